@@ -1,0 +1,32 @@
+// Builds everything that the package ships into `dist/`.
+import { rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+const shared = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { worker: "src/index.ts" },
+    outdir: "dist",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:workers"],
+  }),
+  // Bundled and split, so that the hook, which runs before every tool call, loads only its own code.
+  build({
+    ...shared,
+    entryPoints: ["src/cli/main.ts"],
+    outdir: "dist/cli",
+    platform: "node",
+    splitting: true,
+    external: ["workerd"],
+    // Bundled CommonJS packages still call `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+  }),
+]);

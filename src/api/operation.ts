@@ -1,0 +1,42 @@
+import type * as z from "zod";
+
+export const ROLES = ["owner", "agent", "reader", "replica"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Anyone; the holder of the admin token; or a key with one of these roles. */
+export type Access = "public" | "admin" | readonly Role[];
+
+/**
+ * One thing that the service does. Routes, OpenAPI, MCP tools and the client all come from these.
+ *
+ * The input is one flat object. Over HTTP, fields named in the path travel there; the rest go in
+ * the query of a GET or DELETE, and in the JSON body of anything else.
+ */
+export interface Operation<
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodType = z.ZodType,
+  Who extends Access = Access,
+> {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** With parameters in braces: `/api/nodes/{node}`. */
+  path: string;
+  summary: string;
+  access: Who;
+  input: Input;
+  output: Output;
+  example: z.input<Input>;
+  /** The one field that is the whole body, as JSON or as a file's text. Others go in the query. */
+  body?: { field: string; as: "json" | "text" };
+  /** Whether success is 201: always, or when the reply says `created`. */
+  creates?: "always" | "sometimes";
+  /** The media type of a reply that is text instead of JSON. */
+  replyType?: string;
+}
+
+export function operation<
+  Input extends z.ZodObject,
+  Output extends z.ZodType,
+  const Who extends Access,
+>(entry: Operation<Input, Output, Who>): Operation<Input, Output, Who> {
+  return entry;
+}

@@ -1,0 +1,62 @@
+/** Every error code, with its HTTP status. Programs depend on these: add, but never rename. */
+export const ERROR_STATUS = {
+  bad_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  shield_refused: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  already_exists: 409,
+  definition_mismatch: 409,
+  wrong_node: 409,
+  id_conflict: 409,
+  version_conflict: 409,
+  too_large: 413,
+  rate_limited: 429,
+  internal: 500,
+  durable_disabled: 501,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+export interface ErrorReply {
+  error: ErrorCode;
+  /** What is wrong, where, and what to do. */
+  detail: string;
+}
+
+/** A refusal that the caller can act on. Anything else that is thrown is a bug. */
+export class MemoryFusionError extends Error {
+  override readonly name = "MemoryFusionError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, detail: string) {
+    super(detail);
+    this.code = code;
+  }
+
+  toJSON(): ErrorReply {
+    return { error: this.code, detail: this.message };
+  }
+}
+
+export function fail(code: ErrorCode, detail: string): never {
+  throw new MemoryFusionError(code, detail);
+}
+
+/** A result or a refusal as plain data, because an error loses its class over RPC. */
+export type Outcome<T> = { value: T } | ErrorReply;
+
+export function outcomeOf<T>(work: () => T): Outcome<T> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof MemoryFusionError) return error.toJSON();
+    throw error;
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  return "error" in outcome ? fail(outcome.error, outcome.detail) : outcome.value;
+}

@@ -1,0 +1,31 @@
+import { cloudflareTest } from "@cloudflare/vitest-plugin";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        plugins: [
+          cloudflareTest({
+            wrangler: { configPath: "wrangler.toml" },
+            remoteBindings: false,
+            miniflare: { bindings: { ADMIN_TOKEN: "admin-token-for-tests" } },
+          }),
+        ],
+        test: {
+          name: "worker",
+          include: ["test/{core,api,server,durable,client}/**/*.test.ts"],
+          testTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: "node",
+          include: ["test/{cli,e2e}/**/*.test.ts", "test/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 60_000,
+        },
+      },
+    ],
+  },
+});

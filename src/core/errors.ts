@@ -36,6 +36,10 @@ export class MemoryFusionError extends Error {
     this.code = code;
   }
 
+  get status(): number {
+    return ERROR_STATUS[this.code];
+  }
+
   toJSON(): ErrorReply {
     return { error: this.code, detail: this.message };
   }
@@ -47,6 +51,9 @@ export function fail(code: ErrorCode, detail: string): never {
 
 /** A result or a refusal as plain data, because an error loses its class over RPC. */
 export type Outcome<T> = { value: T } | ErrorReply;
+
+/** What a node or space says to a call: nothing at all while it does not exist. */
+export type Answer<T> = Outcome<T> | undefined;
 
 export function outcomeOf<T>(work: () => T): Outcome<T> {
   try {

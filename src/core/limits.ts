@@ -22,6 +22,8 @@ export const LIMITS = {
   tallies: 50_000,
   /** Revoked sources on a node. Every page of its state carries them all. */
   revocations: 2_000,
+  /** Nodes or spaces that one key is limited to. */
+  patterns: 1_000,
   waitSeconds: 60,
   /** Entries in one page of a list. */
   page: 500,

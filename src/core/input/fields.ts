@@ -18,6 +18,17 @@ export const name = z
   })
   .meta({ minLength: 1, maxLength: LIMITS.name });
 
+/** A name, or a prefix and `*`. It travels as one step of a path, where dots would be resolved. */
+export const pattern = name
+  .refine((value) => !value.slice(0, -1).includes("*"), "may hold * only at its end")
+  .refine((value) => value !== "." && value !== "..", "must not be . or ..");
+
+/** The name of one node or space. */
+export const objectName = pattern.refine(
+  (value) => !value.endsWith("*"),
+  "must not end in *, which stands for many names",
+);
+
 /** Free text of at most `limit` characters. */
 export function text(limit: number): z.ZodString {
   return z
@@ -28,6 +39,11 @@ export function text(limit: number): z.ZodString {
     })
     .meta({ maxLength: limit });
 }
+
+/** An id that a caller chose. Unlike a name, its case matters. */
+export const id = z
+  .union([text(LIMITS.name).min(1), z.int().transform(String)], { error: "must be text" })
+  .refine((value) => value.isWellFormed(), "must not hold broken Unicode");
 
 /** A list of at most `limit` entries; `unit` is what a refusal calls them. */
 export function list<T extends z.ZodType>(entry: T, limit: number, unit: string): z.ZodArray<T> {

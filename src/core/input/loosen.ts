@@ -2,6 +2,7 @@ import * as z from "zod";
 import { MemoryFusionError } from "../errors.ts";
 import { fold } from "../text/fold.ts";
 import { isObject, parseJson } from "../text/json.ts";
+import { numbersByName } from "./fields.ts";
 
 /** The value that a string holds as JSON, or else the value as it came. */
 export function unquote(value: unknown): unknown {
@@ -52,6 +53,9 @@ export function loosen(schema: z.core.$ZodType, value: unknown): unknown {
   }
   const held = unquote(value);
   if (schema instanceof z.ZodObject && isObject(held)) return loosenObject(schema, held);
+  if (schema === numbersByName && isObject(held)) {
+    return Object.fromEntries(Object.entries(held).map(([key, each]) => [key, unquote(each)]));
+  }
   if (schema instanceof z.ZodArray && Array.isArray(held)) {
     return held.map((entry) => loosen(schema.element, entry));
   }

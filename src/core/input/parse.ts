@@ -83,6 +83,6 @@ export function parseInput<T extends z.ZodType>(
 
   const { issues } = loose.error;
   const issue = deepest((issues.find(isLimit) ?? issues[0]) as Issue);
-  const detail = `${place(issue.path) || what} ${issue.message}.`;
+  const detail = `${place(issue.path) || what} ${issue.message}`.replace(/(?<![.?])$/, ".");
   return fail(isLimit(issue) ? "too_large" : "bad_request", detail);
 }

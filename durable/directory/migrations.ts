@@ -1,0 +1,3 @@
+export const MIGRATIONS = [
+  "CREATE TABLE tenants (folded TEXT PRIMARY KEY, name TEXT NOT NULL, id TEXT NOT NULL UNIQUE) WITHOUT ROWID",
+];

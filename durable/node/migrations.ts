@@ -1,0 +1,28 @@
+// Rows written are the platform's bill, and each index adds one, so there are none. A request
+// writes a row for each new slot, and one each in `tallies`, `journal` and `log`.
+export const MIGRATIONS = [
+  `-- Lists of tallies. A tally's place across these pages is its number in the other tables.
+   CREATE TABLE tallies (page INTEGER PRIMARY KEY, entries TEXT NOT NULL);
+   -- Slots of reports with ids.
+   CREATE TABLE reports (
+     tally INTEGER NOT NULL,
+     id TEXT NOT NULL,
+     attempt INTEGER NOT NULL,
+     positive INTEGER NOT NULL,
+     negative INTEGER NOT NULL,
+     PRIMARY KEY (tally, id, attempt)
+   ) WITHOUT ROWID;
+   -- The same slots in the order they were learned: the list in a row ends at position \`last\`.
+   CREATE TABLE journal (last INTEGER PRIMARY KEY, slots TEXT NOT NULL);
+   -- Running totals change too often for the journal, so each holds its own latest position.
+   CREATE TABLE running (
+     tally INTEGER NOT NULL,
+     replica TEXT NOT NULL,
+     positive INTEGER NOT NULL,
+     negative INTEGER NOT NULL,
+     position INTEGER NOT NULL,
+     PRIMARY KEY (tally, replica)
+   ) WITHOUT ROWID;
+   -- A ring of the newest entries.
+   CREATE TABLE log (place INTEGER PRIMARY KEY, number INTEGER NOT NULL, entry TEXT NOT NULL);`,
+];

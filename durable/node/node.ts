@@ -1,0 +1,124 @@
+import { DurableObject } from "cloudflare:workers";
+import { type Answer, MemoryFusionError, outcomeOf } from "../../src/core/errors.ts";
+import { type NodeView, type Standing, viewOf } from "../../src/core/fusion/decision.ts";
+import type { Definition, Rules } from "../../src/core/fusion/definition.ts";
+import type { Sender } from "../../src/core/fusion/gate.ts";
+import type { LogEntry } from "../../src/core/fusion/log.ts";
+import type { MergeReply } from "../../src/core/fusion/merge.ts";
+import type { Incoming, State } from "../../src/core/fusion/state.ts";
+import type { Verdict } from "../../src/core/fusion/verdict.ts";
+import type { DurableBindings } from "../bindings.ts";
+import { isCreated } from "../migrate.ts";
+import type { Paging } from "../rows.ts";
+import { Replica } from "./replica.ts";
+
+const view = (replica: Replica): NodeView =>
+  viewOf(replica.definition, replica.counted, replica.revoked);
+
+/** One tenant's node. */
+export class FusionNode extends DurableObject<DurableBindings> {
+  #loaded: Replica | undefined;
+  /** Readers waiting for `ship`. */
+  readonly #waiting = new Set<() => void>();
+
+  /** Every call answers `undefined` while there is no such node. */
+  #read<T>(work: (replica: Replica) => T): Answer<T> {
+    if (!this.#loaded && isCreated(this.ctx.storage)) {
+      // The epoch ends up in slot keys and cursors, so it is kept short and plain.
+      const epoch = `${this.env.REPLICA_EPOCH ?? ""}`.replace(/\W/g, "").slice(-32);
+      this.#loaded = new Replica(this.ctx.storage, epoch);
+    }
+    const replica = this.#loaded;
+    return replica && outcomeOf(() => work(replica));
+  }
+
+  #write<T>(work: (replica: Replica) => T): Answer<T> {
+    return this.#read((replica) => {
+      try {
+        const result = this.ctx.storage.transactionSync(() => work(replica));
+        if (this.#waiting.size > 0 && replica.standing.decision === "ship") this.#wake();
+        return result;
+      } catch (error) {
+        // A refusal comes before any write. After anything else, memory may be ahead of storage.
+        if (!(error instanceof MemoryFusionError)) this.#loaded = undefined;
+        throw error;
+      }
+    });
+  }
+
+  #wake(): void {
+    for (const answer of this.#waiting) answer();
+  }
+
+  /** Whether the node is new. */
+  create(definition: Definition): boolean {
+    const { storage } = this.ctx;
+    if (isCreated(storage)) return false;
+    storage.transactionSync(() => Replica.create(storage, definition));
+    return true;
+  }
+
+  redefine(definition: Definition): Answer<NodeView> {
+    return this.#write((replica) => {
+      replica.redefine(definition);
+      return view(replica);
+    });
+  }
+
+  fuse(
+    stated: Partial<Rules>,
+    reports: unknown[],
+    sender: Sender,
+  ): Answer<{ standing: Standing; verdicts: Verdict[] }> {
+    return this.#write((replica) => {
+      const verdicts = replica.fuse(stated, reports, sender);
+      return { standing: replica.standing, verdicts };
+    });
+  }
+
+  merge(incoming: Incoming, by: string): Answer<MergeReply> {
+    return this.#write((replica) => replica.merge(incoming, by));
+  }
+
+  revoke(source: string, by: string): Answer<NodeView> {
+    return this.#write((replica) => {
+      replica.revoke(source, by);
+      return view(replica);
+    });
+  }
+
+  summary(): Answer<Pick<Standing, "node" | "decision" | "score" | "threshold">> {
+    return this.#read(({ standing: { node, decision, score, threshold } }) => ({ node, decision, score, threshold }));
+  }
+
+  /** Answers as soon as the node ships, and otherwise after `waitMs`. */
+  async read(waitMs: number): Promise<Answer<NodeView>> {
+    const now = this.#read(view);
+    if (waitMs <= 0 || !now || "error" in now || now.value.decision === "ship") return now;
+    return new Promise((resolve) => {
+      const answer = (): void => {
+        clearTimeout(timer);
+        this.#waiting.delete(answer);
+        resolve(this.#read(view));
+      };
+      const timer = setTimeout(answer, waitMs);
+      this.#waiting.add(answer);
+    });
+  }
+
+  state(since: string | undefined, limit: number): Answer<State> {
+    return this.#read((replica) => replica.state(since, limit));
+  }
+
+  log(paging: Paging): Answer<{ entries: LogEntry[]; cursor: string | null }> {
+    return this.#read((replica) => replica.log.page(paging));
+  }
+
+  async erase(): Promise<void> {
+    await this.ctx.blockConcurrencyWhile(async () => {
+      this.#loaded = undefined;
+      await this.ctx.storage.deleteAll();
+    });
+    this.#wake();
+  }
+}

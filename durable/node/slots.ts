@@ -1,0 +1,108 @@
+import type { Tally } from "../../src/core/fusion/draft.ts";
+import type { Slot } from "../../src/core/fusion/slot.ts";
+import { pack } from "../rows.ts";
+import type { TallyTable } from "./tallies.ts";
+
+/** A slot as it is stored. For a running total, `id` is the replica and the third its position. */
+type Stored = [tally: number, id: string, attempt: number, positive: number, negative: number];
+
+// CROSS JOIN fixes the order of the loops, so each wanted slot is one seek whatever the node's size.
+const LATEST_ATTEMPTS = `
+  SELECT r.* FROM json_each(?) w CROSS JOIN reports r
+  ON r.tally = w.value->>0 AND r.id = w.value->>1 AND r.attempt =
+    (SELECT max(attempt) FROM reports WHERE tally = w.value->>0 AND id = w.value->>1)`;
+const EXACT_ATTEMPTS = `
+  SELECT r.* FROM json_each(?) w CROSS JOIN reports r
+  ON r.tally = w.value->>0 AND r.id = w.value->>1 AND r.attempt = w.value->>2`;
+const RUNNING_TOTALS = `
+  SELECT r.tally, r.replica, 1, r.positive, r.negative FROM json_each(?) w CROSS JOIN running r
+  ON r.tally = w.value->>0 AND r.replica = w.value->>1`;
+const SAVE_REPORTS = `
+  INSERT INTO reports SELECT value->>0, value->>1, value->>2, value->>3, value->>4
+  FROM json_each(?) WHERE true
+  ON CONFLICT DO UPDATE SET positive = excluded.positive, negative = excluded.negative`;
+const SAVE_RUNNING = `
+  INSERT INTO running SELECT value->>0, value->>1, value->>3, value->>4, value->>2
+  FROM json_each(?) WHERE true
+  ON CONFLICT DO UPDATE
+  SET positive = excluded.positive, negative = excluded.negative, position = excluded.position`;
+
+/** A node's slots, and the order in which it learned them. */
+export class SlotTable {
+  /** The position of the latest change to any slot. */
+  head: number;
+  readonly #sql: SqlStorage;
+  readonly #tallies: TallyTable;
+
+  constructor(sql: SqlStorage, tallies: TallyTable) {
+    this.#sql = sql;
+    this.#tallies = tallies;
+    const select = `SELECT max(coalesce((SELECT max(last) FROM journal), 0),
+                               coalesce((SELECT max(position) FROM running), 0)) AS head`;
+    this.head = sql.exec<{ head: number }>(select).one().head;
+  }
+
+  #slot([tally, id, attempt, positive, negative]: Stored, running: boolean): Slot {
+    const { dimension, source } = this.#tallies.byNumber[tally] as Tally;
+    return { dimension, source, running, id, attempt, positive, negative };
+  }
+
+  #lookUp(query: string, wanted: readonly Slot[], running: boolean): Slot[] {
+    const keys: unknown[] = [];
+    for (const slot of wanted) {
+      const tally = slot.running === running ? this.#tallies.numberOf(slot) : undefined;
+      if (tally !== undefined) keys.push([tally, slot.id, slot.attempt]);
+    }
+    return pack(keys).flatMap(({ json }) =>
+      [...this.#sql.exec(query, json).raw<Stored>()].map((row) => this.#slot(row, running)),
+    );
+  }
+
+  held(wanted: readonly Slot[]): Slot[] {
+    const latest = this.#lookUp(LATEST_ATTEMPTS, wanted, false);
+    // An earlier attempt can only be held where a later one is, which is rare.
+    const retried = latest.some((slot) => slot.attempt > 1);
+    const earlier = retried ? this.#lookUp(EXACT_ATTEMPTS, wanted, false) : [];
+    return [...latest, ...earlier, ...this.#lookUp(RUNNING_TOTALS, wanted, true)];
+  }
+
+  /** Their tallies must be saved first. */
+  save(slots: readonly Slot[]): void {
+    const reports: Stored[] = [];
+    const running: Stored[] = [];
+    for (const slot of slots) {
+      const tally = this.#tallies.numberOf(slot) as number;
+      if (slot.running) running.push([tally, slot.id, ++this.head, slot.positive, slot.negative]);
+      else reports.push([tally, slot.id, slot.attempt, slot.positive, slot.negative]);
+    }
+    for (const { json } of pack(running)) this.#sql.exec(SAVE_RUNNING, json);
+    for (const { json, count } of pack(reports)) {
+      this.head += count;
+      this.#sql.exec(SAVE_REPORTS, json);
+      this.#sql.exec("INSERT INTO journal VALUES (?, ?)", this.head, json);
+    }
+  }
+
+  *#journalAfter(since: number): Generator<[position: number, slot: Slot], void> {
+    const select = "SELECT last, slots FROM journal WHERE last > ? ORDER BY last";
+    for (const row of this.#sql.exec<{ last: number; slots: string }>(select, since)) {
+      const slots: Stored[] = JSON.parse(row.slots);
+      let position = row.last - slots.length;
+      for (const stored of slots) if (++position > since) yield [position, this.#slot(stored, false)];
+    }
+  }
+
+  /** Every slot that changed after a position, in the order of their positions. */
+  *after(since: number): Generator<[position: number, slot: Slot], void> {
+    if (since === this.head) return;
+    const journal = this.#journalAfter(since);
+    let next = journal.next();
+    const select = `SELECT position, tally, replica, 1, positive, negative FROM running
+                    WHERE position > ? ORDER BY position`;
+    for (const [position, ...stored] of this.#sql.exec(select, since).raw<[number, ...Stored]>()) {
+      for (; !next.done && next.value[0] < position; next = journal.next()) yield next.value;
+      yield [position, this.#slot(stored, true)];
+    }
+    for (; !next.done; next = journal.next()) yield next.value;
+  }
+}

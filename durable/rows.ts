@@ -1,0 +1,59 @@
+import { fail } from "../src/core/errors.ts";
+
+/** Under the platform's 2 MB for a row or a bound string, which local workerd does not enforce. */
+const ROW_BYTES = 1_900_000;
+
+/** What a reply's list may weigh before it ends the page, in characters of JSON. */
+export const PAGE_CHARACTERS = 4_000_000;
+
+export interface Packed {
+  json: string;
+  count: number;
+}
+
+/** A list as JSON, in as many parts as it takes for each to fit in a row. */
+export function pack(items: readonly unknown[]): Packed[] {
+  if (items.length === 0) return [];
+  const json = JSON.stringify(items);
+  const bytes = json.length * 3 <= ROW_BYTES ? 0 : new TextEncoder().encode(json).length;
+  if (bytes <= ROW_BYTES || items.length === 1) return [{ json, count: items.length }];
+  const size = Math.ceil(items.length / Math.ceil(bytes / ROW_BYTES));
+  const parts: Packed[] = [];
+  for (let at = 0; at < items.length; at += size) parts.push(...pack(items.slice(at, at + size)));
+  return parts;
+}
+
+export interface Paging {
+  limit: number;
+  cursor?: string | undefined;
+}
+
+export function badCursor(name = "cursor"): never {
+  return fail("bad_request", `${name} is not valid. Send the cursor of the page before, or none.`);
+}
+
+/** The position that a cursor of ours stands for. */
+export function cursorNumber(cursor: string | undefined): number | undefined {
+  if (!cursor) return undefined;
+  return /^\d{1,15}$/.test(cursor) ? Number(cursor) : badCursor();
+}
+
+/** Takes rows until the page is full by count or by weight, and says where the next one starts. */
+export function takePage<Row>(
+  rows: Iterable<Row>,
+  limit: number,
+  cursorOf: (last: Row) => string | number,
+  weightOf: (row: Row) => number = () => 0,
+): { rows: Row[]; cursor: string | null } {
+  const page: Row[] = [];
+  let weight = 0;
+  for (const row of rows) {
+    const last = page.at(-1);
+    weight += weightOf(row);
+    if (last !== undefined && (page.length === limit || weight > PAGE_CHARACTERS)) {
+      return { rows: page, cursor: String(cursorOf(last)) };
+    }
+    page.push(row);
+  }
+  return { rows: page, cursor: null };
+}

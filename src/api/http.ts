@@ -1,0 +1,44 @@
+// Where an operation's input travels over HTTP. The server, the client and the documents share it.
+import type { Operation } from "./operation.ts";
+
+const PARAMETER = /\{(\w+)\}/g;
+
+export function pathFields(operation: Operation): string[] {
+  return [...operation.path.matchAll(PARAMETER)].map((match) => match[1] as string);
+}
+
+export function hasBody(operation: Operation): boolean {
+  return operation.method !== "GET" && operation.method !== "DELETE";
+}
+
+/** Whether the fields that are not in the path make up a JSON body, instead of the query. */
+export function fieldsInBody(operation: Operation): boolean {
+  return hasBody(operation) && !operation.body;
+}
+
+export interface WireRequest {
+  method: string;
+  /** The path and query. */
+  target: string;
+  body?: string;
+}
+
+export function toWire(operation: Operation, input: object): WireRequest {
+  const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined && value !== null));
+  const take = (field: string): unknown => {
+    const value: unknown = rest.get(field);
+    rest.delete(field);
+    return value;
+  };
+  const { method } = operation;
+  const path = operation.path.replace(PARAMETER, (_, field: string) =>
+    encodeURIComponent(String(take(field) ?? "")),
+  );
+  if (fieldsInBody(operation)) {
+    return { method, target: path, body: JSON.stringify(Object.fromEntries(rest)) };
+  }
+  const written = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  const body = operation.body && written(take(operation.body.field));
+  const query = String(new URLSearchParams([...rest].map(([key, value]) => [key, written(value)])));
+  return { method, target: query ? `${path}?${query}` : path, body };
+}

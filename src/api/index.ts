@@ -1,0 +1,22 @@
+import type * as z from "zod";
+import { fusionOperations } from "./fusion.ts";
+import { nodeOperations } from "./nodes.ts";
+import type { Operation } from "./operation.ts";
+import { tenantOperations } from "./tenants.ts";
+
+export const operations = {
+  ...fusionOperations,
+  ...tenantOperations,
+  ...nodeOperations,
+};
+
+export type Operations = typeof operations;
+export type OperationName = keyof Operations;
+
+/** What a caller sends. */
+export type Input<Name extends OperationName> = z.input<Operations[Name]["input"]>;
+/** The same once it is checked, with its defaults. */
+export type Checked<Name extends OperationName> = z.output<Operations[Name]["input"]>;
+export type Output<Name extends OperationName> = z.output<Operations[Name]["output"]>;
+
+export const operationList = Object.entries(operations) as [OperationName, Operation][];

@@ -1,0 +1,132 @@
+import * as z from "zod";
+import { NodeView, Standing } from "../core/fusion/decision.ts";
+import { Rules } from "../core/fusion/definition.ts";
+import { FuseReply, Reports } from "../core/fusion/fuse.ts";
+import { LogEntry } from "../core/fusion/log.ts";
+import { MergeReply } from "../core/fusion/merge.ts";
+import { State } from "../core/fusion/state.ts";
+import * as field from "../core/input/fields.ts";
+import { refuseNearMisses } from "../core/input/near-miss.ts";
+import { LIMITS } from "../core/limits.ts";
+import { ANY_KEY, Deleted, nextCursor, OWNER, paging, WRITERS } from "./common.ts";
+import { operation } from "./operation.ts";
+
+const node = field.objectName.describe("The node's name.");
+const nodeOrTemplate = field.pattern.describe("A node's name, or a template's prefix and *.");
+
+export const nodeOperations = {
+  declareNode: operation({
+    method: "PUT",
+    path: "/api/nodes/{node}",
+    summary: "Declare or change a node, or a template for nodes. Evidence is never dropped",
+    access: OWNER,
+    input: z.strictObject({ node: nodeOrTemplate, ...Rules.shape }),
+    output: NodeView.extend({ created: z.boolean() }),
+    creates: "sometimes",
+    example: { node: "release-42", basis: ["tests", "review"], min_per_basis: 1 },
+  }),
+  listNodes: operation({
+    method: "GET",
+    path: "/api/nodes",
+    summary: "List the nodes with their decisions, and the templates",
+    access: ANY_KEY,
+    input: z.strictObject(paging),
+    output: z.object({
+      nodes: z.array(Standing.pick({ node: true, decision: true, score: true, threshold: true })),
+      templates: z.array(z.string()),
+      cursor: nextCursor,
+    }),
+    example: {},
+  }),
+  fuseNode: operation({
+    method: "POST",
+    path: "/api/nodes/{node}/fuse",
+    summary: "Send reports to a node, and get its decision",
+    access: WRITERS,
+    input: refuseNearMisses(
+      z.looseObject({ node, ...Rules.partial().shape, reports: Reports.default([]) }),
+    ),
+    output: FuseReply,
+    example: { node: "release-42", reports: [{ id: "run-1", basis: "tests", delta: 1 }] },
+  }),
+  getNode: operation({
+    method: "GET",
+    path: "/api/nodes/{node}",
+    summary: "Read a node's decision and totals, or wait for it to ship",
+    access: ANY_KEY,
+    input: z.strictObject({
+      node: nodeOrTemplate,
+      wait: z
+        .number()
+        .min(0)
+        .max(LIMITS.waitSeconds)
+        .default(0)
+        .describe("Answer as soon as it ships, and otherwise after this many seconds."),
+    }),
+    output: NodeView,
+    example: { node: "release-42" },
+  }),
+  getNodeLog: operation({
+    method: "GET",
+    path: "/api/nodes/{node}/log",
+    summary: "List what this replica of a node was told, newest first",
+    access: ANY_KEY,
+    input: z.strictObject({ node, ...paging }),
+    output: z.object({ entries: z.array(LogEntry), cursor: nextCursor }),
+    example: { node: "release-42" },
+  }),
+  getNodeState: operation({
+    method: "GET",
+    path: "/api/nodes/{node}/state",
+    summary: "Export a page of this replica's state, for another to merge",
+    access: ANY_KEY,
+    input: z.strictObject({
+      node,
+      since: z.string().optional().describe("An earlier page's cursor: only what changed after it."),
+      cursor: z.string().optional().describe("Another name for `since`, as in other lists."),
+      limit: z.int().min(1).max(LIMITS.reports).default(LIMITS.reports),
+    }),
+    output: State,
+    example: { node: "release-42" },
+  }),
+  mergeNode: operation({
+    method: "POST",
+    path: "/api/nodes/{node}/merge",
+    summary: "Join another replica's state into a node",
+    access: ["owner", "replica"],
+    input: z.strictObject({
+      node,
+      state: z.unknown().meta({
+        type: "object",
+        description: "A page of state, a reply of /api/fuse or its pn_counter, or a NANDA Town state.",
+      }),
+      from: field.name.optional().describe("The state's own node, if it is another."),
+      batch: field.id.optional().describe("For a reply of /api/fuse: makes it count once."),
+      basis: field.name.optional().describe("For a NANDA Town state: the dimension it counts."),
+    }),
+    body: { field: "state", as: "json" },
+    output: MergeReply,
+    example: {
+      node: "release-42",
+      state: { crdt: "pn_counter", version: 1, positive: { "review/qa/#pr-7": 1 }, negative: {} },
+    },
+  }),
+  revokeSource: operation({
+    method: "POST",
+    path: "/api/nodes/{node}/revocations",
+    summary: "Stop counting a source on a node, past and future, for good",
+    access: OWNER,
+    input: z.strictObject({ node, source: field.name }),
+    output: NodeView,
+    example: { node: "release-42", source: "flaky-bot" },
+  }),
+  deleteNode: operation({
+    method: "DELETE",
+    path: "/api/nodes/{node}",
+    summary: "Erase a node on this replica, or remove a template",
+    access: OWNER,
+    input: z.strictObject({ node: nodeOrTemplate }),
+    output: Deleted,
+    example: { node: "release-42" },
+  }),
+};

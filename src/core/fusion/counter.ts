@@ -1,0 +1,67 @@
+// The counter as a plain value, for programs that keep and carry it themselves.
+import { fail } from "../errors.ts";
+import { nameProblem } from "../input/names.ts";
+import { countReports, joinSlots } from "./count.ts";
+import { EMPTY_LEDGER, type Ledger, tallyKey } from "./draft.ts";
+import { ANYONE, gateFor } from "./gate.ts";
+import { asText, type Report } from "./report.ts";
+import { isId, type Slot, type SlotMaps, slotKey, writeSlot } from "./slot.ts";
+import { readSlots } from "./state.ts";
+
+/** Two grow-only maps from slot to amount. A node's state is one too. */
+export interface Counter extends SlotMaps {
+  revoked?: string[];
+}
+
+function ledgerOf(counter: Counter): Ledger {
+  const { slots, tallies, revoked } = joinSlots(
+    EMPTY_LEDGER,
+    readSlots(counter),
+    counter.revoked ?? [],
+  );
+  return {
+    tallies: new Map(tallies.map((tally) => [tallyKey(tally), tally])),
+    revoked: new Set(revoked),
+    held: () => slots,
+  };
+}
+
+function counterOf(slots: Slot[], revoked: readonly string[] = []): Counter {
+  const counter: Counter = emptyCounter();
+  const joined = joinSlots(EMPTY_LEDGER, slots, revoked);
+  for (const slot of joined.slots) writeSlot(counter, slotKey(slot), slot);
+  return revoked.length > 0 ? { ...counter, revoked: joined.revoked.sort() } : counter;
+}
+
+export function emptyCounter(): Counter {
+  return { positive: {}, negative: {} };
+}
+
+/**
+ * The counter after one replica has heard a report. No two writers may share a `replica`, and one
+ * restored from a backup needs a new one. A repeat changes nothing; an invalid report throws.
+ */
+export function updateCounter(counter: Counter, replica: string, report: Report): Counter {
+  if (!isId(replica)) fail("bad_request", "replica must be a name for this copy of the counter.");
+  const basis = asText(report.basis)?.trim() ?? "";
+  const problem = nameProblem(basis);
+  if (problem) fail("bad_request", `basis ${problem}.`);
+  const gated = gateFor({ node: report.node ?? "", basis: [basis] }, ANYONE, replica)(report, 0);
+  if ("reason" in gated) fail("bad_request", `${gated.detail ?? gated.reason}.`);
+  const { change } = countReports(ledgerOf(counter), [gated]);
+  return counterOf([...readSlots(counter), ...change.slots], counter.revoked);
+}
+
+/** Pointwise max: commutative, associative and idempotent. */
+export function mergeCounters(a: Counter, b: Counter): Counter {
+  return counterOf(
+    [...readSlots(a), ...readSlots(b)],
+    [...(a.revoked ?? []), ...(b.revoked ?? [])],
+  );
+}
+
+/** The sum of the counted slots, on every dimension. */
+export function counterValue(counter: Counter): number {
+  const tallies = [...ledgerOf(counter).tallies.values()];
+  return tallies.reduce((value, tally) => value + (tally.positive - tally.negative), 0);
+}

@@ -1,0 +1,127 @@
+import * as z from "zod";
+import * as field from "../input/fields.ts";
+import { Definition, demandOf, spellings } from "./definition.ts";
+import type { Tally } from "./draft.ts";
+
+export const Totals = z.object({
+  positive: field.numbersByName,
+  negative: field.numbersByName,
+  value: z.int(),
+});
+export type Totals = z.output<typeof Totals>;
+
+/** A node's rules, its totals, and the decision that follows from them. */
+export const Standing = Definition.extend({
+  decision: z.enum(["ship", "wait"]),
+  score: z.int().describe("The sum of all counted deltas."),
+  coverage_score: z.int().describe("How many dimensions have an accepted report."),
+  missing_basis: z.array(z.string()),
+  waiting_for: z.array(z.string()).describe("Each rule not yet met, in words."),
+  pn_counter: Totals.describe("The counter's slots summed by dimension."),
+});
+export type Standing = z.output<typeof Standing>;
+
+/** A node as it is read. */
+export const NodeView = Standing.extend({
+  sources: z.record(z.string(), Totals).describe("Each source's totals by dimension."),
+  revoked: z.array(z.string()),
+  off_basis: z.array(z.string()).describe("Dimensions whose slots are held but not counted."),
+});
+export type NodeView = z.output<typeof NodeView>;
+
+interface Sum {
+  positive: number;
+  negative: number;
+  covered: boolean;
+  supporters: number;
+}
+
+function totalsOf(sums: (readonly [string, { positive: number; negative: number }])[]): Totals {
+  return {
+    positive: Object.fromEntries(sums.map(([name, sum]) => [name, sum.positive])),
+    negative: Object.fromEntries(sums.map(([name, sum]) => [name, sum.negative])),
+    value: sums.reduce((value, [, sum]) => value + (sum.positive - sum.negative), 0),
+  };
+}
+
+function unmetRules(definition: Definition, dimension: string, sum: Sum): string[] {
+  const unmet = sum.covered ? [] : [`a report on ${dimension}`];
+  const net = sum.positive - sum.negative;
+  const least = demandOf(definition.min_per_basis, dimension);
+  if (least !== undefined && net < least) {
+    unmet.push(`a total of ${least} on ${dimension} (now ${net})`);
+  }
+  const sources = demandOf(definition.min_sources, dimension) ?? 0;
+  if (sum.supporters < sources) {
+    const noun = sources === 1 ? "source" : "sources";
+    unmet.push(`${sources} ${noun} in favour on ${dimension} (now ${sum.supporters})`);
+  }
+  return unmet;
+}
+
+/** Decides from the tallies of sources that are not revoked. Those off the basis are passed over. */
+export function decide(definition: Definition, tallies: readonly Tally[]): Standing {
+  const byDimension = new Map<string, Sum>();
+  const sums = [...spellings(definition.basis)].map(([folded, dimension]) => {
+    const sum = { positive: 0, negative: 0, covered: false, supporters: 0 };
+    byDimension.set(folded, sum);
+    return [dimension, sum] as const;
+  });
+  for (const tally of tallies) {
+    const sum = byDimension.get(tally.dimension);
+    if (!sum) continue;
+    sum.positive += tally.positive;
+    sum.negative += tally.negative;
+    sum.covered = true;
+    if (tally.positive > tally.negative) sum.supporters++;
+  }
+
+  const totals = totalsOf(sums);
+  const missing = sums.filter(([, sum]) => !sum.covered).map(([dimension]) => dimension);
+  const unmet = sums.flatMap(([dimension, sum]) => unmetRules(definition, dimension, sum));
+  if (totals.value < definition.threshold) {
+    unmet.unshift(`a score of ${definition.threshold} (now ${totals.value})`);
+  }
+  return {
+    ...definition,
+    decision: unmet.length === 0 ? "ship" : "wait",
+    score: totals.value,
+    coverage_score: sums.length - missing.length,
+    missing_basis: missing,
+    waiting_for: unmet,
+    pn_counter: totals,
+  };
+}
+
+/** Each source's totals, on the dimensions of the basis that it has reported on. */
+function totalsBySource(basis: string[], tallies: readonly Tally[]): Record<string, Totals> {
+  const declared = spellings(basis);
+  const sources = new Map<string, { spelling: string; sums: [string, Tally][] }>();
+  for (const tally of tallies) {
+    const dimension = declared.get(tally.dimension);
+    if (dimension === undefined) continue;
+    const source = sources.get(tally.source) ?? { spelling: tally.spelling, sums: [] };
+    if (tally.spelling !== tally.source) source.spelling = tally.spelling;
+    source.sums.push([dimension, tally]);
+    sources.set(tally.source, source);
+  }
+  return Object.fromEntries(
+    [...sources.values()].map((each) => [each.spelling, totalsOf(each.sums)]),
+  );
+}
+
+/** The dimensions on which evidence is held but not counted. */
+export function offBasis(basis: string[], tallies: readonly Tally[]): string[] {
+  const declared = spellings(basis);
+  const dimensions = new Set(tallies.map((tally) => tally.dimension));
+  return [...dimensions].filter((dimension) => !declared.has(dimension));
+}
+
+export function viewOf(definition: Definition, tallies: Tally[], revoked: string[]): NodeView {
+  return {
+    ...decide(definition, tallies),
+    sources: totalsBySource(definition.basis, tallies),
+    revoked,
+    off_basis: offBasis(definition.basis, tallies),
+  };
+}

@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { fail } from "../errors.ts";
+import * as field from "../input/fields.ts";
+import { LIMITS } from "../limits.ts";
+import { fold, quoted } from "../text/fold.ts";
+
+const rule = z.union([z.int(), field.numbersByName], {
+  error: "must be a whole number, or a map from dimension to whole number",
+});
+
+/** What a node asks for before it ships, as a caller states it. */
+export const Rules = z.strictObject({
+  basis: field
+    .list(field.name, LIMITS.dimensions, "dimensions")
+    .min(1)
+    .describe("The dimensions of the task. Reports on any other are ignored."),
+  threshold: z.int().optional().describe("The score to reach. Default: the size of the basis."),
+  min_per_basis: rule.optional().describe("The net total that each dimension must reach."),
+  min_sources: rule
+    .optional()
+    .describe("How many sources must have a positive net total on each dimension."),
+});
+export type Rules = z.output<typeof Rules>;
+
+export const Definition = z.object({ node: z.string(), ...Rules.shape, threshold: z.int() });
+export type Definition = z.output<typeof Definition>;
+
+const OPTIONAL_RULES = ["min_per_basis", "min_sources"] as const;
+type Rule = Rules["min_sources"];
+
+/** Each dimension's declared spelling by its folded form. The first spelling wins. */
+export function spellings(basis: readonly string[]): Map<string, string> {
+  const declared = new Map<string, string>();
+  for (const dimension of basis) {
+    if (!declared.has(fold(dimension))) declared.set(fold(dimension), dimension);
+  }
+  return declared;
+}
+
+/** What a rule asks of a dimension, given in its declared spelling. */
+export function demandOf(rule: Rule, dimension: string): number | undefined {
+  if (typeof rule !== "object") return rule;
+  return Object.hasOwn(rule, dimension) ? rule[dimension] : undefined;
+}
+
+function respell(name: string, rule: Record<string, number>, basis: Map<string, string>): Rule {
+  const demands = new Map<string, number>();
+  for (const [given, demand] of Object.entries(rule)) {
+    const dimension = basis.get(fold(given));
+    if (dimension === undefined) {
+      fail("bad_request", `${name} names ${quoted(given)}, which is not in the basis.`);
+    }
+    if (demands.has(dimension)) fail("bad_request", `${name} names ${quoted(given)} twice.`);
+    demands.set(dimension, demand);
+  }
+  return Object.fromEntries(demands);
+}
+
+export function define(node: string, rules: Rules): Definition {
+  const basis = spellings(rules.basis);
+  const threshold = rules.threshold ?? basis.size;
+  const definition: Definition = { node, basis: [...basis.values()], threshold };
+  for (const name of OPTIONAL_RULES) {
+    const given = rules[name];
+    if (given === undefined) continue;
+    definition[name] = typeof given === "number" ? given : respell(name, given, basis);
+  }
+  if (definition.basis.some((each) => (demandOf(definition.min_sources, each) ?? 0) < 0)) {
+    fail("bad_request", "min_sources must not be negative.");
+  }
+  return definition;
+}
+
+/** A rule as the demand on each dimension, so that `2` equals a map of twos. */
+function spelledOut(rule: Rule, basis: readonly string[]): string {
+  const demands =
+    typeof rule === "number"
+      ? basis.map((each) => [each, rule] as const)
+      : Object.entries(rule ?? {});
+  return demands
+    .map(([dimension, demand]) => `${fold(dimension)}\n${demand}`)
+    .sort()
+    .join("\n");
+}
+
+/** The first of the stated rules that the definition does not share, if any. */
+export function firstDifference(own: Definition, stated: Partial<Rules>): keyof Rules | undefined {
+  const { basis } = own;
+  if (stated.basis && spelledOut(0, [...spellings(stated.basis).keys()]) !== spelledOut(0, basis)) {
+    return "basis";
+  }
+  if (stated.threshold !== undefined && stated.threshold !== own.threshold) return "threshold";
+  return OPTIONAL_RULES.find(
+    (name) =>
+      stated[name] !== undefined &&
+      spelledOut(stated[name], basis) !== spelledOut(own[name], basis),
+  );
+}
+
+export function sameDefinition(a: Definition, b: Definition): boolean {
+  return !firstDifference(a, b) && !firstDifference(b, a);
+}
+
+/** A report may restate the node's rules, but never set its own bar. */
+export function refuseOtherRules(own: Definition, stated: Partial<Rules>): void {
+  const rule = firstDifference(own, stated);
+  if (!rule) return;
+  fail(
+    "definition_mismatch",
+    `${rule} differs from that of node ${quoted(own.node)}. Leave it out, or have the owner change the node with PUT.`,
+  );
+}

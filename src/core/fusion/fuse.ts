@@ -1,0 +1,63 @@
+import * as z from "zod";
+import * as field from "../input/fields.ts";
+import { refuseNearMisses } from "../input/near-miss.ts";
+import { LIMITS } from "../limits.ts";
+import { countReports } from "./count.ts";
+import { decide, Standing } from "./decision.ts";
+import { define, Rules } from "./definition.ts";
+import { EMPTY_LEDGER } from "./draft.ts";
+import { ANYONE, gateFor } from "./gate.ts";
+import type { Report } from "./report.ts";
+import { traceOf } from "./trace.ts";
+import { Accepted, Ignored, type Verdict } from "./verdict.ts";
+
+/** Typed and described as a report, but anything passes: the gate answers for each one. */
+const report = (z.unknown() as z.ZodType<unknown, Report>).meta({
+  description: "Signed evidence. One that is not valid is ignored with its reason.",
+  properties: {
+    id: { type: ["string", "number"], description: "Makes the report safe to send again." },
+    attempt: { type: "integer", description: "A higher attempt replaces the earlier verdict." },
+    basis: { type: "string", description: "The dimension that it is evidence on." },
+    delta: { type: "integer", description: "Positive for, negative against. Default: 1." },
+    op: { enum: ["inc", "dec"], description: "With amount, instead of delta." },
+    amount: { type: "integer" },
+    node: { type: "string" },
+    source: { type: "string" },
+    text: { type: "string" },
+  },
+});
+
+export const Reports = field.list(report, LIMITS.reports, "reports");
+
+/** Loose, because clients of the original service send its whole demo payload. */
+export const FuseRequest = refuseNearMisses(
+  z.looseObject({
+    node: field.name.default("calculator"),
+    ...Rules.shape,
+    reports: Reports.default([]),
+  }),
+);
+
+export const FuseReply = Standing.extend({
+  accepted: z.array(Accepted),
+  ignored: z.array(Ignored),
+  trace: z.array(z.string()),
+});
+export type FuseReply = z.output<typeof FuseReply>;
+
+export function fuseReply(standing: Standing, verdicts: readonly Verdict[]): FuseReply {
+  return {
+    ...standing,
+    accepted: verdicts.filter((verdict) => verdict.accepted),
+    ignored: verdicts.filter((verdict) => !verdict.accepted),
+    trace: traceOf(standing, verdicts),
+  };
+}
+
+/** Gate, counter and decision on a node that starts empty and is then forgotten. */
+export function fuse(request: Rules & { node: string; reports: readonly unknown[] }): FuseReply {
+  const definition = define(request.node, request);
+  const gated = request.reports.map(gateFor(definition, ANYONE, "stateless"));
+  const { verdicts, change } = countReports(EMPTY_LEDGER, gated);
+  return fuseReply(decide(definition, change.tallies), verdicts);
+}

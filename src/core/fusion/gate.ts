@@ -1,0 +1,107 @@
+import { unquote } from "../input/loosen.ts";
+import { LIMITS } from "../limits.ts";
+import { excerpt, fold } from "../text/fold.ts";
+import { isObject } from "../text/json.ts";
+import { type Definition, spellings } from "./definition.ts";
+import { absent, asText, readDelta, readIdentity } from "./report.ts";
+import type { Slot } from "./slot.ts";
+import type { Ignored, Reason } from "./verdict.ts";
+
+/** Who is sending the reports. */
+export interface Sender {
+  source: string;
+  /** An owner may pass on what others said; anyone else speaks only as itself. */
+  mayNameOthers: boolean;
+  /** The dimensions that it may report on, if not all. */
+  basis?: readonly string[] | undefined;
+}
+
+/** With no key there is nobody to hold a report to, so it may claim any source. */
+export const ANYONE: Sender = { source: "anonymous", mayNameOthers: true };
+
+/** A report that passed the gate. Whether it is a repeat is for the counter to say. */
+export interface Admitted {
+  label: string;
+  /** In its declared spelling. */
+  basis: string;
+  source: string;
+  delta: number;
+  text: string | undefined;
+  slot: Slot;
+}
+
+export function ignore(id: string, reason: Reason, more?: Partial<Ignored>): Ignored {
+  return { accepted: false, id, reason, ...more };
+}
+
+/** A value from a report, cut to size for the reply. */
+function echo(value: unknown): string {
+  return excerpt(asText(value) ?? JSON.stringify(value), LIMITS.name);
+}
+
+const blank = (value: unknown): boolean =>
+  absent(value) || (typeof value === "string" && value.trim() === "");
+
+/** The basis gate for one node and sender: gives each report its slot, or the reason it has none. */
+export function gateFor(
+  definition: Pick<Definition, "node" | "basis">,
+  sender: Sender,
+  replica: string,
+): (report: unknown, index: number) => Admitted | Ignored {
+  const node = fold(definition.node);
+  const declared = spellings(definition.basis);
+  const permitted = sender.basis && spellings(sender.basis);
+  const own = fold(sender.source);
+
+  return (sent, index) => {
+    const report = typeof sent === "string" && /^\s*\{/.test(sent) ? unquote(sent) : sent;
+    if (!isObject(report)) {
+      const detail = `reports[${index}] must be an object`;
+      return ignore(`report-${index + 1}`, "malformed_report", { detail });
+    }
+    const label = asText(report.id) ? echo(report.id) : `report-${index + 1}`;
+    const identity = readIdentity(report);
+    if (typeof identity === "string") {
+      return ignore(label, "malformed_report", { detail: `reports[${index}].${identity}` });
+    }
+
+    const noBasis = blank(report.basis);
+    if (noBasis && !blank(report.text)) return ignore(label, "context_saturation_without_basis");
+    const sameNode = report.node === definition.node || blank(report.node);
+    if (!sameNode && fold(asText(report.node) ?? "") !== node) {
+      return ignore(label, "wrong_node", { node: echo(report.node) });
+    }
+    if (noBasis) return ignore(label, "missing_basis");
+    const named = asText(report.basis) ?? "";
+    const dimension = declared.has(named) ? named : fold(named);
+    const basis = declared.get(dimension);
+    if (basis === undefined) return ignore(label, "off_basis", { basis: echo(report.basis) });
+
+    const delta = readDelta(report);
+    if (typeof delta === "string") {
+      return ignore(label, "invalid_delta", { detail: `reports[${index}].${delta}` });
+    }
+    const source = identity.source === undefined ? own : fold(identity.source);
+    if (source !== own && !sender.mayNameOthers) {
+      return ignore(label, "wrong_source", { detail: `This key speaks only as ${sender.source}` });
+    }
+    if (permitted && !permitted.has(dimension)) return ignore(label, "forbidden_basis", { basis });
+
+    return {
+      label,
+      basis,
+      source: source === own ? sender.source : (identity.source ?? source),
+      delta,
+      text: typeof report.text === "string" ? report.text : undefined,
+      slot: {
+        dimension,
+        source,
+        running: identity.id === undefined,
+        id: identity.id ?? replica,
+        attempt: identity.attempt,
+        positive: Math.max(delta, 0),
+        negative: Math.max(0 - delta, 0),
+      },
+    };
+  };
+}

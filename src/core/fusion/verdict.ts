@@ -1,0 +1,40 @@
+import * as z from "zod";
+
+/** Why a report is ignored. The first that applies is given. */
+export const REASONS = [
+  "malformed_report",
+  "context_saturation_without_basis",
+  "wrong_node",
+  "missing_basis",
+  "off_basis",
+  "invalid_delta",
+  "wrong_source",
+  "forbidden_basis",
+  "revoked_source",
+  "duplicate_report",
+  "id_conflict",
+  "stale_attempt",
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+const label = z.string().describe("The report's id, or report-N for the Nth if it has none.");
+
+export const Accepted = z.object({
+  accepted: z.literal(true),
+  id: label,
+  basis: z.string(),
+  delta: z.int(),
+});
+export type Accepted = z.output<typeof Accepted>;
+
+export const Ignored = z.object({
+  accepted: z.literal(false),
+  id: label,
+  reason: z.enum(REASONS),
+  basis: z.string().optional(),
+  node: z.string().optional(),
+  detail: z.string().optional(),
+});
+export type Ignored = z.output<typeof Ignored>;
+
+export type Verdict = Accepted | Ignored;

@@ -1,0 +1,73 @@
+import { type Context, Hono } from "hono";
+import { type OperationName, operationList } from "../api/index.ts";
+import type { Operation } from "../api/operation.ts";
+import { MemoryFusionError } from "../core/errors.ts";
+import { quoted } from "../core/text/fold.ts";
+import { isObject } from "../core/text/json.ts";
+import { dispatch } from "./dispatch.ts";
+import type { Env } from "./env.ts";
+import { errorResponse } from "./failure.ts";
+import { readInput } from "./input.ts";
+
+type Served = Context<{ Bindings: Env }>;
+
+/** Only the stateless routes are open to other origins. */
+function headersFor(operation: Operation): Record<string, string> {
+  return operation.access === "public"
+    ? { "Access-Control-Allow-Origin": "*" }
+    : { "Cache-Control": "no-store" };
+}
+
+function respond(operation: Operation, reply: unknown, headers: Record<string, string>): Response {
+  if (operation.replyType) {
+    const type = { "Content-Type": `${operation.replyType}; charset=utf-8` };
+    return new Response(String(reply), { headers: { ...headers, ...type } });
+  }
+  const created = operation.creates === "always" || (isObject(reply) && reply.created === true);
+  return Response.json(reply, { status: created ? 201 : 200, headers });
+}
+
+function route(name: OperationName, operation: Operation): (context: Served) => Promise<Response> {
+  const headers = headersFor(operation);
+  return async ({ req, env }) => {
+    try {
+      const input = (): unknown => readInput(operation, req.raw, req.param());
+      return respond(operation, await dispatch(name, input, { env, request: req.raw }), headers);
+    } catch (error) {
+      return errorResponse(error, headers);
+    }
+  };
+}
+
+/** Answers the methods that a path has no operation for. */
+function otherMethods(offered: Operation[]): (context: Served) => Response {
+  const allow = offered.map((operation) => operation.method).join(", ");
+  const headers = { ...headersFor(offered[0] as Operation), Allow: allow };
+  const preflight = {
+    "Access-Control-Allow-Methods": allow,
+    "Access-Control-Allow-Headers": "*, Authorization",
+    "Access-Control-Max-Age": "86400",
+  };
+  return ({ req }) => {
+    if (req.method === "OPTIONS") {
+      const open = "Access-Control-Allow-Origin" in headers;
+      return new Response(null, { status: 204, headers: open ? { ...headers, ...preflight } : headers });
+    }
+    const detail = `This route takes ${allow}, not ${req.method}.`;
+    return errorResponse(new MemoryFusionError("method_not_allowed", detail), headers);
+  };
+}
+
+export const app = new Hono<{ Bindings: Env }>({ strict: false });
+
+for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => operation.path)) {
+  const pattern = path.replace(/\{(\w+)\}/g, ":$1");
+  for (const [name, operation] of entries) app.on(operation.method, pattern, route(name, operation));
+  app.all(pattern, otherMethods(entries.map(([, operation]) => operation)));
+}
+
+app.notFound(({ req }) => {
+  const detail = `There is no route ${quoted(req.path)}. GET /api/health lists them.`;
+  return errorResponse(new MemoryFusionError("not_found", detail));
+});
+app.onError((error) => errorResponse(error));

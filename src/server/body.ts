@@ -1,0 +1,28 @@
+import { LIMITS, tooLarge } from "../core/limits.ts";
+import { decodeText } from "../core/text/decode.ts";
+
+function refuse(): never {
+  return tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
+}
+
+async function readCounting(body: ReadableStream<Uint8Array>): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > LIMITS.bodyBytes) refuse();
+    chunks.push(chunk);
+  }
+  return new Blob(chunks).bytes();
+}
+
+/** The body as text, whatever its `Content-Type` says. Reading stops at the limit. */
+export async function readBody(request: Request): Promise<string> {
+  if (!request.body) return "";
+  const declared = request.headers.get("Content-Length");
+  if (Number(declared) > LIMITS.bodyBytes) refuse();
+  // The runtime holds a body to its declared length, and reads it faster than a loop can.
+  const bytes = declared ? await request.bytes() : await readCounting(request.body);
+  if (bytes.length > LIMITS.bodyBytes) refuse();
+  return decodeText(bytes, "The request body");
+}

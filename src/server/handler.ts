@@ -1,0 +1,27 @@
+import type { Checked, OperationName, Operations, Output } from "../api/index.ts";
+import type { DurableEnv, Env } from "./env.ts";
+import type { Caller } from "./keys.ts";
+
+/** What a handler may know about the request that it serves. */
+export interface Call {
+  env: Env;
+  request: Request;
+}
+
+export interface AdminCall extends Call {
+  env: DurableEnv;
+}
+
+export interface KeyedCall extends AdminCall {
+  caller: Caller;
+}
+
+type CallFor<Access> = Access extends "public" ? Call : Access extends "admin" ? AdminCall : KeyedCall;
+
+/** A handler for each of these operations. It runs only once the call is authorised and valid. */
+export type Handlers<Name extends OperationName = OperationName> = {
+  [Each in Name]: (
+    input: Checked<Each>,
+    call: CallFor<Operations[Each]["access"]>,
+  ) => Output<Each> | Promise<Output<Each>>;
+};

@@ -1,0 +1,6 @@
+import type { Handlers } from "../handler.ts";
+import { nodeHandlers } from "./nodes.ts";
+import { statelessHandlers } from "./stateless.ts";
+import { tenantHandlers } from "./tenants.ts";
+
+export const handlers: Handlers = { ...statelessHandlers, ...tenantHandlers, ...nodeHandlers };

@@ -1,0 +1,159 @@
+import type { FusionNode } from "../../../durable/node/node.ts";
+import type { Checked } from "../../api/index.ts";
+import type { nodeOperations } from "../../api/nodes.ts";
+import { fail, type Answer, unwrap } from "../../core/errors.ts";
+import { joinSlots } from "../../core/fusion/count.ts";
+import { type NodeView, viewOf } from "../../core/fusion/decision.ts";
+import { type Definition, define, refuseOtherRules, spellings } from "../../core/fusion/definition.ts";
+import { EMPTY_LEDGER } from "../../core/fusion/draft.ts";
+import { fuseReply } from "../../core/fusion/fuse.ts";
+import { type Incoming, readState } from "../../core/fusion/state.ts";
+import { fold, quoted } from "../../core/text/fold.ts";
+import type { Handlers, KeyedCall } from "../handler.ts";
+import { ifExists, tenantOf } from "../members.ts";
+
+type Work<T> = (node: DurableObjectStub<FusionNode>) => Promise<Answer<T>>;
+
+/** How often a reader looks for a node that a template has yet to make. */
+const BIRTH_POLL_MS = 500;
+
+const isTemplate = (name: string): boolean => name.endsWith("*");
+
+function missing(name: string): never {
+  const advice = "Its owner declares it, or a template for it, with PUT /api/nodes/{node}.";
+  return fail("not_found", `There is no node ${quoted(name)}. ${advice}`);
+}
+
+function ifNode<T>(call: KeyedCall, name: string, work: Work<T>): Promise<{ value: T } | undefined> {
+  return ifExists(call, "node", name, (address) => work(call.env.NODES.getByName(address)));
+}
+
+async function onNode<T>(call: KeyedCall, name: string, work: Work<T>): Promise<T> {
+  return ((await ifNode(call, name, work)) ?? missing(name)).value;
+}
+
+async function fromTemplate(call: KeyedCall, name: string): Promise<Definition> {
+  const template = unwrap(await tenantOf(call).templateFor(name));
+  return template ? { ...template, node: name } : missing(name);
+}
+
+/** `definitionFor` must refuse whatever the new node would, so that a refusal leaves no node. */
+async function onNodeOrNew<T>(
+  call: KeyedCall,
+  name: string,
+  work: Work<T>,
+  definitionFor: () => Promise<Definition>,
+): Promise<T> {
+  const done = await ifNode(call, name, work);
+  if (done) return done.value;
+  unwrap(await tenantOf(call).createNode(await definitionFor()));
+  return onNode(call, name, work);
+}
+
+async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Promise<NodeView> {
+  if (isTemplate(node)) {
+    const template = await fromTemplate(call, node);
+    return unwrap(await tenantOf(call).has("node", node)) ? viewOf(template, [], []) : missing(node);
+  }
+  const deadline = Date.now() + wait * 1000;
+  let unborn: Definition | undefined;
+  for (;;) {
+    const found = await ifNode(call, node, (stub) => stub.read(deadline - Date.now()));
+    if (found) return found.value;
+    // A pipeline may start waiting before the first report has made the node.
+    unborn ??= wait > 0 ? await fromTemplate(call, node) : missing(node);
+    const left = deadline - Date.now();
+    if (left <= 0) return viewOf(unborn, [], []);
+    await scheduler.wait(Math.min(left, BIRTH_POLL_MS));
+  }
+}
+
+function checkMerge({ node, from }: Checked<"mergeNode">, incoming: Incoming, call: KeyedCall): void {
+  const origin = incoming.node;
+  if (origin !== undefined && ![node, from ?? node].map(fold).includes(fold(origin))) {
+    const advice = "To merge it all the same, name that node in ?from=.";
+    fail("wrong_node", `This state is that of node ${quoted(origin)}. ${advice}`);
+  }
+  const { basis } = call.caller.key;
+  if (!basis) return;
+  const permitted = spellings(basis);
+  const beyond = incoming.slots.find((slot) => !permitted.has(slot.dimension));
+  if (beyond) fail("forbidden", `This key may not merge evidence on ${quoted(beyond.dimension)}.`);
+}
+
+export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
+  async declareNode({ node, ...rules }, call) {
+    const definition = define(node, rules);
+    const tenant = tenantOf(call);
+    if (isTemplate(node)) {
+      const created = unwrap(await tenant.putTemplate(definition));
+      return { ...viewOf(definition, [], []), created };
+    }
+    const created = unwrap(await tenant.createNode(definition));
+    return { ...(await onNode(call, node, (stub) => stub.redefine(definition))), created };
+  },
+
+  async listNodes(paging, call) {
+    const { names, cursor } = unwrap(await tenantOf(call).list("node", call.caller.key.nodes, paging));
+    const found = await Promise.all(
+      names
+        .filter((name) => !isTemplate(name))
+        .map((name) => ifNode(call, name, (stub) => stub.summary())),
+    );
+    const nodes = found.flatMap((each) => (each ? [each.value] : []));
+    return { nodes, templates: names.filter(isTemplate), cursor };
+  },
+
+  async fuseNode({ node, reports, basis, threshold, min_per_basis, min_sources }, call) {
+    const { key } = call.caller;
+    const stated = { basis, threshold, min_per_basis, min_sources };
+    const sender = { source: key.source, mayNameOthers: key.role === "owner", basis: key.basis };
+    const { standing, verdicts } = await onNodeOrNew(
+      call,
+      node,
+      (stub) => stub.fuse(stated, reports, sender),
+      async () => {
+        // A template outranks the body, or a stray fuse could make a release with no rules.
+        const template = unwrap(await tenantOf(call).templateFor(node));
+        if (!template) return basis && key.role === "owner" ? define(node, { ...stated, basis }) : missing(node);
+        refuseOtherRules({ ...template, node }, stated);
+        return { ...template, node };
+      },
+    );
+    return fuseReply(standing, verdicts);
+  },
+
+  getNode: readNode,
+
+  getNodeLog: ({ node, ...paging }, call) => onNode(call, node, (stub) => stub.log(paging)),
+
+  getNodeState: ({ node, since, cursor, limit }, call) =>
+    onNode(call, node, (stub) => stub.state(since ?? cursor, limit)),
+
+  mergeNode(input, call) {
+    const { node } = input;
+    const incoming = readState(input.state, input);
+    checkMerge(input, incoming, call);
+    return onNodeOrNew(
+      call,
+      node,
+      (stub) => stub.merge(incoming, call.caller.key.source),
+      async () => {
+        joinSlots(EMPTY_LEDGER, incoming.slots, incoming.revoked);
+        return incoming.rules ? define(node, incoming.rules) : fromTemplate(call, node);
+      },
+    );
+  },
+
+  revokeSource: ({ node, source }, call) =>
+    onNodeOrNew(
+      call,
+      node,
+      (stub) => stub.revoke(source, call.caller.key.source),
+      () => fromTemplate(call, node),
+    ),
+
+  async deleteNode({ node }, call) {
+    return unwrap(await tenantOf(call).remove("node", node)) ? { deleted: node } : missing(node);
+  },
+};

@@ -1,0 +1,33 @@
+import type { fusionOperations } from "../../api/fusion.ts";
+import { operationList } from "../../api/index.ts";
+import { basisFromPrompt } from "../../core/fusion/basis.ts";
+import { adversarialSuite } from "../../core/fusion/demo/adversarial.ts";
+import { buildPayload, demoRun, verifyChain } from "../../core/fusion/demo/chain.ts";
+import { payload, projectPrompt, SOURCE_TEXT } from "../../core/fusion/demo/inputs.ts";
+import { SCOPE, SERVICE } from "../../core/fusion/demo/scope.ts";
+import { fuse } from "../../core/fusion/fuse.ts";
+import { VERSION } from "../../core/version.ts";
+import { isDurable } from "../env.ts";
+import type { Handlers } from "../handler.ts";
+import { skillPage } from "../skill.ts";
+
+export const statelessHandlers: Handlers<keyof typeof fusionOperations> = {
+  health: (_, { env }) => ({
+    ok: true,
+    service: SERVICE,
+    version: VERSION,
+    durable: isDurable(env),
+    endpoints: operationList.map(([, { method, path }]) => `${method} ${path}`),
+  }),
+  scope: () => SCOPE,
+  projectPrompt: () => ({ ...projectPrompt() }),
+  sourceText: () => SOURCE_TEXT,
+  buildPayload,
+  verifyChain,
+  adversarialSuite,
+  examples: () => ({ examples: { calculator: payload() } }),
+  demoRun,
+  fuse,
+  skill: (_, { request }) => skillPage(new URL(request.url).origin),
+  deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
+};

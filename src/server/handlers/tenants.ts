@@ -1,0 +1,64 @@
+import type { TenantEntry } from "../../../durable/directory/directory.ts";
+import type { Output } from "../../api/index.ts";
+import type { tenantOperations } from "../../api/tenants.ts";
+import { FIRST_OWNER, isLimited } from "../../core/access/grant.ts";
+import { fail, unwrap } from "../../core/errors.ts";
+import { quoted } from "../../core/text/fold.ts";
+import type { DurableEnv } from "../env.ts";
+import type { Handlers, KeyedCall } from "../handler.ts";
+import { directory, forgetKeysOf, mintKey } from "../keys.ts";
+import { tenantOf } from "../members.ts";
+
+async function findTenant(env: DurableEnv, name: string): Promise<TenantEntry> {
+  return (await directory(env).find(name)) ?? fail("not_found", `There is no tenant ${quoted(name)}.`);
+}
+
+async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output<"createTenant">> {
+  const { key, hash, record } = await mintKey(tenant.id, FIRST_OWNER);
+  await env.TENANTS.getByName(tenant.id).addOwnerKey(tenant.id, hash, record);
+  return { tenant: tenant.name, id: record.id, key };
+}
+
+/** A limited key that could make keys could make one without its limits. */
+function keyring(call: KeyedCall): ReturnType<typeof tenantOf> {
+  if (isLimited(call.caller.key)) fail("forbidden", "Only an owner key with no limits manages keys.");
+  return tenantOf(call);
+}
+
+export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
+  async createTenant({ tenant }, { env }) {
+    const claimed = await directory(env).claim(tenant);
+    if (claimed) return addOwnerKey(env, claimed);
+    const advice = "If its key is lost, POST /api/tenants/{tenant}/keys.";
+    return fail("already_exists", `The tenant ${quoted(tenant)} exists. ${advice}`);
+  },
+
+  createOwnerKey: async ({ tenant }, { env }) => addOwnerKey(env, await findTenant(env, tenant)),
+
+  async deleteTenant({ tenant }, { env }) {
+    const { id, name } = await findTenant(env, tenant);
+    unwrap(await env.TENANTS.getByName(id).erase(id));
+    // Last, so that an erasure that was cut short can be asked for again.
+    await directory(env).release(id);
+    forgetKeysOf(id);
+    return { deleted: name };
+  },
+
+  async createKey(grant, call) {
+    const { key, hash, record } = await mintKey(call.caller.tenantId, grant);
+    unwrap(await keyring(call).addKey(hash, record));
+    return { ...record, key };
+  },
+
+  listKeys: async (paging, call) => unwrap(await keyring(call).listKeys(paging)),
+
+  async revokeKey({ id }, call) {
+    if (!unwrap(await keyring(call).removeKey(id))) {
+      fail("not_found", "There is no key with that id. GET /api/keys lists the ids.");
+    }
+    forgetKeysOf(call.caller.tenantId);
+    return { deleted: id };
+  },
+
+  whoami: (_, { caller }) => ({ tenant: caller.tenant, ...caller.key }),
+};

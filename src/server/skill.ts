@@ -1,0 +1,51 @@
+import { toWire } from "../api/http.ts";
+import { operationList, operations } from "../api/index.ts";
+import type { Operation } from "../api/operation.ts";
+
+const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+function example(origin: string, operation: Operation): string {
+  const { method, target, body } = toWire(operation, operation.example);
+  const data = body ? ` -H 'Content-Type: application/json' -d ${shellQuoted(body)}` : "";
+  const call = `curl -sS ${shellQuoted(origin + target)}${data}`;
+  return `### ${method} ${operation.path}\n\n${operation.summary}.\n\n\`\`\`bash\n${call}\n\`\`\``;
+}
+
+/** The page that an agent reads, in the Agent Skills format, for the address it was asked at. */
+export function skillPage(origin: string): string {
+  const all = operationList.map(([, operation]) => operation);
+  const stateless = all.filter((each) => each.access === "public" && each !== operations.skill);
+  const keyed = all.filter((each) => each.access !== "public" && each.access !== "admin");
+  return `---
+name: memory-fusion
+description: Check evidence against a task's declared basis and get ship or wait, judge a memory write before it runs, and turn new information into facts that stay current. Use when several agents report on one task, or before changing what is remembered.
+---
+
+# Memory Fusion
+
+The service is at ${origin}.
+
+1. Name the task (the node) and its dimensions (the basis). \`POST /api/basis\` derives both from a prompt.
+2. Send what you found as reports: \`{"id", "basis", "delta"}\`, with a positive delta for and a negative one against.
+   Give each an id, so that sending it again is harmless. To change a verdict, send the same id with a higher \`attempt\`.
+3. Act only when \`decision\` is \`ship\`. Otherwise \`waiting_for\` says what is missing.
+4. A report in \`ignored\` did not count; its \`reason\` says why.
+
+An error is \`{"error", "detail"}\`, and \`detail\` says what to do.
+
+## Without a key
+
+These store nothing. Send no private data to a service that someone else runs. If you can only open pages, read
+\`/api/scope\`, \`/api/verify-chain\` and \`/api/adversarial-suite\`.
+
+${stateless.map((operation) => example(origin, operation)).join("\n\n")}
+
+## With a key
+
+Send \`Authorization: Bearer KEY\`. The key decides who you speak as and what you may do; ask your owner for one.
+
+| Route | Roles | Does |
+|---|---|---|
+${keyed.map((each) => `| \`${each.method} ${each.path}\` | ${[each.access].flat().join(", ")} | ${each.summary} |`).join("\n")}
+`;
+}

@@ -9,7 +9,12 @@ export default defineConfig({
           cloudflareTest({
             wrangler: { configPath: "wrangler.toml" },
             remoteBindings: false,
-            miniflare: { bindings: { ADMIN_TOKEN: "admin-token-for-tests" } },
+            miniflare: {
+              bindings: {
+                ADMIN_TOKEN: "admin-token-for-tests",
+                HISTORIES: process.env.HISTORIES ?? "200",
+              },
+            },
           }),
         ],
         test: {

@@ -1,1 +1,7 @@
-export default { fetch: (): Response => new Response(null, { status: 404 }) };
+import { app } from "./server/app.ts";
+
+export { Directory } from "../durable/directory/directory.ts";
+export { FusionNode } from "../durable/node/node.ts";
+export { Tenant } from "../durable/tenant/tenant.ts";
+
+export default { fetch: app.fetch };

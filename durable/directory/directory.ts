@@ -28,7 +28,8 @@ export class Directory extends DurableObject<DurableBindings> {
   }
 
   nameOf(id: string): string | undefined {
-    return this.#sql.exec<TenantEntry>("SELECT name FROM tenants WHERE id = ?", id).toArray()[0]?.name;
+    return this.#sql.exec<TenantEntry>("SELECT name FROM tenants WHERE id = ?", id).toArray()[0]
+      ?.name;
   }
 
   release(id: string): void {

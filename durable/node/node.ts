@@ -88,7 +88,12 @@ export class FusionNode extends DurableObject<DurableBindings> {
   }
 
   summary(): Answer<Pick<Standing, "node" | "decision" | "score" | "threshold">> {
-    return this.#read(({ standing: { node, decision, score, threshold } }) => ({ node, decision, score, threshold }));
+    return this.#read(({ standing: { node, decision, score, threshold } }) => ({
+      node,
+      decision,
+      score,
+      threshold,
+    }));
   }
 
   /** Answers as soon as the node ships, and otherwise after `waitMs`. */

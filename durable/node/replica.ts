@@ -105,7 +105,7 @@ export class Replica {
   }
 
   merge(incoming: Incoming, by: string): MergeReply {
-    const from = this.#cursor();
+    const from = this.#slots.head === 0 ? null : this.#cursor();
     const change = joinSlots(this.#ledger, incoming.slots, incoming.revoked);
     this.#save(change, { source: by, reports: [], merged: change.slots.length });
     const { definition } = this;

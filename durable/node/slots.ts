@@ -88,7 +88,8 @@ export class SlotTable {
     for (const row of this.#sql.exec<{ last: number; slots: string }>(select, since)) {
       const slots: Stored[] = JSON.parse(row.slots);
       let position = row.last - slots.length;
-      for (const stored of slots) if (++position > since) yield [position, this.#slot(stored, false)];
+      for (const stored of slots)
+        if (++position > since) yield [position, this.#slot(stored, false)];
     }
   }
 

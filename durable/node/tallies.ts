@@ -3,7 +3,13 @@ import { type Tally, tallyKey } from "../../src/core/fusion/draft.ts";
 /** Part of the stored format. Most nodes fit in one page, so a request writes one row. */
 const PAGE = 256;
 
-type Entry = [dimension: string, source: string, spelling: string, positive: number, negative: number];
+type Entry = [
+  dimension: string,
+  source: string,
+  spelling: string,
+  positive: number,
+  negative: number,
+];
 
 /** A node's tallies: all in memory, so that a decision reads no row, and written through. */
 export class TallyTable {
@@ -40,7 +46,15 @@ export class TallyTable {
     for (const page of pages) {
       const entries = this.byNumber
         .slice(page * PAGE, (page + 1) * PAGE)
-        .map((each): Entry => [each.dimension, each.source, each.spelling, each.positive, each.negative]);
+        .map(
+          (each): Entry => [
+            each.dimension,
+            each.source,
+            each.spelling,
+            each.positive,
+            each.negative,
+          ],
+        );
       this.#sql.exec(
         "INSERT INTO tallies VALUES (?, ?) ON CONFLICT DO UPDATE SET entries = excluded.entries",
         page,

@@ -26,7 +26,10 @@ export class Tenant extends DurableObject<DurableBindings> {
   }
 
   #id(): string {
-    return this.ctx.storage.kv.get<string>(OPEN_AS) ?? fail("unauthorized", "This key's tenant was deleted.");
+    return (
+      this.ctx.storage.kv.get<string>(OPEN_AS) ??
+      fail("unauthorized", "This key's tenant was deleted.")
+    );
   }
 
   #open<T>(work: (sql: SqlStorage) => T): Outcome<T> {
@@ -127,7 +130,11 @@ export class Tenant extends DurableObject<DurableBindings> {
     return this.#inTurn(async (sql) => {
       if (!isCreated(this.ctx.storage)) return;
       this.ctx.storage.kv.delete(OPEN_AS);
-      for (let some = members.someMembers(sql, 16); some.length > 0; some = members.someMembers(sql, 16)) {
+      for (
+        let some = members.someMembers(sql, 16);
+        some.length > 0;
+        some = members.someMembers(sql, 16)
+      ) {
         await Promise.all(some.map(({ kind, name }) => this.#eraseMember(id, kind, name)));
       }
       await this.ctx.storage.deleteAll();

@@ -7,7 +7,10 @@ import { type Operation, operation } from "./operation.ts";
 
 const DemoReply = z.record(z.string(), z.unknown());
 
-function demo(path: string, summary: string): Operation<typeof NoInput, typeof DemoReply, "public"> {
+function demo(
+  path: string,
+  summary: string,
+): Operation<typeof NoInput, typeof DemoReply, "public"> {
   const shapes = { input: NoInput, output: DemoReply, example: {} };
   return { method: "GET", path, summary, access: "public", ...shapes };
 }
@@ -30,7 +33,10 @@ export const fusionOperations = {
     example: {},
   }),
   scope: demo("/api/scope", "Say what the demo is, and what it is not"),
-  projectPrompt: demo("/api/project-prompt", "Show the demo's prompt and the basis derived from it"),
+  projectPrompt: demo(
+    "/api/project-prompt",
+    "Show the demo's prompt and the basis derived from it",
+  ),
   sourceText: demo("/api/source-text", "Show the unrelated text that the demo uses as noise"),
   buildPayload: demo("/api/build-payload", "Build the demo's fusion request"),
   verifyChain: demo("/api/verify-chain", "Run the demo from prompt to decision, and audit it"),

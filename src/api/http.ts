@@ -24,7 +24,9 @@ export interface WireRequest {
 }
 
 export function toWire(operation: Operation, input: object): WireRequest {
-  const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined && value !== null));
+  const rest = new Map(
+    Object.entries(input).filter(([, value]) => value !== undefined && value !== null),
+  );
   const take = (field: string): unknown => {
     const value: unknown = rest.get(field);
     rest.delete(field);
@@ -37,8 +39,11 @@ export function toWire(operation: Operation, input: object): WireRequest {
   if (fieldsInBody(operation)) {
     return { method, target: path, body: JSON.stringify(Object.fromEntries(rest)) };
   }
-  const written = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  const written = (value: unknown): string =>
+    typeof value === "string" ? value : JSON.stringify(value);
   const body = operation.body && written(take(operation.body.field));
-  const query = String(new URLSearchParams([...rest].map(([key, value]) => [key, written(value)])));
+  const query = String(
+    new URLSearchParams([...rest].map(([key, value]) => [key, written(value)] as [string, string])),
+  );
   return { method, target: query ? `${path}?${query}` : path, body };
 }

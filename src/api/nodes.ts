@@ -82,7 +82,10 @@ export const nodeOperations = {
     access: ANY_KEY,
     input: z.strictObject({
       node,
-      since: z.string().optional().describe("An earlier page's cursor: only what changed after it."),
+      since: z
+        .string()
+        .optional()
+        .describe("An earlier page's cursor: only what changed after it."),
       cursor: z.string().optional().describe("Another name for `since`, as in other lists."),
       limit: z.int().min(1).max(LIMITS.reports).default(LIMITS.reports),
     }),
@@ -98,7 +101,8 @@ export const nodeOperations = {
       node,
       state: z.unknown().meta({
         type: "object",
-        description: "A page of state, a reply of /api/fuse or its pn_counter, or a NANDA Town state.",
+        description:
+          "A page of state, a reply of /api/fuse or its pn_counter, or a NANDA Town state.",
       }),
       from: field.name.optional().describe("The state's own node, if it is another."),
       batch: field.id.optional().describe("For a reply of /api/fuse: makes it count once."),

@@ -1,7 +1,5 @@
 import type * as z from "zod";
-
-export const ROLES = ["owner", "agent", "reader", "replica"] as const;
-export type Role = (typeof ROLES)[number];
+import type { Role } from "../core/access/grant.ts";
 
 /** Anyone; the holder of the admin token; or a key with one of these roles. */
 export type Access = "public" | "admin" | readonly Role[];

@@ -51,7 +51,10 @@ function otherMethods(offered: Operation[]): (context: Served) => Response {
   return ({ req }) => {
     if (req.method === "OPTIONS") {
       const open = "Access-Control-Allow-Origin" in headers;
-      return new Response(null, { status: 204, headers: open ? { ...headers, ...preflight } : headers });
+      return new Response(null, {
+        status: 204,
+        headers: open ? { ...headers, ...preflight } : headers,
+      });
     }
     const detail = `This route takes ${allow}, not ${req.method}.`;
     return errorResponse(new MemoryFusionError("method_not_allowed", detail), headers);
@@ -62,7 +65,8 @@ export const app = new Hono<{ Bindings: Env }>({ strict: false });
 
 for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => operation.path)) {
   const pattern = path.replace(/\{(\w+)\}/g, ":$1");
-  for (const [name, operation] of entries) app.on(operation.method, pattern, route(name, operation));
+  for (const [name, operation] of entries)
+    app.on(operation.method, pattern, route(name, operation));
   app.all(pattern, otherMethods(entries.map(([, operation]) => operation)));
 }
 

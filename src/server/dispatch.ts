@@ -24,7 +24,10 @@ async function limitKeyless({ env, request }: Call): Promise<void> {
 
 function checkRole(key: KeyRecord, roles: readonly Role[]): void {
   if (roles.includes(key.role)) return;
-  fail("forbidden", `This needs a key with the role ${roles.join(" or ")}; this one is ${key.role}.`);
+  fail(
+    "forbidden",
+    `This needs a key with the role ${roles.join(" or ")}; this one is ${key.role}.`,
+  );
 }
 
 async function authorise(operation: Operation, call: Call): Promise<Caller | undefined> {
@@ -51,7 +54,10 @@ function checkReach(key: KeyRecord, input: Record<string, unknown>, operation: O
   ] as const) {
     const name = input[field];
     if (operation.path.includes(`{${field}}`) && !matchesAny(allowed, String(name))) {
-      fail("forbidden", `This key may not use the ${field} ${quoted(String(name))}. See /api/whoami.`);
+      fail(
+        "forbidden",
+        `This key may not use the ${field} ${quoted(String(name))}. See /api/whoami.`,
+      );
     }
   }
 }

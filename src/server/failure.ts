@@ -1,4 +1,4 @@
-import { ERROR_STATUS, type ErrorCode, MemoryFusionError } from "../core/errors.ts";
+import { type ErrorCode, MemoryFusionError } from "../core/errors.ts";
 
 const HEADERS: Partial<Record<ErrorCode, Record<string, string>>> = {
   unauthorized: { "WWW-Authenticate": "Bearer" },
@@ -27,7 +27,7 @@ export function asRefusal(error: unknown): MemoryFusionError {
 export function errorResponse(error: unknown, headers: Record<string, string> = {}): Response {
   const refusal = asRefusal(error);
   return Response.json(refusal, {
-    status: ERROR_STATUS[refusal.code],
+    status: refusal.status,
     headers: { ...headers, ...HEADERS[refusal.code] },
   });
 }

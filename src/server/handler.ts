@@ -16,7 +16,11 @@ export interface KeyedCall extends AdminCall {
   caller: Caller;
 }
 
-type CallFor<Access> = Access extends "public" ? Call : Access extends "admin" ? AdminCall : KeyedCall;
+type CallFor<Access> = Access extends "public"
+  ? Call
+  : Access extends "admin"
+    ? AdminCall
+    : KeyedCall;
 
 /** A handler for each of these operations. It runs only once the call is authorised and valid. */
 export type Handlers<Name extends OperationName = OperationName> = {

@@ -16,7 +16,10 @@ function readQuery(url: string): Record<string, string> {
   return Object.fromEntries(query);
 }
 
-async function readFields(operation: Operation, request: Request): Promise<Record<string, unknown>> {
+async function readFields(
+  operation: Operation,
+  request: Request,
+): Promise<Record<string, unknown>> {
   const query = readQuery(request.url);
   if (!hasBody(operation)) return query;
   const text = await readBody(request);

@@ -1,10 +1,16 @@
 import type { FusionNode } from "../../../durable/node/node.ts";
 import type { Checked } from "../../api/index.ts";
 import type { nodeOperations } from "../../api/nodes.ts";
-import { fail, type Answer, unwrap } from "../../core/errors.ts";
+import { type Answer, fail, unwrap } from "../../core/errors.ts";
 import { joinSlots } from "../../core/fusion/count.ts";
 import { type NodeView, viewOf } from "../../core/fusion/decision.ts";
-import { type Definition, define, refuseOtherRules, spellings } from "../../core/fusion/definition.ts";
+import {
+  type Definition,
+  define,
+  firstDifference,
+  refuseOtherRules,
+  spellings,
+} from "../../core/fusion/definition.ts";
 import { EMPTY_LEDGER } from "../../core/fusion/draft.ts";
 import { fuseReply } from "../../core/fusion/fuse.ts";
 import { type Incoming, readState } from "../../core/fusion/state.ts";
@@ -24,7 +30,11 @@ function missing(name: string): never {
   return fail("not_found", `There is no node ${quoted(name)}. ${advice}`);
 }
 
-function ifNode<T>(call: KeyedCall, name: string, work: Work<T>): Promise<{ value: T } | undefined> {
+function ifNode<T>(
+  call: KeyedCall,
+  name: string,
+  work: Work<T>,
+): Promise<{ value: T } | undefined> {
   return ifExists(call, "node", name, (address) => work(call.env.NODES.getByName(address)));
 }
 
@@ -53,7 +63,9 @@ async function onNodeOrNew<T>(
 async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Promise<NodeView> {
   if (isTemplate(node)) {
     const template = await fromTemplate(call, node);
-    return unwrap(await tenantOf(call).has("node", node)) ? viewOf(template, [], []) : missing(node);
+    return unwrap(await tenantOf(call).has("node", node))
+      ? viewOf(template, [], [])
+      : missing(node);
   }
   const deadline = Date.now() + wait * 1000;
   let unborn: Definition | undefined;
@@ -68,7 +80,11 @@ async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Pr
   }
 }
 
-function checkMerge({ node, from }: Checked<"mergeNode">, incoming: Incoming, call: KeyedCall): void {
+function checkMerge(
+  { node, from }: Checked<"mergeNode">,
+  incoming: Incoming,
+  call: KeyedCall,
+): void {
   const origin = incoming.node;
   if (origin !== undefined && ![node, from ?? node].map(fold).includes(fold(origin))) {
     const advice = "To merge it all the same, name that node in ?from=.";
@@ -94,7 +110,9 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
   },
 
   async listNodes(paging, call) {
-    const { names, cursor } = unwrap(await tenantOf(call).list("node", call.caller.key.nodes, paging));
+    const { names, cursor } = unwrap(
+      await tenantOf(call).list("node", call.caller.key.nodes, paging),
+    );
     const found = await Promise.all(
       names
         .filter((name) => !isTemplate(name))
@@ -113,11 +131,12 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
       node,
       (stub) => stub.fuse(stated, reports, sender),
       async () => {
-        // A template outranks the body, or a stray fuse could make a release with no rules.
         const template = unwrap(await tenantOf(call).templateFor(node));
-        if (!template) return basis && key.role === "owner" ? define(node, { ...stated, basis }) : missing(node);
-        refuseOtherRules({ ...template, node }, stated);
-        return { ...template, node };
+        // An owner who only restates a template's basis gets the template's other rules too.
+        if (template && !firstDifference(template, stated)) return { ...template, node };
+        if (basis && key.role === "owner") return define(node, { ...stated, basis });
+        if (template) refuseOtherRules({ ...template, node }, stated);
+        return missing(node);
       },
     );
     return fuseReply(standing, verdicts);
@@ -128,7 +147,7 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
   getNodeLog: ({ node, ...paging }, call) => onNode(call, node, (stub) => stub.log(paging)),
 
   getNodeState: ({ node, since, cursor, limit }, call) =>
-    onNode(call, node, (stub) => stub.state(since ?? cursor, limit)),
+    onNode(call, node, (stub) => stub.state(cursor ?? since, limit)),
 
   mergeNode(input, call) {
     const { node } = input;

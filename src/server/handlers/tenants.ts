@@ -10,7 +10,9 @@ import { directory, forgetKeysOf, mintKey } from "../keys.ts";
 import { tenantOf } from "../members.ts";
 
 async function findTenant(env: DurableEnv, name: string): Promise<TenantEntry> {
-  return (await directory(env).find(name)) ?? fail("not_found", `There is no tenant ${quoted(name)}.`);
+  return (
+    (await directory(env).find(name)) ?? fail("not_found", `There is no tenant ${quoted(name)}.`)
+  );
 }
 
 async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output<"createTenant">> {
@@ -21,7 +23,8 @@ async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output
 
 /** A limited key that could make keys could make one without its limits. */
 function keyring(call: KeyedCall): ReturnType<typeof tenantOf> {
-  if (isLimited(call.caller.key)) fail("forbidden", "Only an owner key with no limits manages keys.");
+  if (isLimited(call.caller.key))
+    fail("forbidden", "Only an owner key with no limits manages keys.");
   return tenantOf(call);
 }
 

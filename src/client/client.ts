@@ -1,0 +1,109 @@
+import {
+  type Input,
+  type OperationName,
+  type Output,
+  operationList,
+  operations,
+} from "../api/index.ts";
+import type { Operation } from "../api/operation.ts";
+import { fail } from "../core/errors.ts";
+import { isObject } from "../core/text/json.ts";
+import { batches, joinReplies, lacksId, statePages } from "./batches.ts";
+import { type ClientOptions, send } from "./transport.ts";
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** For `fuseNode`: give each report that has no id a random one, so that a retry is safe. */
+  identify?: boolean;
+  /** For `fuseNode`: called after each part of a large batch, with how many reports are stored. */
+  onProgress?: (sent: number) => void;
+}
+
+type Method<Name extends OperationName> = (
+  ...args: object extends Input<Name>
+    ? [input?: Input<Name>, options?: CallOptions]
+    : [input: Input<Name>, options?: CallOptions]
+) => Promise<Output<Name>>;
+
+/** The operations whose replies come in pages. */
+export type Listing = {
+  [Name in OperationName]: "cursor" extends keyof Input<Name> & keyof Output<Name> ? Name : never;
+}[OperationName];
+
+/** A method for each operation, by its name. A refusal is thrown as a `MemoryFusionError`. */
+export type Client = { [Name in OperationName]: Method<Name> } & {
+  /** Each page of a listing in turn. */
+  pages<Name extends Listing>(name: Name, input: Input<Name>): AsyncIterable<Output<Name>>;
+};
+
+/** Writes that come to the same whether they arrive once or twice. */
+const IDEMPOTENT: readonly OperationName[] = ["mergeNode", "revokeSource"];
+
+export function createClient(options: ClientOptions): Client {
+  if (!/^https?:\/\/[^/]/i.test(options.url) || !URL.canParse(options.url)) {
+    fail("bad_request", "The service's address must be a URL, such as http://127.0.0.1:8787.");
+  }
+
+  function call<Name extends OperationName>(
+    name: Name,
+    input: object = {},
+    { signal }: CallOptions = {},
+    identified = false,
+  ): Promise<Output<Name>> {
+    const operation: Operation = operations[name];
+    const harmless = operation.access === "public" || ["GET", "PUT"].includes(operation.method);
+    const repeatable = harmless || identified || IDEMPOTENT.includes(name);
+    return send(options, operation, input, { repeatable, signal }) as Promise<Output<Name>>;
+  }
+
+  const fuseNode: Method<"fuseNode"> = async (input, how = {}) => {
+    if (!Array.isArray(input.reports)) return call("fuseNode", input, how);
+    const reports = input.reports.map((report) =>
+      how.identify && isObject(report) && lacksId(report)
+        ? { ...report, id: crypto.randomUUID() }
+        : report,
+    );
+    const replies: Output<"fuseNode">[] = [];
+    let sent = 0;
+    for (const part of batches(reports)) {
+      replies.push(await call("fuseNode", { ...input, reports: part }, how, !part.some(lacksId)));
+      sent += part.length;
+      how.onProgress?.(sent);
+    }
+    return replies.length === 1
+      ? (replies[0] as Output<"fuseNode">)
+      : joinReplies(reports, replies);
+  };
+
+  const mergeNode: Method<"mergeNode"> = async (input, how) => {
+    const [first, ...rest] = statePages(input.state);
+    let whole = await call("mergeNode", { ...input, state: first }, how);
+    for (const state of rest) {
+      const part = await call("mergeNode", { ...input, state }, how);
+      // Someone else may have written between two pages, or the replica may have been replaced.
+      const unbroken = part.learned.from === whole.learned.to;
+      const learned = unbroken ? { ...part.learned, from: whole.learned.from } : part.learned;
+      whole = { ...part, replica: whole.replica, changed: whole.changed + part.changed, learned };
+    }
+    return whole;
+  };
+
+  async function* pages<Name extends Listing>(
+    name: Name,
+    input: Input<Name>,
+  ): AsyncIterable<Output<Name>> {
+    for (let next: object = input; ; ) {
+      const page = await call(name, next);
+      yield page;
+      const { cursor, more } = page as { cursor: string | null; more?: boolean };
+      if (cursor === null || more === false) return;
+      next = { ...input, cursor };
+    }
+  }
+
+  const plain = operationList.map(([name]) => [
+    name,
+    (input?: object, how?: CallOptions) => call(name, input, how),
+  ]);
+  return { ...Object.fromEntries(plain), fuseNode, mergeNode, pages };
+}

@@ -1,0 +1,76 @@
+import { toWire } from "../api/http.ts";
+import type { Operation } from "../api/operation.ts";
+import { ERROR_STATUS, type ErrorCode, fail, MemoryFusionError } from "../core/errors.ts";
+import { isObject } from "../core/text/json.ts";
+
+export interface ClientOptions {
+  /** Where the service is, such as `http://127.0.0.1:8787`. */
+  url: string;
+  /** A tenant's key or the admin token. The stateless routes need none. */
+  key?: string;
+  /** For a host that serves several chats with one key: the kind of chat, and its id. */
+  context?: "direct" | "shared" | "scheduled";
+  session?: string;
+  /** How often to send a request again after no answer or a 503, when that is safe. Default: 3. */
+  retries?: number;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+function headersOf({ key, context, session }: ClientOptions): Record<string, string> {
+  const headers: Record<string, string> = { "Content-Type": "application/json" };
+  // Left to `fetch`, this would be an error that quotes the key.
+  if (key && /[^ -~]/.test(key.trim()))
+    fail("bad_request", "The key holds a character that no key has.");
+  if (key) headers.Authorization = `Bearer ${key.trim()}`;
+  if (context) headers["X-Memory-Context"] = context;
+  if (session) headers["X-Memory-Session"] = encodeURIComponent(session);
+  return headers;
+}
+
+function readReply(operation: Operation, response: Response, text: string, url: string): unknown {
+  if (response.ok && operation.replyType) return text;
+  let reply: unknown;
+  try {
+    reply = JSON.parse(text);
+  } catch {
+    // Not the service's own reply, then: a proxy's page, or another program on that port.
+  }
+  if (response.ok && isObject(reply)) return reply;
+  if (isObject(reply) && typeof reply.error === "string" && typeof reply.detail === "string") {
+    fail(reply.error as ErrorCode, reply.detail);
+  }
+  const code = response.status >= ERROR_STATUS.internal ? "unavailable" : "internal";
+  return fail(code, `${url} answered ${response.status}, and not as Memory Fusion does.`);
+}
+
+/** Sends one request. It is sent again only if `repeatable`, since a lost reply may hide a write. */
+export async function send(
+  options: ClientOptions,
+  operation: Operation,
+  input: object,
+  { repeatable, signal }: { repeatable: boolean; signal?: AbortSignal | undefined },
+): Promise<unknown> {
+  const { url, retries = 3, fetch: request = fetch } = options;
+  const { method, target, body } = toWire(operation, input);
+  const init = { method, body, signal, headers: headersOf(options) };
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const response = await request(url.replace(/\/+$/, "") + target, init);
+      return readReply(operation, response, await response.text(), url);
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      const refusal =
+        error instanceof MemoryFusionError
+          ? error
+          : Object.assign(new MemoryFusionError("unavailable", `No answer from ${url}.`), {
+              cause: error,
+            });
+      if (refusal.code !== "unavailable" || !repeatable || attempt >= retries) throw refusal;
+    }
+    await pause(100 * 2 ** attempt);
+  }
+}

@@ -1,0 +1,64 @@
+// What a replica should say, worked out the slow and obvious way: it remembers every report it has
+// heard of. It shares no code with the counter, and knows nothing of slots or cursors.
+export class Model {
+  heard = new Set();
+  revoked = new Set();
+
+  copy() {
+    return Object.assign(new Model(), {
+      heard: new Set(this.heard),
+      revoked: new Set(this.revoked),
+    });
+  }
+
+  #sameReport(report) {
+    return [...this.heard].filter(
+      ({ id, source, basis }) =>
+        id !== undefined && id === report.id && source === report.source && basis === report.basis,
+    );
+  }
+
+  tell(report) {
+    const late = this.#sameReport(report).some(({ attempt }) => attempt >= report.attempt);
+    if (!late && !this.revoked.has(report.source)) this.heard.add({ ...report });
+  }
+
+  learn(other) {
+    for (const report of other.heard) this.heard.add(report);
+    for (const source of other.revoked) this.revoked.add(source);
+  }
+
+  /** Of one report's versions: the last attempt, then the worst news, or else the best. */
+  #counts(report) {
+    const versions = this.#sameReport(report).sort(
+      (a, b) =>
+        b.attempt - a.attempt || Math.min(a.delta, 0) - Math.min(b.delta, 0) || b.delta - a.delta,
+    );
+    return !this.revoked.has(report.source) && (report.id === undefined || versions[0] === report);
+  }
+
+  expected({ basis, threshold, min_sources }) {
+    const counted = [...this.heard].filter((report) => this.#counts(report));
+    const sum = (keep) => counted.filter(keep).reduce((total, { delta }) => total + delta, 0);
+    const each = (value) => Object.fromEntries(basis.map((name) => [name, value(name)]));
+    const supporters = (name) =>
+      new Set(
+        counted
+          .map(({ source }) => source)
+          .filter((source) => sum((r) => r.basis === name && r.source === source) > 0),
+      );
+    const value = sum(() => true);
+    return {
+      decision:
+        value >= threshold && basis.every((name) => supporters(name).size >= min_sources)
+          ? "ship"
+          : "wait",
+      missing_basis: basis.filter((name) => !counted.some((report) => report.basis === name)),
+      pn_counter: {
+        positive: each((name) => sum((r) => r.basis === name && r.delta > 0)),
+        negative: each((name) => 0 - sum((r) => r.basis === name && r.delta < 0)),
+        value,
+      },
+    };
+  }
+}

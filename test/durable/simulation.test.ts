@@ -1,0 +1,188 @@
+// Random histories of 3 to 5 replicas on the node's real tables, checked after every step.
+// `npm run test:simulation` runs 10,000 of them.
+import { runInDurableObject } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import { expect, test } from "vitest";
+import { Replica } from "../../durable/node/replica.ts";
+import { readState } from "../../src/core/fusion/state.ts";
+import { times } from "../support/http.ts";
+import { Model } from "./model.ts";
+
+const DEFINITION = { node: "n", basis: ["a", "b"], threshold: 3, min_sources: 1 };
+const TABLES = ["tallies", "reports", "journal", "running", "log"];
+const SENDER = { source: "owner", mayNameOthers: true };
+
+function dice(seed) {
+  let state = Math.imul(seed + 1, 2654435761);
+  const below = (count) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * count);
+  };
+  return { below, pick: (list) => list[below(list.length)] };
+}
+
+/** One service: a Durable Object's storage, the replica open on it, and what it ought to say. */
+class Site {
+  model = new Model();
+  starts = 0;
+  /** For each other site, how far this one has merged, and the model of all up to there. */
+  cursors = new Map();
+
+  constructor(number) {
+    this.stub = env.NODES.getByName(`site-${number}`);
+  }
+
+  on(work) {
+    return runInDurableObject(this.stub, (_, { storage }) =>
+      storage.transactionSync(() => work(this.replica, storage)),
+    );
+  }
+
+  /** Starts on an empty store or on a backup; under a new replica id unless `sameId`. */
+  start(backup?, sameId = false) {
+    this.model = backup?.model.copy() ?? new Model();
+    this.cursors.clear();
+    return this.on((_, storage) => {
+      if (!backup) Replica.create(storage, DEFINITION);
+      storage.kv.put("revoked", backup?.revoked ?? []);
+      for (const [at, table] of TABLES.entries()) {
+        storage.sql.exec(`DELETE FROM ${table}`);
+        for (const row of backup?.tables[at] ?? []) {
+          storage.sql.exec(`INSERT INTO ${table} VALUES (${row.map(() => "?")})`, ...row);
+        }
+      }
+      this.replica = new Replica(storage, sameId ? "1" : String(++this.starts));
+    });
+  }
+
+  backup() {
+    return this.on((replica, { sql }) => ({
+      model: this.model.copy(),
+      revoked: replica.revoked,
+      tables: TABLES.map((table) => [...sql.exec(`SELECT * FROM ${table}`).raw()]),
+    }));
+  }
+
+  /** What another site lacks by its cursor, in small pages, as it would cross the network. */
+  async messageFor(to, pageSize) {
+    const pages = await this.on((replica) => {
+      const all = [replica.state(to.cursors.get(this), pageSize)];
+      while (all.at(-1).more) all.push(replica.state(all.at(-1).cursor, pageSize));
+      return JSON.parse(JSON.stringify(all));
+    });
+    return { from: this, to, pages, model: this.model.copy(), receiverStart: to.backupsRestored };
+  }
+
+  isRight() {
+    const { decision, missing_basis, pn_counter } = this.replica.standing;
+    return (
+      JSON.stringify({ decision, missing_basis, pn_counter }) ===
+      JSON.stringify(this.model.expected(DEFINITION))
+    );
+  }
+}
+
+async function deliver({ from, to, pages, model, receiverStart }) {
+  // Whoever syncs starts over when the receiver was replaced, and so drops what was under way.
+  if (receiverStart !== to.backupsRestored) return;
+  await to.on((replica) => {
+    for (const page of pages.toReversed()) replica.merge(readState(page, {}), "sync");
+  });
+  to.model.learn(model);
+  to.cursors.set(from, pages.at(-1).cursor);
+}
+
+/** Whether every total was right throughout one history. The faults are for showing it can fail. */
+async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } = {}) {
+  const { below, pick } = dice(seed);
+  const sites = times(3 + below(3), (at) => new Site(at));
+  for (const site of sites) await site.start();
+  const [told, network, backups] = [[], [], []];
+  let side = () => 0;
+
+  const tell = async (site, report) => {
+    const { basis, source, delta } = report;
+    await site.on((replica) =>
+      replica.fuse({}, [slotsByReplica ? { basis, source, delta } : report], SENDER),
+    );
+    site.model.tell(report);
+    if (report.id) told.push(report);
+  };
+  const fresh = () => ({
+    basis: pick(DEFINITION.basis),
+    source: pick(["ci", "qa", "bot"]),
+    delta: below(9) - 3,
+  });
+  const steps = {
+    report: (site) => tell(site, { ...fresh(), id: `r${told.length}`, attempt: 1 }),
+    reportWithoutId: (site) => tell(site, fresh()),
+    retry: (site) => told.length && tell(site, pick(told)),
+    attempt: (site) =>
+      told.length && tell(site, { ...pick(told), attempt: 2 + below(3), delta: below(9) - 4 }),
+    async send(site) {
+      const to = pick(sites.filter((other) => other !== site));
+      if (side(site) === side(to)) network.push(await site.messageFor(to, 1 + below(4)));
+    },
+    // Any message, so they are reordered; it stays on the network, so it may come again.
+    deliver: () => network.length && deliver(pick(network)),
+    lose: () => network.splice(below(network.length), 1),
+    partition() {
+      const sides = times(sites.length, () => below(2));
+      side = (site) => sides[sites.indexOf(site)];
+    },
+    async revoke(site) {
+      await site.on((replica) => replica.revoke("bot", "owner"));
+      site.model.revoked.add("bot");
+    },
+    backUp: async (site) => backups.push([site, await site.backup()]),
+    async restore() {
+      if (backups.length === 0) return;
+      const [site, backup] = pick(backups);
+      site.backupsRestored = (site.backupsRestored ?? 0) + 1;
+      await site.start(backup, restoreKeepsId);
+    },
+  };
+  const weights = {
+    report: 8,
+    reportWithoutId: 10,
+    retry: 4,
+    attempt: 4,
+    send: 12,
+    deliver: 12,
+    backUp: 3,
+    restore: 3,
+  };
+  const bag = Object.keys(steps).flatMap((name) => times(weights[name] ?? 1, () => name));
+
+  for (let step = 0; step < 50; step++) {
+    await steps[pick(bag)](pick(sites));
+    if (!sites.every((site) => site.isRight())) return false;
+  }
+  const [hub, ...others] = sites;
+  for (const site of others) await deliver(await site.messageFor(hub, 100));
+  for (const site of others) await deliver(await hub.messageFor(site, 100));
+  return sites.every(
+    (site) => site.isRight() && site.replica.standing.score === hub.replica.standing.score,
+  );
+}
+
+async function wrongSeeds(first, count, faults?) {
+  const wrong = [];
+  for (let seed = first; seed < first + count; seed++)
+    if (!(await isExact(seed, faults))) wrong.push(seed);
+  return wrong;
+}
+
+test.each(times(Number(env.HISTORIES) / 100, (at) => at * 100))(
+  "no total is wrong in 100 histories from seed %i",
+  async (first) => {
+    expect(await wrongSeeds(first, 100)).toEqual([]);
+  },
+);
+
+test.each([{ slotsByReplica: true }, { restoreKeepsId: true }])(
+  "it catches the fault %j",
+  async (fault) => {
+    expect(await wrongSeeds(0, 40, fault)).not.toEqual([]);
+  },
+);

@@ -1,0 +1,112 @@
+import { env } from "cloudflare:workers";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { caller, refusal, times } from "../support/http.ts";
+import { anyone, fetchWith, newTenant, ORIGIN } from "../support/worker.ts";
+
+function utf16(text, littleEndian) {
+  const view = new DataView(new ArrayBuffer(text.length * 2));
+  for (let at = 0; at < text.length; at++)
+    view.setUint16(at * 2, text.charCodeAt(at), littleEndian);
+  return new Uint8Array(view.buffer);
+}
+
+describe("a body as people send it", () => {
+  const json = JSON.stringify({ basis: ["révision"], reports: [{ basis: "révision" }] }, null, 1);
+
+  test.each([
+    ["a byte-order mark", `\ufeff${json}`],
+    ["CRLF", json.replaceAll("\n", "\r\n")],
+    ["UTF-16 from Windows", utf16(`\ufeff${json}`, true)],
+    ["big-endian UTF-16", utf16(`\ufeff${json}`, false)],
+    ["UTF-16 with no mark", utf16(json, true)],
+    [
+      "JSON inside strings",
+      { basis: '["révision"]', reports: ['{"basis":"révision"}'], threshold: null },
+    ],
+  ])("%s", async (_, body) => {
+    const curl = { "Content-Type": "application/x-www-form-urlencoded" };
+    expect((await anyone("POST /api/fuse", body, curl)).body).toMatchObject({
+      basis: ["révision"],
+      decision: "ship",
+    });
+  });
+});
+
+describe("bad input is refused with its place, and changes nothing", () => {
+  let owner;
+  beforeAll(async () => {
+    ({ owner } = await newTenant());
+    await owner("PUT /api/nodes/n", { basis: ["a"] });
+  });
+  const good = [{ basis: "a" }];
+
+  test.each([
+    ["broken JSON", '{"reports": [{"basis": "a"}', 400, "not valid JSON"],
+    ["Latin-1", new Uint8Array([0x22, 0xe9, 0x22]), 400, "Save it as UTF-8"],
+    ["a list", good, 400, "must be a JSON object"],
+    ["a wrong type", { reports: good, threshold: true }, 400, "threshold must be"],
+    ["a wrong entry", { reports: good, basis: ["a", 1] }, 400, "basis[1] must be text"],
+    [
+      "a long name",
+      { reports: good, basis: ["a".repeat(129)] },
+      413,
+      "basis[0] is past the limit of 128",
+    ],
+    ["many dimensions", { reports: good, basis: times(1001, String) }, 413, "1,000 dimensions"],
+    ["many reports", { reports: times(20_001, () => good[0]) }, 413, "20,000 reports"],
+    ["a large body", { reports: good, padding: "x".repeat(2 ** 23) }, 413, "8 MiB"],
+    [
+      "deep nesting",
+      `{"reports":[{"basis":"a","x":${"[".repeat(99)}${"]".repeat(99)}}]}`,
+      413,
+      "64 levels",
+    ],
+  ])("%s", async (_, body, status, detail) => {
+    const error = status === 413 ? "too_large" : "bad_request";
+    expect(await owner("POST /api/nodes/n/fuse", body)).toMatchObject(
+      refusal(status, error, detail),
+    );
+    expect((await owner("GET /api/nodes/n/state")).body.positive).toEqual({});
+  });
+
+  test.each([
+    ["GET /api/nodes/n?wait=61", "wait must be at most 60"],
+    ["GET /api/nodes/n?wait=1&wait=2", "twice"],
+    ["GET /api/nodes/n?wiat=1", "wiat is not a known field"],
+    ["GET /api/nodes/n/log?cursor=x", "cursor is not valid"],
+    ["GET /api/nodes/n/state?since=x", "since is not valid"],
+    ["GET /api/nodes/a%00b", "control characters"],
+    ["POST /api/nodes/n/fuse?threshold=0", "belongs in the JSON body"],
+  ])("%s", async (route, detail) => {
+    expect(await owner(route)).toMatchObject(refusal(400, "bad_request", detail));
+  });
+});
+
+test("an unknown route is 404, and a wrong method 405 with Allow", async () => {
+  expect(await anyone("GET /api/nothing")).toMatchObject(refusal(404, "not_found", "/api/health"));
+  const answer = await anyone("PATCH /api/nodes/n");
+  expect(answer).toMatchObject(refusal(405, "method_not_allowed"));
+  expect(answer.headers.get("Allow")).toBe("PUT, GET, DELETE");
+});
+
+test("only the stateless routes are open to other origins, their errors included", async () => {
+  const origins = async (route) => (await anyone(route)).headers.get("Access-Control-Allow-Origin");
+  expect(await origins("OPTIONS /api/fuse")).toBe("*");
+  expect(await origins("POST /api/fuse")).toBe("*");
+  expect(await origins("OPTIONS /api/keys")).toBeNull();
+});
+
+test.each([
+  [{ overloaded: true }, 503, "unavailable", "1"],
+  [{}, 500, "internal", null],
+])("a storage failure marked %j is %i, with no trace", async (marks, status, error, retryAfter) => {
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  const getByName = () => {
+    throw Object.assign(new Error("secret internals"), marks);
+  };
+  const api = caller(fetchWith({ ...env, DIRECTORY: { getByName } }), ORIGIN, env.ADMIN_TOKEN);
+  const answer = await api("POST /api/tenants", { tenant: "t" });
+  expect(answer).toMatchObject(refusal(status, error, /^(?!.*secret)/));
+  expect(answer.headers.get("Retry-After")).toBe(retryAfter);
+  log.mockRestore();
+});

@@ -1,0 +1,99 @@
+// The built command, run as real processes.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createClient } from "../../src/client/index.ts";
+import { caller } from "./http.ts";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "dist/cli/main.js");
+
+const cleanups = [];
+
+/** Stops the servers and removes the folders that were made since the last call. */
+export async function cleanUp() {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+}
+
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "memory-fusion-"));
+  cleanups.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** The environment, less whatever would point a test at the developer's own service. */
+export function environment(more = {}) {
+  const own = Object.entries(process.env).filter(
+    ([name]) => !/^(MEMORY_FUSION_|MODEL_|ADMIN_TOKEN)/.test(name),
+  );
+  return { ...Object.fromEntries(own), ...more };
+}
+
+export function exec(command, args, { input = "", env = {}, cwd = undefined } = {}) {
+  return new Promise((resolve) => {
+    const options = { env: environment(env), cwd, maxBuffer: 2 ** 28 };
+    const child = execFile(command, args, options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? error?.signal ?? 0, stdout, stderr }),
+    );
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+export const cli = (args, options?) => exec(process.execPath, [CLI, ...args], options);
+
+/** Starts the command in a process group of its own, so that `kill` takes its children too. */
+export function background(args, { env = {}, command = CLI } = {}) {
+  const child = spawn(process.execPath, [command, ...args], {
+    env: environment(env),
+    detached: true,
+  });
+  const ended = once(child, "close");
+  const running = {
+    child,
+    ended,
+    output: "",
+    async kill(signal = "SIGKILL") {
+      try {
+        process.kill(-child.pid, signal);
+      } catch {}
+      await ended;
+    },
+  };
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (chunk) => {
+      running.output += chunk;
+    });
+  }
+  cleanups.push(() => running.kill());
+  return running;
+}
+
+export async function until(condition, what = "the condition") {
+  for (const deadline = Date.now() + 60_000; !(await condition()); ) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`);
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}
+
+export async function serve({ data = scratch(), port = 0, ...options } = {}) {
+  const running = background(["serve", "--data", data, "--port", String(port)], options);
+  await until(() => {
+    if (running.child.exitCode !== null) throw new Error(running.output);
+    return running.output.includes("is running at");
+  }, "the server to start");
+  const credentials = JSON.parse(readFileSync(join(data, "credentials.json"), "utf8"));
+  const { url } = credentials;
+  return Object.assign(running, {
+    ...credentials,
+    data,
+    port: Number(new URL(url).port),
+    anyone: caller(fetch, url),
+    owner: caller(fetch, url, credentials.owner_key),
+    agent: caller(fetch, url, credentials.agent_key),
+    client: createClient({ url, key: credentials.owner_key }),
+    cli: (args, how?) => cli([...args, "--data", data], how),
+  });
+}

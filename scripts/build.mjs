@@ -1,5 +1,5 @@
 // Builds everything that the package ships into `dist/`.
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -30,3 +30,4 @@ await Promise.all([
     },
   }),
 ]);
+copyFileSync("src/cli/serve/workerd.capnp", "dist/workerd.capnp");

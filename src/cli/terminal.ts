@@ -24,3 +24,27 @@ export function warn(text: string): void {
 export function show<T>(result: T, json: boolean | undefined, words: (result: T) => string): void {
   print(json ? JSON.stringify(result, null, 2) : words(result));
 }
+
+/** Rows in aligned columns, or a sentence when there are none. */
+export function table(rows: (string | number)[][], whenEmpty = ""): string {
+  const cells = rows.map((row) => row.map((cell) => inline(String(cell))));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  }
+  const lines = cells.map((row) =>
+    row.map((cell, at) => (at < row.length - 1 ? cell.padEnd(widths[at] ?? 0) : cell)).join("  "),
+  );
+  return lines.map((line) => line.trimEnd()).join("\n") || whenEmpty;
+}
+
+/** Rewrites one line of a terminal while work goes on; with no text, clears it. Silent in a pipe. */
+export function progress(text = ""): void {
+  if (!process.stderr.isTTY) return;
+  const line = inline(text).replace(UNSAFE, escaped);
+  process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

@@ -1,0 +1,33 @@
+import { type Client, createClient } from "../client/client.ts";
+import { credentialsPath, readCredentials } from "./credentials.ts";
+import type { Common } from "./options.ts";
+
+const sameService = (a: string, b: string): boolean => {
+  const [first, second] = [a, b].map((url) =>
+    url.replace(/\/+$/, "").replace("//localhost:", "//127.0.0.1:"),
+  );
+  return first === second;
+};
+
+/** The service and key from the flags, else the environment, else the data folder. */
+export async function findService(options: Common): Promise<{ url: string; key: string }> {
+  const given = options.url ?? (process.env.MEMORY_FUSION_URL || undefined);
+  const key = options.key ?? (process.env.MEMORY_FUSION_KEY || undefined);
+  if (given && key) return { url: given, key };
+  const stored = await readCredentials(options.data);
+  const url = given ?? stored.url;
+  if (!url) {
+    throw new Error(
+      `No server is known: there is no ${credentialsPath(options.data)}. Start one with \`memory-fusion serve\`, or give --url and --key.`,
+    );
+  }
+  // The stored keys go only to the server that made them.
+  const own = sameService(url, stored.url ?? "") ? stored : {};
+  const found = key ?? (options.owner ? own.owner_key : own.agent_key);
+  if (!found) throw new Error(`No key is known for ${url}. Give --key, or set MEMORY_FUSION_KEY.`);
+  return { url, key: found };
+}
+
+export async function connect(options: Common): Promise<Client> {
+  return createClient(await findService(options));
+}

@@ -1,0 +1,69 @@
+import type { Input } from "../../api/index.ts";
+import { fail, outcomeOf } from "../../core/errors.ts";
+import { FuseRequest, fuse } from "../../core/fusion/fuse.ts";
+import { unquote } from "../../core/input/loosen.ts";
+import { parseInput } from "../../core/input/parse.ts";
+import { fold, quoted } from "../../core/text/fold.ts";
+import { isObject, parseJson } from "../../core/text/json.ts";
+import { connect } from "../connect.ts";
+import { readText } from "../files.ts";
+import type { Common } from "../options.ts";
+import { progress } from "../terminal.ts";
+import { type RuleFlags, rulesOf, showDecision } from "./standing.ts";
+
+/** A whole request, a list of reports, or a report on each line, told apart by their content. */
+function readRequest(text: string, file: string): Record<string, unknown> {
+  const whole = outcomeOf(() => parseJson(text, file));
+  if ("value" in whole) {
+    const { value } = whole;
+    if (Array.isArray(value)) return { reports: value };
+    const isRequest = isObject(value) && ("reports" in value || Array.isArray(value.basis));
+    return isRequest ? value : { reports: [value] };
+  }
+  const lines = text.split(/\r\n|[\r\n]/).map((line) => line.trim());
+  const spread = /^(\[|\{$|\{.*[^}]$)/.test(lines.find(Boolean) ?? "");
+  if (spread) fail(whole.error, whole.detail);
+  // A line that cannot be read may be the report against, so no decision is given without it.
+  return {
+    reports: lines.flatMap((line, at) =>
+      line ? [parseJson(line, `${file}, line ${at + 1},`)] : [],
+    ),
+  };
+}
+
+/** Reports that all name one node need no flag to say so. */
+function commonNode(reports: unknown[]): string | undefined {
+  const named = reports.flatMap((each) =>
+    isObject(each) && typeof each.node === "string" ? [each.node] : [],
+  );
+  return new Set(named.map(fold)).size === 1 ? named[0] : undefined;
+}
+
+export async function fuseFile(
+  file: string,
+  options: Common & RuleFlags & { node?: string },
+): Promise<void> {
+  const name = file === "-" ? "Standard input" : file;
+  const { reports: listed, ...stated } = readRequest(await readText(file), name);
+  const reports = unquote(listed) ?? [];
+  if (!Array.isArray(reports)) fail("bad_request", `${name}: reports must be a list.`);
+  const request: Record<string, unknown> = { ...stated, ...rulesOf(options) };
+
+  const { node } = options;
+  if (node === undefined) {
+    if (!request.basis)
+      throw new Error(`${name} gives no basis. Add --basis, or --node to send it to a node.`);
+    // The limit on reports protects a server, and there is none here.
+    const rules = parseInput(FuseRequest, { node: commonNode(reports), ...request }, name);
+    return showDecision(fuse({ ...rules, reports }), options.json);
+  }
+  if (typeof request.node === "string" && fold(request.node) !== fold(node)) {
+    fail("wrong_node", `${name} is for node ${quoted(request.node)}, not ${quoted(node)}.`);
+  }
+  const input = { ...request, node, reports } as Input<"fuseNode">;
+  const reply = await (await connect(options)).fuseNode(input, {
+    onProgress: (sent) => progress(`sent ${sent} of ${reports.length} reports`),
+  });
+  progress();
+  showDecision(reply, options.json);
+}

@@ -1,0 +1,60 @@
+import type { Output } from "../../api/index.ts";
+import { pause } from "../../client/transport.ts";
+import { MemoryFusionError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { connect } from "../connect.ts";
+import type { Common } from "../options.ts";
+import { progress, show, table } from "../terminal.ts";
+import { describe, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
+
+export async function declare(node: string, options: Common & RuleFlags): Promise<void> {
+  const { basis } = options;
+  if (!basis) throw new Error("Give the node's dimensions, as in --basis tests,review.");
+  const reply = await (await connect(options)).declareNode({ node, ...rulesOf(options), basis });
+  const what = `${reply.created ? "Declared" : "Changed"} ${node.endsWith("*") ? "template" : "node"}`;
+  show(reply, options.json, () => `${what} ${reply.node}.\n${describe(reply)}`);
+}
+
+export async function showNode(node: string, options: Common): Promise<void> {
+  showDecision(await (await connect(options)).getNode({ node }), options.json);
+}
+
+export async function wait(node: string, options: Common & { timeout: number }): Promise<void> {
+  const client = await connect(options);
+  const deadline = Date.now() + options.timeout;
+  // The first answer comes at once: it shows what is awaited, and that the server is there at all.
+  let view = await client.getNode({ node, wait: 0.001 });
+  while (view.decision === "wait" && Date.now() < deadline) {
+    progress(`waiting for ${view.waiting_for.join("; ")}`);
+    const seconds = Math.min(Math.max(deadline - Date.now(), 1) / 1000, LIMITS.waitSeconds / 2);
+    try {
+      view = await client.getNode({ node, wait: seconds });
+    } catch (error) {
+      // A restart of the server should not fail the pipeline that waits on it.
+      const passing = error instanceof MemoryFusionError && error.code === "unavailable";
+      if (!passing || Date.now() >= deadline) throw error;
+      await pause(500);
+    }
+  }
+  progress();
+  showDecision(view, options.json);
+}
+
+export async function list(options: Common): Promise<void> {
+  const all: Omit<Output<"listNodes">, "cursor"> = { nodes: [], templates: [] };
+  for await (const page of (await connect(options)).pages("listNodes", {})) {
+    all.nodes.push(...page.nodes);
+    all.templates.push(...page.templates);
+  }
+  const rows = [
+    ...all.nodes.map((each) => [each.node, each.decision, `${each.score} of ${each.threshold}`]),
+    ...all.templates.map((template) => [template, "template"]),
+  ];
+  show(all, options.json, () =>
+    table(rows, "No nodes yet. `memory-fusion node declare` makes one."),
+  );
+}
+
+export async function revoke(node: string, source: string, options: Common): Promise<void> {
+  show(await (await connect(options)).revokeSource({ node, source }), options.json, describe);
+}

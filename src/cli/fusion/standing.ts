@@ -1,0 +1,67 @@
+import type { NodeView, Standing, Totals } from "../../core/fusion/decision.ts";
+import type { Rules } from "../../core/fusion/definition.ts";
+import type { FuseReply } from "../../core/fusion/fuse.ts";
+import { counted, inline, show, table } from "../terminal.ts";
+
+export interface RuleFlags {
+  basis?: string[];
+  threshold?: number;
+  minPerBasis?: Rules["min_per_basis"];
+  minSources?: Rules["min_sources"];
+}
+
+/** The rules that were given as flags, and only those. */
+export function rulesOf({ basis, threshold, minPerBasis, minSources }: RuleFlags): Partial<Rules> {
+  const rules = { basis, threshold, min_per_basis: minPerBasis, min_sources: minSources };
+  return Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== undefined));
+}
+
+const IGNORED_SHOWN = 20;
+
+const halves = (totals: Totals, dimension: string): string[] => [
+  `+${totals.positive[dimension]}`,
+  `-${totals.negative[dimension]}`,
+];
+
+function voices(sources: NodeView["sources"], dimension: string): string {
+  return Object.entries(sources)
+    .filter(([, totals]) => Object.hasOwn(totals.positive, dimension))
+    .map(([source, totals]) => `${source} ${halves(totals, dimension).join(" ")}`)
+    .join(", ");
+}
+
+function verdicts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[] {
+  const rows = ignored
+    .slice(0, IGNORED_SHOWN)
+    .map((report) => [
+      "",
+      report.id,
+      report.reason,
+      report.detail ?? report.basis ?? report.node ?? "",
+    ]);
+  const rest = ignored.length - rows.length;
+  return [
+    `${counted(accepted.length, "report")} accepted, ${ignored.length} ignored`,
+    table(rows),
+    rest > 0 ? `  and ${rest} more; --json lists them all` : "",
+  ];
+}
+
+export function describe(node: Standing & Partial<NodeView & FuseReply>): string {
+  const { pn_counter: totals, sources = {} } = node;
+  return [
+    `${node.decision}: ${inline(node.node)} has a score of ${node.score} (threshold ${node.threshold})`,
+    table(node.basis.map((each) => ["", each, ...halves(totals, each), voices(sources, each)])),
+    ...(node.accepted ? verdicts(node) : []),
+    node.revoked?.length ? `revoked: ${node.revoked.join(", ")}` : "",
+    ...node.waiting_for.map((rule) => `waiting for ${rule}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Prints a decision, and makes it the exit status. */
+export function showDecision(node: Standing, json: boolean | undefined): void {
+  show(node, json, describe);
+  process.exitCode = node.decision === "ship" ? 0 : 1;
+}

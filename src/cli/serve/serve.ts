@@ -1,0 +1,84 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { toWire } from "../../api/http.ts";
+import { operations } from "../../api/index.ts";
+import { createClient } from "../../client/client.ts";
+import { MemoryFusionError } from "../../core/errors.ts";
+import { type Credentials, credentialsPath, readCredentials } from "../credentials.ts";
+import { writePrivate } from "../files.ts";
+import { print } from "../terminal.ts";
+import { checkPort, claimFolder } from "./claim.ts";
+import { startWorkerd } from "./workerd.ts";
+
+/** Makes the tenant `local` and its two keys, unless they were made before. */
+async function localKeys(
+  url: string,
+  adminToken: string,
+  known: Credentials,
+): Promise<Credentials> {
+  const admin = createClient({ url, key: adminToken });
+  const made = await admin.createTenant({ tenant: "local" }).catch((error: unknown) => {
+    if (error instanceof MemoryFusionError && error.code === "already_exists") return undefined;
+    throw error;
+  });
+  if (!made && known.owner_key) return known;
+  const { key } = made ?? (await admin.createOwnerKey({ tenant: "local" }));
+  const agent = await createClient({ url, key }).createKey({ source: "agent" });
+  return { ...known, owner_key: key, agent_key: agent.key };
+}
+
+function greeting(url: string, folder: string): string {
+  const { target, body } = toWire(operations.fuse, {
+    basis: ["tests"],
+    reports: [{ basis: "tests" }],
+  });
+  return [
+    `Memory Fusion is running at ${url}`,
+    `  data  ${folder}`,
+    `  keys  ${credentialsPath(folder)}`,
+    "Open that address in a browser, or try:",
+    `  curl ${url}${target} -d '${body}'`,
+  ].join("\n");
+}
+
+export async function serve(options: { host: string; port: number; data: string }): Promise<void> {
+  const folder = resolve(options.data);
+  const objects = join(folder, "objects");
+  try {
+    mkdirSync(objects, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(`Cannot make the data folder ${folder} (${code}). Use another --data.`);
+  }
+  await claimFolder(folder);
+  const bare = options.host.replace(/^\[|\]$/g, "");
+  await checkPort(bare, options.port);
+
+  const known = await readCredentials(folder);
+  const adminToken =
+    process.env.ADMIN_TOKEN?.trim() || known.admin_token || randomBytes(24).toString("hex");
+  const host = bare.includes(":") ? `[${bare}]` : bare;
+  const workerd = await startWorkerd(`${host}:${options.port}`, objects, adminToken);
+  let stopping = false;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => {
+      stopping = true;
+      workerd.stop();
+    });
+  }
+
+  const loopback: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
+  const url = `http://${loopback[host] ?? host}:${workerd.port}`;
+  try {
+    const keys = await localKeys(url, adminToken, known);
+    writePrivate(credentialsPath(folder), { ...keys, url, admin_token: adminToken });
+    print(greeting(url, folder));
+  } catch (error) {
+    workerd.stop();
+    if (!stopping) throw error;
+  }
+  const status = await workerd.ended;
+  // Ctrl-C reaches the whole process group, and may end workerd before this process hears of it.
+  if (!stopping && status !== "SIGINT") throw new Error(`workerd stopped (${status}).`);
+}

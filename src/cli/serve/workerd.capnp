@@ -1,0 +1,37 @@
+# How `serve` runs the Worker. It gives the address and the data folder on workerd's command line.
+using Workerd = import "/workerd/workerd.capnp";
+
+const config :Workerd.Config = (
+  services = [
+    (name = "main", worker = .worker),
+    (name = "data", disk = (writable = true)),
+    # The only call that the Worker makes is to MODEL_URL, which is often on this machine.
+    (name = "internet", network = (
+      allow = ["public", "private", "local"],
+      tlsOptions = (trustBrowserCas = true),
+    )),
+  ],
+  sockets = [(name = "http", http = (), service = "main")],
+);
+
+const worker :Workerd.Worker = (
+  modules = [(name = "worker.js", esModule = embed "worker.js")],
+  compatibilityDate = "2026-12-01",
+  # Each uniqueKey names the data on disk, so it can never change.
+  durableObjectNamespaces = [
+    (className = "Directory", uniqueKey = "directory", enableSql = true),
+    (className = "Tenant", uniqueKey = "tenants", enableSql = true),
+    (className = "FusionNode", uniqueKey = "nodes", enableSql = true),
+  ],
+  durableObjectStorage = (localDisk = "data"),
+  bindings = [
+    (name = "DIRECTORY", durableObjectNamespace = "Directory"),
+    (name = "TENANTS", durableObjectNamespace = "Tenant"),
+    (name = "NODES", durableObjectNamespace = "FusionNode"),
+    (name = "ADMIN_TOKEN", fromEnvironment = "ADMIN_TOKEN"),
+    (name = "REPLICA_EPOCH", fromEnvironment = "REPLICA_EPOCH"),
+    (name = "MODEL_URL", fromEnvironment = "MODEL_URL"),
+    (name = "MODEL_NAME", fromEnvironment = "MODEL_NAME"),
+    (name = "MODEL_KEY", fromEnvironment = "MODEL_KEY"),
+  ],
+);

@@ -1,0 +1,101 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, test } from "vitest";
+import { cleanUp, cli, scratch, serve } from "../support/serve.ts";
+
+afterEach(cleanUp);
+
+const lines = (...reports) => reports.map((report) => JSON.stringify(report)).join("\n");
+const failure = (text) => ({ status: 2, stderr: expect.stringContaining(text) });
+
+describe("fuse with no server", () => {
+  const reports = [{ basis: "tests", node: "r" }, { basis: "café" }];
+  const fuse = (content, ...flags) => {
+    const file = join(scratch(), "reports.json");
+    writeFileSync(file, content);
+    return cli(["fuse", file, ...flags]);
+  };
+
+  test.each([
+    ["a request", JSON.stringify({ basis: ["ignored"], reports }, null, 2)],
+    ["a list", JSON.stringify(reports)],
+    ["JSON Lines", lines(...reports)],
+    [
+      "JSON Lines from Windows",
+      Buffer.from(`\ufeff${lines(...reports).replace("\n", "\r\n\r\n")}\r\n`, "utf16le"),
+    ],
+  ])("reads %s", async (_, content) => {
+    const { status, stdout } = await fuse(content, "--basis", "tests,café", "--json");
+    expect([status, JSON.parse(stdout).score]).toEqual([0, 2]);
+  });
+
+  test("exits 1 on wait, says what for, and shows escape codes as text", async () => {
+    const input = lines({ basis: "x", id: "\u001b[2J\nship" });
+    const { status, stdout } = await cli(["fuse", "-", "--basis", "tests"], { input });
+    expect(status).toBe(1);
+    expect(stdout).toContain("waiting for a report on tests");
+    expect(stdout).toContain("\\u001b[2J\\nship");
+  });
+
+  test("gives no decision on a file that it cannot read whole", async () => {
+    expect(await fuse(`${lines(...reports)}\n{"basis":`, "--basis", "tests")).toMatchObject(
+      failure("line 3"),
+    );
+    expect(await fuse(lines(...reports))).toMatchObject(failure("Add --basis"));
+    expect(await cli(["fuse", "no-such-file"])).toMatchObject(failure("no such file"));
+  });
+});
+
+test("a pipeline is gated by the exit status of node wait", async () => {
+  const server = await serve();
+  const declare = [
+    "node",
+    "declare",
+    "release-*",
+    "--basis",
+    "tests,review",
+    "--min-sources",
+    "review=2",
+  ];
+  expect(await server.cli(declare)).toMatchObject(failure("Add --owner"));
+  expect((await server.cli([...declare, "--owner"])).status).toBe(0);
+  const vote = async (source, basis) => {
+    const key = (
+      await server.cli(["keys", "create", source, "--basis", basis, "--owner"])
+    ).stdout.trim();
+    const env = { MEMORY_FUSION_URL: server.url, MEMORY_FUSION_KEY: key };
+    return (await cli(["fuse", "-", "--node", "release-42"], { input: lines({ basis }), env }))
+      .status;
+  };
+
+  expect((await server.cli(["node", "wait", "release-42", "--timeout", "100ms"])).status).toBe(1);
+  const gate = server.cli(["node", "wait", "release-42"]);
+  expect([
+    await vote("ci", "tests"),
+    await vote("one", "review"),
+    await vote("two", "review"),
+  ]).toEqual([1, 1, 0]);
+  expect(await gate).toMatchObject({ status: 0, stdout: expect.stringMatching(/^ship/) });
+
+  await server.cli(["node", "revoke", "release-42", "two", "--owner"]);
+  expect((await server.cli(["node", "show", "release-42"])).status).toBe(1);
+  expect((await server.cli(["node", "list"])).stdout).toMatch(
+    /release-42 +wait.*\nrelease-\* +template/,
+  );
+  const { keys } = JSON.parse((await server.cli(["keys", "list", "--owner", "--json"])).stdout);
+  expect((await server.cli(["keys", "revoke", keys.at(-1).id, "--owner"])).status).toBe(0);
+  expect((await server.cli(["keys", "list", "--owner"])).stdout).not.toContain("two");
+});
+
+test("errors name the next step, and stored keys go to no other server", async () => {
+  expect(await cli(["node", "list", "--data", scratch()])).toMatchObject(
+    failure("memory-fusion serve"),
+  );
+  const [ours, other] = [await serve(), await serve()];
+  expect(await ours.cli(["node", "list", "--url", other.url])).toMatchObject(
+    failure("No key is known"),
+  );
+  await ours.kill();
+  expect(await ours.cli(["node", "wait", "n"])).toMatchObject(failure("Is it running?"));
+  expect(await cli(["node", "frobnicate"])).toMatchObject(failure("--help"));
+});

@@ -1,0 +1,112 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { caller, times } from "../support/http.ts";
+import { cleanUp, cli, scratch, serve, until } from "../support/serve.ts";
+
+afterEach(cleanUp);
+
+const isDown = (server) =>
+  server.anyone("GET /api/health").then(
+    () => false,
+    () => true,
+  );
+
+test("a count and the keys outlast a restart, under a new replica id", async () => {
+  const first = await serve();
+  expect(statSync(join(first.data, "credentials.json")).mode & 0o777).toBe(0o600);
+  await first.owner("PUT /api/nodes/n", { basis: ["a"] });
+  await first.agent("POST /api/nodes/n/fuse", { reports: [{ basis: "a" }] });
+  const { replica } = (await first.agent("GET /api/nodes/n/state")).body;
+  first.child.kill("SIGTERM");
+  expect(await first.ended).toEqual([0, null]);
+  expect(first.output).not.toContain(first.owner_key);
+
+  const second = await serve({ data: first.data, port: first.port });
+  expect(second.admin_token).toBe(first.admin_token);
+  expect((await first.agent("GET /api/nodes/n")).body).toMatchObject({
+    decision: "ship",
+    score: 1,
+  });
+  expect((await first.agent("GET /api/nodes/n/state")).body.replica).not.toBe(replica);
+});
+
+test.each(["SIGINT", "SIGKILL"])("%s to the command alone stops workerd too", async (signal) => {
+  const server = await serve();
+  server.child.kill(signal);
+  await until(() => isDown(server));
+  expect((await serve({ data: server.data, port: server.port })).url).toBe(server.url);
+});
+
+test("a port or data folder in use gets a plain message", async () => {
+  const server = await serve();
+  const port = await cli(["serve", "--data", scratch(), "--port", String(server.port)]);
+  expect(port).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^Port \d+ is in use.*\n$/),
+  });
+  const folder = await cli(["serve", "--data", server.data, "--port", "0"]);
+  expect(folder).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^The data folder .* in use.*\n$/),
+  });
+});
+
+test("lost credentials are made again for the same data, with ADMIN_TOKEN if it is set", async () => {
+  const first = await serve();
+  await first.owner("PUT /api/nodes/n", { basis: ["a"] });
+  await first.kill();
+  rmSync(join(first.data, "credentials.json"));
+  const second = await serve({ data: first.data, env: { ADMIN_TOKEN: "chosen" } });
+  expect(second.admin_token).toBe("chosen");
+  expect((await second.agent("GET /api/nodes/n")).status).toBe(200);
+});
+
+test("an unauthorised or reading request creates no storage", async () => {
+  const server = await serve();
+  await server.owner("PUT /api/nodes/release-*", { basis: ["a"] });
+  const files = () =>
+    readdirSync(server.data, { recursive: true }).filter((name) => name.endsWith(".sqlite"));
+  const before = files();
+  const stranger = caller(fetch, server.url, `mf_${"a".repeat(24)}_${"b".repeat(48)}`);
+  expect((await stranger("POST /api/nodes/release-1/fuse", {})).status).toBe(401);
+  for (const path of [
+    "nodes/x",
+    "nodes/x/state",
+    "nodes/release-1?wait=0.01",
+    "spaces/x/memories",
+  ]) {
+    await server.agent(`GET /api/${path}`);
+  }
+  expect(files()).toEqual(before);
+});
+
+test("a SIGKILL under concurrent writes loses nothing acknowledged and tears no batch", async () => {
+  let server = await serve();
+  await server.owner("PUT /api/nodes/n", { basis: ["a", "b"] });
+  const acknowledged = [];
+  for (let round = 0; round < 3; round++) {
+    const writers = times(8, async (writer) => {
+      for (let at = 0; at < 2_000; at++) {
+        const batch = `${round}-${writer}-${at}`;
+        const reports = times(10, (part) => ({ basis: "ab"[part % 2], id: `${batch}.${part}` }));
+        const answer = await server
+          .agent("POST /api/nodes/n/fuse", { reports })
+          .catch(() => undefined);
+        if (answer?.status !== 200) return;
+        acknowledged.push(batch);
+      }
+    });
+    await until(() => acknowledged.length > 100 * (round + 1));
+    await server.kill("SIGKILL");
+    await Promise.all(writers);
+    server = await serve({ data: server.data });
+  }
+  const slots = [];
+  for await (const page of server.client.pages("getNodeState", { node: "n" }))
+    slots.push(...Object.keys(page.positive));
+  const batches = Map.groupBy(slots, (key) => /#(.*)\./.exec(key)[1]);
+  expect(acknowledged.filter((batch) => !batches.has(batch))).toEqual([]);
+  expect([...batches.values()].filter((parts) => parts.length !== 10)).toEqual([]);
+  expect((await server.agent("GET /api/nodes/n")).body.score).toBe(slots.length);
+});

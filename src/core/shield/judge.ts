@@ -1,0 +1,65 @@
+import { grouped, LIMITS } from "../limits.ts";
+import { longerThan } from "../text/fold.ts";
+import { Unreadable } from "./budget.ts";
+import { Knowledge } from "./knowledge/knowledge.ts";
+import { mentionsMemory } from "./mentions.ts";
+import { allows, DEFAULT_POLICY, refusal } from "./permission.ts";
+import type { Context, Policy } from "./policy.ts";
+import { readerOf } from "./readers/tools.ts";
+import type { JudgeRequest, Verdict } from "./request.ts";
+
+/** Every string in a tool's arguments, at any depth. */
+function stringsIn(input: object): string[] {
+  const values = new Set<unknown>([input]);
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const inner of Object.values(value)) values.add(inner);
+  }
+  return [...values].filter((value) => typeof value === "string");
+}
+
+/** Finds the call's writes. If it cannot find them all and there may be some, returns why. */
+function read({ call }: JudgeRequest, knowledge: Knowledge): string | undefined {
+  const reader = readerOf(call.tool);
+  if (!reader) return undefined;
+  const strings = stringsIn(call.input);
+  try {
+    if (longerThan(strings.join(""), LIMITS.toolCall)) {
+      throw new Unreadable(`is past the limit of ${grouped(LIMITS.toolCall)} characters`);
+    }
+    reader.read(call.input, knowledge);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const suspect = reader.alwaysMemory || mentionsMemory(strings.join("\n"), knowledge);
+    return suspect ? error.message : undefined;
+  }
+}
+
+function unreadRefusal(policy: Policy, context: Context, reason: string): string | undefined {
+  // Every level that refuses anything refuses a delete.
+  const stores = ["profile", "notes"] as const;
+  if (stores.every((store) => allows(policy, context, { store, action: "delete" }))) return;
+  const problem = `this call may touch a memory, and it ${reason}`;
+  return policy.mode === "observe"
+    ? `The memory shield is only observing, and would have refused: ${problem}.`
+    : `The memory shield refused: ${problem}. Nothing ran. Send it again in small, well-formed steps.`;
+}
+
+/** Says whether a tool call may run, by the memory writes in it. It runs and changes nothing. */
+export function judge(request: JudgeRequest): Verdict {
+  const policy = { ...DEFAULT_POLICY, ...request.policy };
+  const context = request.context ?? { kind: "direct" };
+  const knowledge = new Knowledge(request, policy.folders);
+  const unread = read(request, knowledge);
+
+  const writes = knowledge
+    .writes()
+    .map((write) => ({ ...write, allowed: allows(policy, context, write) }));
+  const refused = writes.find((write) => !write.allowed);
+  const message = refused
+    ? refusal(policy, context, refused)
+    : unread && unreadRefusal(policy, context, unread);
+  if (!message) return { decision: "allow", writes };
+  return { decision: policy.mode === "observe" ? "allow" : "deny", writes, message };
+}

@@ -1,0 +1,107 @@
+// The Lisp functions that write a memory, and those that build the names and paths given to them.
+import { nameOf } from "../../lisp/definition.ts";
+import { type Form, itemsOf, keywordValue, readLisp, symbolName } from "../../lisp/read.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { parentOf, UNKNOWN } from "../knowledge/paths.ts";
+import { runProgram, runShell } from "../shell/interpreter.ts";
+
+export type Value = Form | undefined;
+type LispFunction = (args: Value[], knowledge: Knowledge) => Value;
+
+const stringOf = (value: string): Form => ({ kind: "string", value, line: 0 });
+
+export function listOf(values: Value[]): Form {
+  return { kind: "list", items: values.map((value) => value ?? stringOf(UNKNOWN)), line: 0 };
+}
+
+export function textOf(value: Value): string {
+  if (value?.kind === "symbol") return value.name === "nil" ? "" : value.name;
+  return value?.kind === "string" ? value.value : UNKNOWN;
+}
+
+function joined(texts: string[], { budget }: Knowledge): Form {
+  for (const text of texts) budget.spend(text.length);
+  return stringOf(texts.join(""));
+}
+
+/** `(with-open-file (out path :direction :output …) …)`, whose body writes `text`. */
+export function openFile([file, ...rest]: Value[], text: string, knowledge: Knowledge): void {
+  const option = (key: string): string => textOf(keywordValue(itemsOf(listOf(rest)), key));
+  if (![":output", ":io"].includes(option(":direction"))) return;
+  const path = knowledge.resolve(textOf(file));
+  if (option(":if-exists") === ":append") knowledge.append(path, text);
+  else knowledge.overwrite(path, text);
+}
+
+function unintern([symbol]: Value[], knowledge: Knowledge): undefined {
+  knowledge.budget.spend(textOf(symbol).length);
+  const known = knowledge.named(nameOf(symbol) ?? "");
+  if (known) knowledge.record({ store: known.store, action: "delete", entry: known.name });
+}
+
+function shell([command]: Value[], knowledge: Knowledge): undefined {
+  if (command?.kind === "list") runProgram(command.items.map(textOf), knowledge, knowledge.cwd);
+  else runShell(textOf(command), knowledge, knowledge.cwd);
+}
+
+function remove([file]: Value[], knowledge: Knowledge): undefined {
+  knowledge.remove(knowledge.resolve(textOf(file)));
+}
+
+const first: LispFunction = ([value]) => value;
+
+export const LISP_FUNCTIONS = new Map(
+  Object.entries<LispFunction>({
+    unintern,
+    edit([file, from, to], knowledge): undefined {
+      knowledge.edit(knowledge.resolve(textOf(file)), { from: textOf(from), to: textOf(to) });
+    },
+    "write-file"([file, text], knowledge): undefined {
+      knowledge.replaceWhole(knowledge.resolve(textOf(file)), textOf(text));
+    },
+    sh: shell,
+    "run-program": shell,
+    "delete-file": remove,
+    "delete-file-if-exists": remove,
+    "delete-directory-tree": remove,
+    "rename-file"(args, knowledge): undefined {
+      runProgram(["mv", "--", ...args.map(textOf)], knowledge, knowledge.cwd);
+    },
+    "copy-file"(args, knowledge): undefined {
+      runProgram(["cp", "--", ...args.map(textOf)], knowledge, knowledge.cwd);
+    },
+
+    intern: first,
+    "find-symbol": first,
+    "string-upcase": first,
+    "string-downcase": first,
+    string: first,
+    pathname: first,
+    namestring: first,
+    truename: first,
+    "probe-file": first,
+    list: listOf,
+    concatenate: ([, ...parts], knowledge) => joined(parts.map(textOf), knowledge),
+    format([stream, template, ...args], knowledge) {
+      if (symbolName(stream) !== "nil") return undefined;
+      const pieces = textOf(template)
+        .replaceAll("~%", "\n")
+        .split(/~[asd]/i);
+      const filled = pieces.flatMap((piece, at) => (at ? [textOf(args[at - 1]), piece] : [piece]));
+      return joined(filled, knowledge);
+    },
+    "user-homedir-pathname": (_, { home }) => stringOf(`${home}/`),
+    "merge-pathnames"([name, base = stringOf("./")], knowledge) {
+      const start = knowledge.resolve(parentOf(`${textOf(base)}file`));
+      return stringOf(knowledge.resolve(textOf(name), start));
+    },
+    directory([pattern], knowledge) {
+      const paths = knowledge.listing.glob(textOf(pattern), (path) => knowledge.resolve(path));
+      return listOf(paths.map(stringOf));
+    },
+    "read-from-string"([text], { budget }) {
+      budget.spend(4 * textOf(text).length);
+      return readLisp(textOf(text)).forms[0];
+    },
+  }),
+);

@@ -1,0 +1,242 @@
+// Follows a shell script without running it. Exit statuses are unknown, so every branch is taken;
+// values that can be worked out from the script and the known files are carried along.
+import type {
+  Assignment,
+  Command,
+  CompoundList,
+  ParsedScript,
+  Redirection,
+  Statement,
+  While,
+} from "unbash";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { baseName, UNKNOWN } from "../knowledge/paths.ts";
+import { programNamed } from "./programs/table.ts";
+import { openRedirects, type Streams } from "./redirects.ts";
+import { type Input, Scope, type Shell } from "./shell.ts";
+import { checkSyntax, parseShell } from "./syntax.ts";
+import { Words } from "./words.ts";
+
+type Node = Statement["command"] | CompoundList;
+
+class Interpreter implements Shell {
+  readonly knowledge: Knowledge;
+  scope = new Scope();
+  #streams: Streams = { input: { text: "", at: 0 }, output: [] };
+  readonly #functions = new Map<string, Node>();
+  readonly #words = new Words(this, (script) => this.#substitute(script));
+
+  constructor(knowledge: Knowledge, cwd: string) {
+    this.knowledge = knowledge;
+    this.scope.set("PWD", [cwd]);
+    this.scope.set("HOME", [knowledge.home]);
+    this.scope.set("USER", [baseName(knowledge.home)]);
+  }
+
+  get input(): Input {
+    return this.#streams.input;
+  }
+
+  path(word: string): string {
+    return this.knowledge.resolve(word, this.scope.cwd);
+  }
+
+  print(text: string): void {
+    this.knowledge.budget.spend(text.length);
+    this.#streams.output.push(text);
+  }
+
+  source(code: string): void {
+    this.#script(parseShell(code, this.knowledge.budget));
+  }
+
+  subshell(work: () => void, folder?: string): void {
+    const outer = this.scope;
+    this.scope = new Scope(outer);
+    if (folder) this.scope.set("PWD", [this.path(folder)]);
+    work();
+    this.scope = outer;
+  }
+
+  run(argv: string[]): void {
+    const [name, ...args] = argv;
+    if (name === undefined) return;
+    const { budget } = this.knowledge;
+    for (const arg of argv) budget.spend(arg.length);
+    const program = programNamed(name);
+    budget.nested(() => {
+      if (program) program(args, this);
+      else if (name.includes("/") && this.knowledge.exists(this.path(name))) {
+        this.run(["sh", ...argv]);
+      } else this.print(`${UNKNOWN}\n`);
+    });
+  }
+
+  #script(script: ParsedScript): void {
+    // What could be parsed is followed first, so that a refusal can name the write.
+    for (const { command } of script.commands) this.#node(command);
+    checkSyntax(script);
+  }
+
+  #using(streams: Streams, work: () => void): void {
+    const outer = this.#streams;
+    this.#streams = streams;
+    work();
+    this.#streams = outer;
+  }
+
+  #outputOf(work: () => void, input = this.input): string {
+    const output: string[] = [];
+    this.#using({ input, output }, () => this.subshell(work));
+    return output.join("");
+  }
+
+  #substitute(script: ParsedScript): string {
+    const only = script.commands.length === 1 ? script.commands[0]?.command : undefined;
+    if (only?.type !== "Command" || only.name || only.redirects[0]?.operator !== "<") {
+      return this.#outputOf(() => this.#script(script));
+    }
+    // `$(< file)` is short for `$(cat file)`.
+    return this.#outputOf(() => this.#redirected(only.redirects, () => this.run(["cat"])));
+  }
+
+  #redirected(redirects: readonly Redirection[], work: () => void): void {
+    const opened = openRedirects(redirects, this.#streams, this, this.#words);
+    this.#using(opened, work);
+    opened.close();
+  }
+
+  #node(node: Node | undefined): void {
+    if (node) this.knowledge.budget.nested(() => this.#follow(node));
+  }
+
+  #follow(node: Node): void {
+    switch (node.type) {
+      case "Command":
+        this.#command(node);
+        break;
+      case "CompoundList":
+        for (const { command } of node.commands) this.#node(command);
+        break;
+      case "AndOr":
+        for (const command of node.commands) this.#node(command);
+        break;
+      case "Pipeline":
+        this.#pipeline(node.commands);
+        break;
+      case "Redirected":
+        this.#redirected(node.redirects, () => this.#node(node.command));
+        break;
+      case "If":
+        for (const { clause, then } of [node, ...node.elif]) {
+          this.#node(clause);
+          this.#node(then);
+        }
+        this.#node(node.else);
+        break;
+      case "Case":
+        this.#words.visit(node.word);
+        for (const { body } of node.items) this.#node(body);
+        break;
+      case "For":
+      case "Select": {
+        const values = node.wordlist?.flatMap((word) => this.#words.fields(word));
+        for (const value of values ?? this.scope.get("@") ?? [UNKNOWN]) {
+          this.scope.set(node.name.value, [value]);
+          this.#node(node.body);
+        }
+        break;
+      }
+      case "While":
+        this.#while(node);
+        break;
+      case "Subshell":
+      case "Coproc":
+        this.subshell(() => this.#node(node.body));
+        break;
+      case "BraceGroup":
+      case "ArithmeticFor":
+        this.#node(node.body);
+        break;
+      case "Function":
+        this.#functions.set(node.name.value, node.body);
+        break;
+      case "TestCommand":
+      case "ArithmeticCommand":
+        this.#words.visit(node);
+    }
+  }
+
+  #pipeline(commands: readonly Node[]): void {
+    if (commands.length === 1) {
+      this.#node(commands[0]);
+      return;
+    }
+    let input = this.input;
+    for (const command of commands) {
+      input = { text: this.#outputOf(() => this.#node(command), input), at: 0 };
+    }
+    this.print(input.text);
+  }
+
+  /** Once for each line that the condition reads, or else once. */
+  #while({ clause, body }: While): void {
+    for (let first = true; ; first = false) {
+      const before = this.input.at;
+      this.#node(clause);
+      const read = this.input.at > before;
+      if (read || first) this.#node(body);
+      if (!read) return;
+    }
+  }
+
+  #assign({ name, value, append, index }: Assignment): void {
+    const old = this.scope.get(name) ?? [];
+    this.knowledge.budget.spend(old.length);
+    if (value.type === "ArrayValue") {
+      const items = value.elements.flatMap((word) => this.#words.fields(word));
+      this.scope.set(name, append ? [...old, ...items] : items);
+    } else if (index) this.scope.set(name, [...old, this.#words.text(value)]);
+    else this.scope.set(name, [(append ? (old[0] ?? "") : "") + this.#words.text(value)]);
+  }
+
+  #command({ name, args, prefix, redirects }: Command): void {
+    const argv = (name ? [name, ...args] : []).flatMap((arg) => {
+      if (arg.type === "Word") return this.#words.fields(arg);
+      this.#assign(arg);
+      return [];
+    });
+    const assignments = prefix.filter((each) => each.type === "Assignment");
+    const shadowed = assignments.map((each) => [each.name, this.scope.get(each.name)] as const);
+    for (const assignment of assignments) this.#assign(assignment);
+    this.#redirected(redirects, () => this.#call(argv));
+    // Assignments before a command last only as long as it does.
+    for (const [variable, values] of name ? shadowed : []) this.scope.set(variable, values);
+  }
+
+  #call(argv: string[]): void {
+    const [name = "", ...args] = argv;
+    const body = this.#functions.get(name);
+    if (!body) {
+      this.run(argv);
+      return;
+    }
+    const outer = this.scope.get("@");
+    this.scope.set("@", args);
+    // Taken out while it runs, so that recursion ends.
+    this.#functions.delete(name);
+    this.#node(body);
+    this.#functions.set(name, body);
+    this.scope.set("@", outer);
+  }
+}
+
+/** Tells `knowledge` what a shell script would do to files. */
+export function runShell(code: string, knowledge: Knowledge, cwd: string): void {
+  new Interpreter(knowledge, cwd).source(code);
+}
+
+/** The same for one program, started without a shell. */
+export function runProgram(argv: string[], knowledge: Knowledge, cwd: string): void {
+  new Interpreter(knowledge, cwd).run(argv);
+}

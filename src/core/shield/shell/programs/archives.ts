@@ -1,0 +1,71 @@
+// Packing is a backup unless the originals are removed. Unpacking may overwrite anything.
+import { UNKNOWN } from "../../knowledge/paths.ts";
+import { Options } from "../options.ts";
+import type { Program, Programs, Shell } from "../shell.ts";
+import { removeAll } from "./copying.ts";
+import { emit } from "./writing.ts";
+
+function unpack(members: string[], folder: string | undefined, shell: Shell): void {
+  const { knowledge } = shell;
+  shell.subshell(() => {
+    if (members.length === 0) knowledge.fill(shell.scope.cwd);
+    for (const path of members.map((member) => shell.path(member))) {
+      if (knowledge.listing.isFolder(path)) knowledge.fill(path);
+      else knowledge.overwrite(path, UNKNOWN);
+    }
+  }, folder);
+}
+
+const tar: Program = ([first = "", ...rest], shell) => {
+  const options = new Options(
+    [first.startsWith("-") ? first : `-${first}`, ...rest],
+    "f C T X I file directory exclude files-from strip-components transform",
+  );
+  const folder = options.value("C directory");
+  if (options.has("O to-stdout t list")) shell.print(UNKNOWN);
+  else if (options.has("x extract get")) unpack(options.operands, folder, shell);
+  else if (options.has("c r u create append update")) {
+    emit(UNKNOWN, options.value("f file"), shell);
+    if (options.has("remove-files"))
+      shell.subshell(() => removeAll(options.operands, shell), folder);
+  }
+};
+
+/** These replace a file with its packed or unpacked form, unless told to keep it. */
+function compressor({ unpacks = false, keeps = false }): Program {
+  return (args, shell) => {
+    const options = new Options(args, "S T o suffix threads");
+    const { operands } = options;
+    if (options.has("c l t stdout to-stdout list test") || operands.length === 0) {
+      shell.print(UNKNOWN);
+    } else if (unpacks || options.has("d decompress uncompress")) {
+      for (const file of operands) emit(UNKNOWN, file.replace(/\.\w+$/, ""), shell);
+    } else if (keeps ? options.has("rm") : !options.has("k keep")) {
+      const reached = (file: string): boolean =>
+        options.has("r recursive") || !shell.knowledge.listing.isFolder(shell.path(file));
+      removeAll(operands.filter(reached), shell);
+    }
+  };
+}
+
+export const ARCHIVERS: Programs = {
+  "tar bsdtar": tar,
+  "gzip pigz bzip2 xz lzma compress": compressor({}),
+  "gunzip bunzip2 unxz unzstd": compressor({ unpacks: true }),
+  "zstd lz4 brotli": compressor({ keeps: true }),
+  zip(args, shell) {
+    const options = new Options(args, "x i P b n");
+    if (options.has("m move")) removeAll(options.operands.slice(1), shell);
+  },
+  unzip(args, shell) {
+    const options = new Options(args, "d x P");
+    if (options.has("l p t v c Z")) shell.print(UNKNOWN);
+    else unpack(options.operands.slice(1), options.value("d"), shell);
+  },
+  "7z 7za 7zz"([verb = "", ...args], shell) {
+    const options = new Options(args, "o? p? s?");
+    const members = options.operands.slice(1);
+    if (verb === "x" || verb === "e") unpack(members, options.value("o"), shell);
+    else if (options.values("s").includes("del")) removeAll(members, shell);
+  },
+};

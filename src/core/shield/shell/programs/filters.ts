@@ -1,0 +1,76 @@
+// Programs that only read. What they print matters when it names files or ends up in one.
+import { globMatcher } from "../../knowledge/glob.ts";
+import { baseName, joinPath, UNKNOWN } from "../../knowledge/paths.ts";
+import { Options } from "../options.ts";
+import { inputOf, linesIn, type Program, type Programs, printLines, type Shell } from "../shell.ts";
+import { lineMatcher } from "./patterns.ts";
+import { emit } from "./writing.ts";
+
+/** For a filter that is not modelled: nothing comes of nothing, and the rest is unknown. */
+export function printChanged(files: string[], shell: Shell): void {
+  shell.print(inputOf(files, shell) && `${UNKNOWN}\n`);
+}
+
+/** The order of a listing is not known, so any of its lines may be among the first or last. */
+const headOrTail: Program = (args, shell) => {
+  const options = new Options(args, "n c lines bytes");
+  const nothing = options.value("n c lines bytes") === "0" || args.includes("-0");
+  if (!nothing) shell.print(inputOf(options.operands, shell));
+};
+
+function filesIn(operands: string[], shell: Shell): string[] {
+  return operands.flatMap((operand) => {
+    const path = shell.path(operand);
+    const inside = shell.knowledge.listing.under(path);
+    if (inside.length === 0) return [operand];
+    return inside.map((file) => joinPath(operand, file.slice(joinPath(path, "").length)));
+  });
+}
+
+const grep: Program = (args, shell) => {
+  const options = new Options(
+    args,
+    "e f m A B C g t d regexp file include exclude exclude-dir glob",
+  );
+  const files = [...options.operands];
+  const pattern = options.has("e regexp") ? options.values("e regexp").join("\n") : files.shift();
+  const { budget } = shell.knowledge;
+  const matches = lineMatcher(pattern ?? "", options.has("i ignore-case"), budget);
+  const inverted = options.has("v invert-match L files-without-match");
+  const mayPass = (line: string): boolean =>
+    !matches || line.includes(UNKNOWN) || matches(line) !== inverted;
+
+  if (options.has("l L files-with-matches files-without-match files")) {
+    const wanted = options.values("include g glob").map((glob) => globMatcher(glob, budget));
+    const found = filesIn(files.length > 0 ? files : ["."], shell)
+      .filter((file) => wanted.length === 0 || wanted.some((test) => test(baseName(file))))
+      .filter((file) => linesIn(inputOf([file], shell)).some(mayPass));
+    printLines(found, shell);
+  } else if (options.has("c o f r R count only-matching")) shell.print(`${UNKNOWN}\n`);
+  else if (!options.has("q quiet"))
+    printLines(linesIn(inputOf(files, shell)).filter(mayPass), shell);
+};
+
+export const FILTERS: Programs = {
+  "cat tac": (args, shell) => shell.print(inputOf(new Options(args).operands, shell)),
+  "head tail": headOrTail,
+  "sort shuf"(args, shell) {
+    const options = new Options(args, "o k t S T output key");
+    emit(inputOf(options.operands, shell), options.value("o output"), shell);
+  },
+  uniq(args, shell) {
+    const [from = "-", to] = new Options(args, "f s w").operands;
+    emit(inputOf([from], shell), to, shell);
+  },
+  tr([from = "", to = ""], shell) {
+    const text = inputOf([], shell);
+    // Only the ways of joining a list of names are followed.
+    if (from !== "\\n" && from !== "\\0") printChanged([], shell);
+    else shell.print(linesIn(text).join(to === " " ? to : "\n"));
+  },
+  "cut fmt fold nl rev expand"(args, shell) {
+    printChanged(new Options(args, "b c d f w").operands, shell);
+  },
+  jq: (args, shell) => printChanged(new Options(args).operands.slice(1), shell),
+  "grep egrep fgrep rg ag": grep,
+};

@@ -1,0 +1,52 @@
+import { describe, expect, it } from "vitest";
+import { shieldOperations } from "../../../src/api/shield.ts";
+import { parseInput } from "../../../src/core/input/parse.ts";
+import { judge } from "../../../src/core/shield/judge.ts";
+import cases from "../../fixtures/shield.json";
+import lispCalls from "./lisp-calls.txt?raw";
+import shellCalls from "./shell-calls.txt?raw";
+import { callsIn, judgeCall, summary } from "./world.ts";
+
+const { input, output, example } = shieldOperations.judge;
+
+describe("the operation", () => {
+  it.for(cases)("$name", ({ name: _, expect: expected, ...request }) => {
+    const verdict = output.parse(judge(parseInput(input, request)));
+    expect(verdict.decision).toBe(expected.decision);
+    expect(summary(verdict)).toBe(summary(expected));
+  });
+
+  it("refuses its own example, naming the entry", () => {
+    expect(judge(parseInput(input, example))).toEqual({
+      decision: "deny",
+      writes: [{ store: "profile", action: "delete", entry: "home-town", allowed: false }],
+      message: expect.stringContaining('"home-town"'),
+    });
+  });
+
+  it("needs only the call, whose input may be a string of JSON", () => {
+    const call = { tool: "memory", input: '{"action": "remove", "old_text": "Leeds"}' };
+    expect(judge(parseInput(input, { call, policy: null })).decision).toBe("deny");
+  });
+
+  it.for([
+    [{ call: undefined }, "call is required"],
+    [{ policy: { profil: "off" } }, "policy.profil is not a known field"],
+    [{ policy: { notes: "strict" } }, "policy.notes must be one of"],
+    [{ context: { kind: "group" } }, "context.kind must be one of"],
+    [{ known: [{ name: "a" }] }, "known[0].store"],
+  ] as const)("refuses the request %j", ([fault, detail]) => {
+    expect(() => parseInput(input, { ...example, ...fault })).toThrow(detail);
+  });
+});
+
+describe.for([
+  { tool: "Bash", field: "command", table: shellCalls },
+  { tool: "eval", field: "form", table: lispCalls },
+])("everyday $tool calls", ({ tool, field, table }) => {
+  it.for(callsIn(table))("%s", ([call, writes]) => {
+    const verdict = judgeCall(tool, { [field]: call });
+    expect(summary(verdict)).toBe(writes);
+    expect(verdict.decision).toBe(writes.includes("delete") ? "deny" : "allow");
+  });
+});

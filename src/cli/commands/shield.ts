@@ -1,0 +1,41 @@
+import { type Command, Option } from "commander";
+import { defaultDataFolder } from "../data-folder.ts";
+import type { ShieldOptions } from "../shield/settings.ts";
+
+function withSettings(command: Command): Command {
+  const context = new Option("--context <kind>", "where the agent is working")
+    .choices(["direct", "shared", "scheduled"])
+    .default("direct");
+  return command
+    .option("--policy <file>", "the policy (default: shield.json in the data folder, if any)")
+    .option("--data <dir>", "the data folder", defaultDataFolder())
+    .addOption(context)
+    .option("--session <id>", "the chat's id, for trusted_sessions");
+}
+
+export function addShieldCommands(program: Command): void {
+  withSettings(program.command("hook"))
+    .description("judge a Claude Code tool call, as a PreToolUse hook")
+    .addHelpText(
+      "after",
+      `
+Reads the event on standard input. Prints a refusal, or nothing.
+
+Example, in .claude/settings.json:
+  {"hooks": {"PreToolUse": [{"matcher": "Bash|Write|Edit|MultiEdit|NotebookEdit",
+    "hooks": [{"type": "command", "command": "memory-fusion hook"}]}]}}`,
+    )
+    .action(async (options: ShieldOptions) => {
+      const { runHook } = await import("../shield/hook.ts");
+      await runHook(options);
+    });
+
+  withSettings(program.command("shield"))
+    .description("show the policy, the folders and the context that the hook would use here")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nExample:\n  memory-fusion shield --context scheduled")
+    .action(async (options: ShieldOptions & { json?: boolean }) => {
+      const { showShield } = await import("../shield/status.ts");
+      await showShield(options);
+    });
+}

@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fail } from "../../core/errors.ts";
+import { grouped, LIMITS } from "../../core/limits.ts";
+import { storeOf } from "../../core/shield/knowledge/entries.ts";
+import { isScratch } from "../../core/shield/knowledge/paths.ts";
+import type { Known } from "../../core/shield/request.ts";
+import { decodeText } from "../../core/text/decode.ts";
+
+/** A larger file is still guarded, but as one whose text is not known. */
+const LARGEST_READ = 256 * 1024;
+
+function textOf(path: string, size: number): string | undefined {
+  try {
+    if (size > LARGEST_READ) return undefined;
+    const bytes = readFileSync(path);
+    try {
+      return decodeText(bytes, path);
+    } catch {
+      // In a legacy code page some letters are lost, but the front matter still tells the store.
+      return bytes.toString("latin1");
+    }
+  } catch {
+    return undefined;
+  }
+}
+
+function collect(folder: string, seen: Set<string>, known: Known[]): void {
+  const real = realpathSync(folder);
+  // A link may lead back to a folder above it.
+  if (seen.has(real)) return;
+  seen.add(real);
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    if (isScratch(`/${name}`) || !existsSync(path)) continue;
+    const stats = statSync(path);
+    if (stats.isDirectory()) collect(path, seen, known);
+    if (!stats.isFile()) continue;
+    const text = textOf(path, stats.size);
+    known.push({ name, store: storeOf(name, text ?? ""), path, text });
+    if (known.length > LIMITS.memories) {
+      const limit = `${grouped(LIMITS.memories)} files`;
+      fail(
+        "too_large",
+        `The shield's folders hold over ${limit}, at ${folder}. Name smaller ones.`,
+      );
+    }
+  }
+}
+
+/** The memory files in a folder. One that does not exist yet has none. */
+export function memoriesIn(folder: string): Known[] {
+  const known: Known[] = [];
+  if (!existsSync(folder)) return known;
+  if (!statSync(folder).isDirectory()) {
+    fail("bad_request", `The shield's policy lists ${folder} in folders, but it is a file.`);
+  }
+  collect(folder, new Set(), known);
+  return known;
+}
+
+/** A folder behind a symbolic link can be reached by two paths, and both must be guarded. */
+export function withRealPaths(folders: string[]): string[] {
+  const real = folders.filter((folder) => existsSync(folder)).map((folder) => realpathSync(folder));
+  return [...new Set([...folders, ...real])];
+}

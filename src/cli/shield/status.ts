@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { allowedActions } from "../../core/shield/permission.ts";
+import type { Action, Context, Policy, Store } from "../../core/shield/policy.ts";
+import { inline, show } from "../terminal.ts";
+import { memoriesIn } from "./folders.ts";
+import { loadSettings, type ShieldOptions } from "./settings.ts";
+
+interface Folder extends Record<Store, number> {
+  path: string;
+  exists: boolean;
+}
+
+interface Status {
+  policy: Policy;
+  policy_file: string | null;
+  context: Context;
+  allowed: Record<Store, Action[]>;
+  folders: Folder[];
+}
+
+function survey(path: string): Folder {
+  const known = memoriesIn(path);
+  const profile = known.filter(({ store }) => store === "profile").length;
+  return { path, exists: existsSync(path), profile, notes: known.length - profile };
+}
+
+function inWords({ policy, policy_file, context, allowed, folders }: Status): string {
+  const row = (name: string, value: string): string => `  ${name.padEnd(18)}${value}`;
+  const { folders: _, trusted_sessions, ...levels } = policy;
+  return [
+    `Policy: ${policy_file ?? "the default"}`,
+    ...Object.entries(levels).map(([key, level]) => row(key, level)),
+    row("trusted_sessions", trusted_sessions.join(", ") || "none"),
+    `Context: ${context.kind}${context.session ? `, session ${context.session}` : ""}`,
+    ...Object.entries(allowed).map(([store, open]) =>
+      row(store, `may ${open.join(", ") || "only read"}`),
+    ),
+    "Folders:",
+    ...folders.map(({ path, exists, profile, notes }) => {
+      const files = exists ? `files: ${profile} profile, ${notes} notes` : "does not exist yet";
+      return `  ${path} (${files})`;
+    }),
+  ]
+    .map(inline)
+    .join("\n");
+}
+
+export async function showShield(options: ShieldOptions & { json?: boolean }): Promise<void> {
+  const { policy, file, context } = await loadSettings(options, { cwd: process.cwd() });
+  const status: Status = {
+    policy,
+    policy_file: file ?? null,
+    context,
+    allowed: {
+      profile: allowedActions(policy, context, "profile"),
+      notes: allowedActions(policy, context, "notes"),
+    },
+    folders: policy.folders.map(survey),
+  };
+  show(status, options.json, inWords);
+}

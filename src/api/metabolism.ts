@@ -1,0 +1,24 @@
+import { metabolizeReply } from "../core/metabolism/reply.ts";
+import { metabolizeRequest } from "../core/metabolism/request.ts";
+import { operation } from "./operation.ts";
+
+export const metabolismOperations = {
+  metabolize: operation({
+    method: "POST",
+    path: "/api/metabolize",
+    summary: "Digest new information into a memory graph, and retire what it makes untrue",
+    access: "public",
+    input: metabolizeRequest,
+    output: metabolizeReply,
+    example: {
+      memory_lifespan: "30 days",
+      existing_memory_json: {
+        nodes: [
+          { id: "m1", unit: "User lives in Porto" },
+          { id: "m2", unit: "User likes sailing" },
+        ],
+      },
+      new_information: "I just moved to Ghent. I also like chess.",
+    },
+  }),
+};

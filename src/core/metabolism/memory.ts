@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { list, name, text, timestamp } from "../input/fields.ts";
+import { LIMITS } from "../limits.ts";
+
+export const STORES = ["profile", "notes"] as const;
+export const STATUSES = ["ACTIVE", "SUPERSEDED", "ARCHIVED"] as const;
+/** From the slowest to the fastest. */
+export const DECAYS = ["PERMANENT", "SLOW_DECAY", "FAST_DECAY", "EPHEMERAL"] as const;
+
+export type Store = (typeof STORES)[number];
+export type Status = (typeof STATUSES)[number];
+export type Decay = (typeof DECAYS)[number];
+
+/** Under this confidence a memory is archived, and a fact is refused. */
+export const CONFIDENCE_FLOOR = 0.1;
+
+export const memoryId = text(LIMITS.name).min(1);
+export const unit = text(LIMITS.memoryText).refine((value) => value.trim() !== "", {
+  message: "must not be empty",
+});
+
+const ids = list(memoryId, LIMITS.memories, "ids");
+const confidence = z.number().min(0).max(1);
+
+export const memory = z.object({
+  id: memoryId,
+  unit: unit.describe("The fact, as one short statement"),
+  store: z.enum(STORES).describe("`profile` is about the user; `notes` is all else"),
+  type: name.describe("Such as fact, preference, event, instruction, plan or derived"),
+  status: z.enum(STATUSES),
+  confidence: confidence.describe("`base_confidence` after decay"),
+  decay: z.enum(DECAYS),
+  links: ids.describe("The memories that this one replaced, overtook or disputes"),
+  derived_from: ids.describe("When one of these is retired, so is this"),
+  conflicts_with: ids.describe("Active memories that may contradict this one"),
+  sources: z.array(name).describe("Who has stated it"),
+  version: z.int().min(1).describe("Goes up when its text or status changes"),
+  observed_at: timestamp.optional().describe("When it was last seen to be true"),
+  base_confidence: confidence.describe("Its confidence at `confirmed_at`"),
+  confirmed_at: timestamp.optional().describe("When its decay clock last started"),
+  topic: name.optional().describe("A later fact with the same topic replaces it"),
+  replaced_by: memoryId.optional(),
+  archived_reason: z.string().optional().describe("Why it is ARCHIVED"),
+  note: z.string().optional().describe("Why it is SUPERSEDED"),
+  batch: z
+    .string()
+    .optional()
+    .describe("A digest of the last call that stated it among other facts, to recognise a replay"),
+});
+export type Memory = z.output<typeof memory>;
+
+export const givenFact = z.strictObject({
+  unit: unit.describe("One short statement, stored word for word"),
+  store: z.enum(STORES).optional().describe("By default `profile` when it is about the user"),
+  type: name.optional().describe("Such as fact, preference, event, instruction or plan"),
+  confidence: z.number().min(CONFIDENCE_FLOOR).max(1).optional(),
+  decay: z.enum(DECAYS).optional(),
+  topic: name.optional().describe("Replaces the active memory with the same topic"),
+  supersedes: list(memoryId, LIMITS.page, "ids")
+    .optional()
+    .describe("Ids of the memories that it replaces"),
+  derived_from: list(memoryId, LIMITS.page, "ids")
+    .optional()
+    .describe("Ids of the memories that it follows from"),
+  basis: name.optional().describe("The dimension that it is about, in a space that has a basis"),
+});
+export type GivenFact = z.output<typeof givenFact>;
+
+/** A fact with nothing left out, ready to be reconciled. */
+export interface Fact extends GivenFact {
+  store: Store;
+  type: string;
+  confidence: number;
+  decay: Decay;
+  /** It was introduced as a correction ("Actually, …"), which its `unit` no longer shows. */
+  corrects?: boolean;
+}

@@ -1,0 +1,13 @@
+// The `{"nodes": […]}` form in which callers keep a graph between stateless calls.
+import * as z from "zod";
+import { list } from "../input/fields.ts";
+import { LIMITS } from "../limits.ts";
+import { memory, memoryId, unit } from "./memory.ts";
+
+const node = memory
+  .partial()
+  .extend({ id: z.union([memoryId, z.int()], "must be text or a whole number").optional(), unit })
+  .loose();
+export type Node = z.output<typeof node>;
+
+export const nodeGraph = z.looseObject({ nodes: list(node, LIMITS.memories, "memories") });

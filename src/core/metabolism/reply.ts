@@ -1,0 +1,55 @@
+import * as z from "zod";
+import { memory } from "./memory.ts";
+
+export const nutrient = memory.pick({
+  id: true,
+  unit: true,
+  store: true,
+  type: true,
+  decay: true,
+  confidence: true,
+  links: true,
+});
+export type Nutrient = z.output<typeof nutrient>;
+
+export const immuneEvent = z.object({
+  type: z.enum(["duplicate", "contradiction", "conflict", "stale"]),
+  description: z.string(),
+  resolution: z.string(),
+  nodes: z.array(z.string()).describe("The memory that was there, then the new one if any"),
+});
+export type ImmuneEvent = z.output<typeof immuneEvent>;
+
+export const ignoredText = z.object({
+  text: z.string(),
+  reason: z.string().describe("Such as question, small_talk or hypothetical"),
+});
+export type Ignored = z.output<typeof ignoredText>;
+
+export const metabolismHealth = z.object({
+  total_nodes: z.int().describe("Memories that are not archived"),
+  high_confidence_nodes: z.int().describe("Of those, the ones with a confidence of 0.8 and up"),
+  pending_conflicts: z.int().describe("Pairs of active memories in conflict"),
+  memory_entropy_score: z.number().describe("The mean of 1 - confidence over active memories"),
+});
+export type Health = z.output<typeof metabolismHealth>;
+
+/** What reconciling has to tell. */
+export const report = z.object({
+  ingestion_summary: z.string(),
+  nutrients_extracted: z.array(nutrient).describe("Each fact, as the memory that now holds it"),
+  immune_events: z.array(immuneEvent),
+  excreted_nodes: z.array(z.string()).describe("Ids of the memories that this call archived"),
+  cascade_effects: z.array(z.string()).describe("What was overtaken or derived, a sentence each"),
+});
+export type Report = z.output<typeof report>;
+
+export const metabolizeReply = report.extend({
+  updated_memory_graph: z
+    .object({ nodes: z.array(memory.loose()) })
+    .describe("Valid as the next call's `existing_memory_json`"),
+  metabolism_health: metabolismHealth,
+  ignored: z.array(ignoredText).describe("What was said but not kept"),
+  extractor: z.enum(["rules", "model", "given"]).describe("Where the facts came from"),
+});
+export type MetabolizeReply = z.output<typeof metabolizeReply>;

@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { fail } from "../errors.ts";
+import { list, name, text, timestamp } from "../input/fields.ts";
+import { LIMITS } from "../limits.ts";
+import { lifespan } from "./decay.ts";
+import { type GivenFact, givenFact } from "./memory.ts";
+import { nodeGraph } from "./nodes.ts";
+
+/** The two ways to say something new, for any operation that takes either. */
+export const informationFields = {
+  new_information: text(LIMITS.ingestText)
+    .optional()
+    .describe("Free text to read facts from. Give this or `facts`"),
+  facts: list(givenFact, LIMITS.facts, "facts")
+    .optional()
+    .describe("Facts to store word for word: the precise way"),
+};
+
+export interface Information {
+  new_information?: string | undefined;
+  facts?: GivenFact[] | undefined;
+}
+
+/** Refuses a request that gives both kinds of information, or neither. */
+export function checkInformation({ new_information, facts }: Information): void {
+  const hasText = Boolean(new_information?.trim());
+  if (hasText && facts?.length) {
+    fail("bad_request", "Give either new_information or facts, not both.");
+  }
+  if (!hasText && !facts) {
+    fail("bad_request", "Give new_information (text that is not empty) or facts (a list).");
+  }
+}
+
+export const metabolizeRequest = z.strictObject({
+  agent_name: name.optional().describe("Who is speaking; recorded as the source of each fact"),
+  agent_domain: text(LIMITS.memoryText)
+    .optional()
+    .describe("What the agent works on; a hint for the optional model"),
+  memory_lifespan: lifespan.optional(),
+  existing_memory_json: nodeGraph.optional().describe("The memories so far"),
+  ...informationFields,
+  now: timestamp.optional().describe("The time of the call; by default the server's clock"),
+});
+export type MetabolizeRequest = z.output<typeof metabolizeRequest>;

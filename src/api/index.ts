@@ -1,11 +1,15 @@
 import type * as z from "zod";
 import { fusionOperations } from "./fusion.ts";
+import { metabolismOperations } from "./metabolism.ts";
 import { nodeOperations } from "./nodes.ts";
 import type { Operation } from "./operation.ts";
+import { shieldOperations } from "./shield.ts";
 import { tenantOperations } from "./tenants.ts";
 
 export const operations = {
   ...fusionOperations,
+  ...shieldOperations,
+  ...metabolismOperations,
   ...tenantOperations,
   ...nodeOperations,
 };

@@ -8,11 +8,7 @@ import { quoted } from "../core/text/fold.ts";
 import { requireDurable } from "./env.ts";
 import type { Call, KeyedCall } from "./handler.ts";
 import { handlers } from "./handlers/index.ts";
-import { authenticate, type Caller, isAdminToken } from "./keys.ts";
-
-export function bearer(request: Request): string | undefined {
-  return /^\s*Bearer\s+(.*\S)/i.exec(request.headers.get("Authorization") ?? "")?.[1];
-}
+import { authenticate, bearer, type Caller, isAdminToken } from "./keys.ts";
 
 async function limitKeyless({ env, request }: Call): Promise<void> {
   const address = request.headers.get("CF-Connecting-IP");

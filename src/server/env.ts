@@ -1,9 +1,13 @@
 import type { DurableBindings } from "../../durable/bindings.ts";
 import { fail } from "../core/errors.ts";
+import type { Model } from "./model.ts";
 
 /** Everything is optional: with nothing bound, the stateless routes still work. */
 export interface Env extends Partial<DurableBindings> {
   ADMIN_TOKEN?: string;
+  MODEL_URL?: string;
+  MODEL_NAME?: string;
+  MODEL_KEY?: string;
   KEYLESS_LIMIT?: RateLimit;
 }
 
@@ -22,4 +26,10 @@ export function requireDurable(env: Env): DurableEnv {
     "durable_disabled",
     `This service is stateless. For tenants, nodes and spaces, ${remedy}, or run \`memory-fusion serve\`.`,
   );
+}
+
+export function modelOf(env: Env): Model | undefined {
+  return env.MODEL_URL
+    ? { url: env.MODEL_URL, name: env.MODEL_NAME ?? "", key: env.MODEL_KEY }
+    : undefined;
 }

@@ -26,6 +26,10 @@ const digest = (text: string): Promise<ArrayBuffer> =>
 
 const hashOf = async (key: string): Promise<string> => toHex(new Uint8Array(await digest(key)));
 
+export function bearer(request: Request): string | undefined {
+  return /^\s*Bearer\s+(.*\S)/i.exec(request.headers.get("Authorization") ?? "")?.[1];
+}
+
 export function directory(env: DurableEnv): DurableObjectStub<Directory> {
   return env.DIRECTORY.getByName("directory");
 }

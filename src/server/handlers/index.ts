@@ -1,6 +1,12 @@
 import type { Handlers } from "../handler.ts";
 import { nodeHandlers } from "./nodes.ts";
+import { ruleHandlers } from "./rules.ts";
 import { statelessHandlers } from "./stateless.ts";
 import { tenantHandlers } from "./tenants.ts";
 
-export const handlers: Handlers = { ...statelessHandlers, ...tenantHandlers, ...nodeHandlers };
+export const handlers: Handlers = {
+  ...statelessHandlers,
+  ...ruleHandlers,
+  ...tenantHandlers,
+  ...nodeHandlers,
+};

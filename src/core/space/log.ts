@@ -1,0 +1,50 @@
+import * as z from "zod";
+import * as field from "../input/fields.ts";
+import { memory } from "../metabolism/memory.ts";
+import { actionSchema, contextKindSchema, storeSchema } from "../shield/policy.ts";
+import { CHANGE_ID } from "./ids.ts";
+
+export const origin = field
+  .text(2_048)
+  .trim()
+  .min(1)
+  .describe("Where it was read, such as a URL, so that all from there can be undone.");
+
+export const LoggedWrite = z.object({
+  store: storeSchema,
+  action: actionSchema,
+  id: z.string().optional().describe("Absent when a refused write would have made the memory."),
+  unit: z.string().optional().describe("The memory's text, or the text that was refused."),
+  allowed: z.boolean(),
+});
+export type LoggedWrite = z.output<typeof LoggedWrite>;
+
+/** One request that changed a space, or was refused by its shield. */
+export const ChangeRecord = z.object({
+  id: z.string().regex(CHANGE_ID),
+  at: field.timestamp,
+  kind: z.enum(["ingest", "correct", "delete", "settle", "undo", "import", "expire", "erase"]),
+  source: field.name,
+  origin: origin.nullable(),
+  context: contextKindSchema,
+  session: field.id.nullable(),
+  outcome: z
+    .enum(["applied", "refused", "observed"])
+    .describe("`observed` ran, though the policy would have refused it."),
+  writes: z.array(LoggedWrite).max(100).describe("The first 100."),
+  total_writes: z.int().min(0),
+});
+export type ChangeRecord = z.output<typeof ChangeRecord>;
+
+/** A memory's text and status as one change left them. */
+export const HistoryEntry = ChangeRecord.pick({
+  at: true,
+  kind: true,
+  source: true,
+  origin: true,
+}).extend({
+  change: z.string(),
+  ...memory.pick({ version: true, unit: true, status: true, archived_reason: true, note: true })
+    .shape,
+});
+export type HistoryEntry = z.output<typeof HistoryEntry>;

@@ -1,0 +1,103 @@
+// What callers send to a space, and what it answers.
+import * as z from "zod";
+import { Reports } from "../fusion/fuse.ts";
+import * as field from "../input/fields.ts";
+import { LIMITS } from "../limits.ts";
+import { memory } from "../metabolism/memory.ts";
+import { ignoredText, metabolismHealth, metabolizeReply } from "../metabolism/reply.ts";
+import { informationFields } from "../metabolism/request.ts";
+import { actionSchema, contextKindSchema } from "../shield/policy.ts";
+import { origin } from "./log.ts";
+import { Settings } from "./settings.ts";
+
+/** What any way of adding facts may say about them. */
+export const provenance = {
+  observed_at: field.timestamp.optional().describe("When it was seen to be true. Default: now."),
+  origin: origin.optional(),
+  id: field.id.optional().describe("Makes the request safe to send again."),
+};
+
+export const IngestRequest = z.strictObject({
+  ...informationFields,
+  reports: Reports.optional().describe(
+    "In a space with a basis: reports whose text is to be read.",
+  ),
+  ...provenance,
+});
+export type IngestRequest = z.output<typeof IngestRequest>;
+
+const outcome = {
+  change: z.string().nullable().describe("The id to undo it by; null if nothing changed."),
+  notices: z
+    .array(z.string())
+    .optional()
+    .describe("In observe mode, what would have been refused."),
+};
+
+export const IngestReply = metabolizeReply.extend({
+  updated_memory_graph: z.object({ nodes: z.array(memory) }).describe("The memories touched."),
+  ignored: z.array(ignoredText.extend({ id: z.string().optional(), basis: z.string().optional() })),
+  ...outcome,
+});
+export type IngestReply = z.output<typeof IngestReply>;
+
+export const EditReply = z.object({
+  memory: memory.nullable().describe("As it is now; null once erased."),
+  cascade_effects: z.array(z.string()),
+  erased: z.array(z.string()).optional().describe("For an erase: every memory that went."),
+  ...outcome,
+});
+export type EditReply = z.output<typeof EditReply>;
+
+export const Conflict = z.object({ id: z.string(), old: memory, new: memory });
+export type Conflict = z.output<typeof Conflict>;
+
+export const Keep = z.enum(["old", "new", "both"]);
+export type Keep = z.output<typeof Keep>;
+
+export const SettleReply = Conflict.extend({ cascade_effects: z.array(z.string()), ...outcome });
+export type SettleReply = z.output<typeof SettleReply>;
+
+export const ChangeFilter = z.strictObject({
+  source: field.name.optional(),
+  origin: origin.optional(),
+  since: field.timestamp.optional(),
+});
+export type ChangeFilter = z.output<typeof ChangeFilter>;
+
+export const UndoRequest = ChangeFilter.extend({
+  changes: field.list(field.id, LIMITS.memories, "changes").min(1).optional(),
+  dry_run: z.boolean().default(false).describe("Only say what would happen."),
+});
+export type UndoRequest = z.output<typeof UndoRequest>;
+
+export const UndoReply = z.object({
+  change: outcome.change,
+  archived: z.array(z.string()).describe("Ids of the memories that are no longer active."),
+  restored: z
+    .array(z.string())
+    .describe("Ids of those that are back, or have their old text back."),
+  skipped: z.array(z.object({ id: z.string(), reason: z.string() })),
+  units: z.record(z.string(), z.string()).describe("The start of each one's text, by id."),
+});
+export type UndoReply = z.output<typeof UndoReply>;
+
+export const ImportReply = z.object({
+  format: z.string(),
+  imported: z.int(),
+  skipped: z.array(z.object({ where: z.string(), reason: z.string() })),
+  ...outcome,
+  notices: z.array(z.string()).describe("Such as that the file is only one page of a dump."),
+});
+export type ImportReply = z.output<typeof ImportReply>;
+
+const actions = z.array(actionSchema);
+
+export const SpaceView = z.object({
+  space: z.string(),
+  ...Settings.shape,
+  health: metabolismHealth,
+  context: contextKindSchema.describe("The caller's."),
+  may: z.object({ profile: actions, notes: actions }).describe("What the caller may do here."),
+});
+export type SpaceView = z.output<typeof SpaceView>;

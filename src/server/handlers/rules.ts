@@ -1,0 +1,29 @@
+import type { Checked } from "../../api/index.ts";
+import { loadLanguage } from "../../core/metabolism/language.ts";
+import type { GivenFact } from "../../core/metabolism/memory.ts";
+import { metabolize } from "../../core/metabolism/metabolize.ts";
+import { judge } from "../../core/shield/judge.ts";
+import { isDurable, modelOf } from "../env.ts";
+import type { Call, Handlers } from "../handler.ts";
+import { authenticate, bearer } from "../keys.ts";
+import { readWithModel } from "../model.ts";
+
+/** A model costs its owner money, so it reads only for callers with a key. */
+async function askModel(
+  input: Checked<"metabolize">,
+  { env, request }: Call,
+): Promise<GivenFact[] | undefined> {
+  const [model, key, text] = [modelOf(env), bearer(request), input.new_information];
+  if (!model || !key || !text?.trim() || !isDurable(env)) return undefined;
+  await authenticate(env, key);
+  const observedAt = input.now ? Date.parse(input.now) : Date.now();
+  return readWithModel(model, { text, observedAt, domain: input.agent_domain });
+}
+
+export const ruleHandlers: Handlers<"judge" | "metabolize"> = {
+  judge,
+  async metabolize(input, call) {
+    const modelFacts = await askModel(input, call);
+    return metabolize(await loadLanguage(), input, { now: Date.now(), modelFacts });
+  },
+};

@@ -1,15 +1,82 @@
+import { type Analysis, analyse } from "./analysis.ts";
+import type { Claim } from "./grammar/claim.ts";
+import { hasHappened } from "./grammar/readings.ts";
+import { INTENDING } from "./knowledge/function-words.ts";
+import { ORIGINS, TASTES } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
-import type { Fact, GivenFact, Memory } from "./memory.ts";
+import type { Decay, Fact, GivenFact, Memory } from "./memory.ts";
 
-/** Fills in what the caller left out of each fact. */
-export function completeFacts(_language: Language, given: readonly GivenFact[]): Fact[] {
-  return given.map((fact) => ({
-    store: "notes",
-    type: "fact",
-    confidence: 0.9,
-    decay: "SLOW_DECAY",
-    ...fact,
-  }));
+const CONFIDENCE = { aboutUser: 0.95, other: 0.9, plan: 0.7, possibility: 0.5 };
+
+/** Holds for a text that the grammar cannot parse, too. "User interface" is not about the user. */
+const OPENS_WITH_USER = /^\W*(?:(?:the\s+)?user(?:['’]s)?|i(?:['’](?:m|ve|d|ll))?|my)(?![\w/-])/i;
+
+function isAboutUser(unit: string, { assertions }: Analysis): boolean {
+  const [claim] = assertions[0]?.readings ?? [];
+  if (!claim) return OPENS_WITH_USER.test(unit);
+  const { subject, phrases, relation, imperative } = claim;
+  const user = subject.find(({ key }) => key === "user");
+  if (user)
+    return (
+      user.lower === "user" &&
+      (user.owner === true ||
+        user.key === claim.head?.key ||
+        (subject.length > 2 && subject.at(-1) === user) ||
+        assertions[0]?.words[assertions[0].words.findIndex(({ key }) => key === "user") + 1]
+          ?.lower === "and")
+    );
+  const named = phrases.some(({ terms }) =>
+    terms.some(({ lower, owner }) => lower === "user" && (imperative || owner)),
+  );
+  return named
+    ? imperative || relation === "be"
+    : subject.length === 0 && !imperative && TASTES.has(relation);
+}
+
+function typeOf(claim: Claim | undefined): string {
+  if (!claim) return "fact";
+  if (claim.modal === "unreal") return claim.conditional ? "instruction" : "possibility";
+  if (claim.imperative) return "instruction";
+  if (claim.tense === "future" || (INTENDING.has(claim.relation) && !claim.passive)) return "plan";
+  if (TASTES.has(claim.relation) || claim.subject.some(({ key }) => key === "favorite"))
+    return "preference";
+  const state =
+    /^(?:be|have|live|work)$/.test(claim.relation) ||
+    (ORIGINS.has(claim.relation) && claim.passive);
+  return hasHappened(claim) && !state ? "event" : "fact";
+}
+
+function decayOf(claim: Claim | undefined, type: string, aboutUser: boolean): Decay {
+  if (claim?.temporary || type === "possibility") return "FAST_DECAY";
+  return aboutUser || type === "instruction" ? "PERMANENT" : "SLOW_DECAY";
+}
+
+/** Fills in what the caller left out of a fact. */
+export function completeFact(language: Language, given: GivenFact): Fact {
+  const { store, type, confidence, decay } = given;
+  if (store && type && decay && confidence !== undefined)
+    return { ...given, store, type, confidence, decay };
+  const analysis = analyse(language, given.unit);
+  const claim = analysis.assertions[0]?.readings[0];
+  const aboutUser = store ? store === "profile" : isAboutUser(given.unit, analysis);
+  const read = typeOf(claim);
+  const usual =
+    read === "plan" || read === "possibility"
+      ? CONFIDENCE[read]
+      : aboutUser
+        ? CONFIDENCE.aboutUser
+        : CONFIDENCE.other;
+  return {
+    ...given,
+    store: aboutUser ? "profile" : "notes",
+    type: type ?? (given.derived_from?.length ? "derived" : read),
+    confidence: confidence ?? usual,
+    decay: decay ?? decayOf(claim, read, aboutUser),
+  };
+}
+
+export function completeFacts(language: Language, given: readonly GivenFact[]): Fact[] {
+  return given.map((fact) => completeFact(language, fact));
 }
 
 export interface Arrival {
@@ -39,8 +106,4 @@ export function memoryOf(fact: Fact, id: string, { now, observedAt, source }: Ar
     confirmed_at: new Date(now).toISOString(),
     ...(fact.topic === undefined ? {} : { topic: fact.topic }),
   };
-}
-
-export function completeFact(language: Language, given: GivenFact): Fact {
-  return completeFacts(language, [given])[0] as Fact;
 }

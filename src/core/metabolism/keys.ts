@@ -1,11 +1,138 @@
+// Where a memory is filed, and where a new fact looks for the memories that it may bear on.
 import { fold } from "../text/fold.ts";
+import { type Analysis, analyse } from "./analysis.ts";
+import type { Claim } from "./grammar/claim.ts";
+import { termsOf } from "./grammar/phrases.ts";
+import { finalEventOf } from "./grammar/readings.ts";
+import type { Word } from "./grammar/word.ts";
+import { ANY_RELATION, CHOICES, SHIFTED, SHIFTS } from "./knowledge/events.ts";
+import { SPEAKERS } from "./knowledge/nouns.ts";
+import { ENTAILED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory } from "./memory.ts";
+import { acquisitionIn, targetOf } from "./rules/events.ts";
+import { gistOf } from "./rules/repeat.ts";
+import { weighty } from "./rules/subjects.ts";
+import { optionsOf } from "./rules/values.ts";
 
 /** Goes up whenever `indexKeys` would file a memory differently, so that a space refiles its own. */
 export const INDEX_VERSION = 1;
 
+/** A key costs a row, so a long memory is filed under its first clauses and words only. */
+const FILED = { clauses: 4, words: 6 };
+
+/** Two FNV-1a lanes. A collision costs only a look at a memory that turns out to be unrelated. */
+export function digest(text: string): string {
+  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    a = Math.imul(a ^ text.charCodeAt(at), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(at), 0x85ebca6b) ^ (b >>> 15);
+  }
+  return ((a >>> 0) * 2 ** 20 + (b >>> 12)).toString(36);
+}
+
+export function topicKey(topic: string): string {
+  return digest(`topic ${fold(topic)}`);
+}
+
+function bag(words: readonly Word[]): string {
+  return [...new Set(words.map(({ key }) => key))].sort().join(" ");
+}
+
+/** "User", "we" and no subject at all are filed together. */
+function subjectOf({ subject }: Claim): string {
+  return bag(weighty(subject).filter(({ key }) => !SPEAKERS.has(key)));
+}
+
+const relationKey = (claim: Claim, relation: string): string =>
+  `relation ${subjectOf(claim)}|${relation}`;
+
+/** From the most selective to the least. */
+function claimKeys(claim: Claim): string[] {
+  const subject = subjectOf(claim);
+  const terms = termsOf(claim.phrases);
+  const fixed = terms.filter((word) => !word.measure && optionsOf(word).length === 0);
+  const choices = [...new Set(terms.flatMap(optionsOf))].slice(0, 2);
+  return [
+    // The same things in any relation: "likes X" among 100,000 likes, for "hates X".
+    `things ${subject}|${bag(terms)}`,
+    // All but the quantities and options: "takes 5 mg of X", for "takes 10 mg of X".
+    ...(fixed.length < terms.length ? [`frame ${subject}|${bag(fixed)}|${choices.sort()}`] : []),
+    relationKey(claim, claim.relation),
+  ];
+}
+
+function wordKeys({ assertions }: Analysis): string[] {
+  const claims = assertions.flatMap(({ readings }) => readings.slice(0, 1));
+  const words = claims.flatMap((claim) => [
+    ...weighty(claim.subject),
+    ...termsOf(claim.phrases),
+    ...claim.rejected,
+  ]);
+  const telling = words.filter(({ key, measure }) => !SPEAKERS.has(key) && !measure);
+  // Names first: they are the rarest.
+  const ranked = [...telling.filter(({ name }) => name), ...telling];
+  return [...new Set(ranked.map(({ key }) => `word ${key}`))];
+}
+
+function repeatKeys(analysis: Analysis): string[] {
+  const gists = analysis.assertions.slice(0, FILED.clauses).map((each) => `gist ${gistOf(each)}`);
+  // The wording too, since capitals can change how a text is parsed.
+  return [`wording ${analysis.wording}`, ...gists];
+}
+
 /** The distinct short keys under which an active memory is filed. They are digests, and hold no text. */
-export function indexKeys(_language: Language, memory: Pick<Memory, "unit" | "topic">): string[] {
-  return [fold(memory.unit)];
+export function indexKeys(
+  language: Language,
+  { unit, topic }: Pick<Memory, "unit" | "topic">,
+): string[] {
+  const analysis = analyse(language, unit);
+  const clauses = analysis.assertions.slice(0, FILED.clauses);
+  const keys = [
+    ...repeatKeys(analysis),
+    ...clauses.flatMap(({ readings }) => readings.slice(0, 1).flatMap(claimKeys)),
+    ...clauses.flatMap(({ readings }) =>
+      readings
+        .slice(1)
+        .filter(({ relation }) => /^(?:be|work)$/.test(relation))
+        .map((claim) => relationKey(claim, claim.relation)),
+    ),
+    ...wordKeys(analysis).slice(0, FILED.words),
+  ];
+  return [...new Set(keys.map(digest)), ...(topic === undefined ? [] : [topicKey(topic)])];
+}
+
+/** The other relations whose memories a claim can make false. */
+function threatened(claim: Claim): Iterable<string> {
+  const sort = targetOf(claim) && SHIFTS.get(claim.relation);
+  if (sort) return [...SHIFTED[sort], ...(sort === "choice" ? CHOICES : [])];
+  if (acquisitionIn(claim) || finalEventOf(claim)) return ["raise", "be", "value", "own"];
+  if (claim.negated)
+    return claim.relation === ANY_RELATION ? [] : (ENTAILED.get(claim.relation) ?? []);
+  if (/^(?:live|be|use)$/.test(claim.relation)) return ["move", "base", "locate", "switch"];
+  return claim.relation === "prefer"
+    ? ["want"]
+    : claim.relation === "want"
+      ? ["prefer"]
+      : claim.relation === "work"
+        ? ["employ"]
+        : [];
+}
+
+/** The keys to look under, the most selective first. */
+export function lookupKeys(analysis: Analysis): { repeats: string[]; related: string[] } {
+  const claims = analysis.assertions
+    .slice(0, FILED.clauses)
+    .flatMap(({ readings }) => readings)
+    .filter(({ modal }) => modal !== "unreal");
+  const own = claims.map(claimKeys);
+  const related = [
+    ...own.flatMap((keys) => keys.slice(0, -1)),
+    ...own.flatMap((keys) => keys.slice(-1)),
+    ...claims.flatMap((claim) =>
+      [...threatened(claim)].map((relation) => relationKey(claim, relation)),
+    ),
+    ...wordKeys(analysis).slice(0, 2 * FILED.words),
+  ];
+  return { repeats: repeatKeys(analysis).map(digest), related: [...new Set(related)].map(digest) };
 }

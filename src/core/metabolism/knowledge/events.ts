@@ -1,0 +1,90 @@
+// What is known about verbs that change how things are.
+import { wordMap, wordSet } from "./table.ts";
+
+/** Before another verb, these say that it has stopped, started or goes on. */
+export const ASPECTS = wordMap({
+  stop: "stop quit cease discontinue",
+  start: "start resume switch",
+  continue: "continue keep",
+});
+
+/** Verbs that give something a new value, after "to", by the sort of value. */
+export const SHIFTS = wordMap({
+  place: "move transfer emigrate",
+  choice:
+    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite shift go_back",
+  amount: `increase decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
+    climb extend shorten adjust set reset revise correct cap`,
+  time: "push postpone reschedule delay slip defer",
+  role: "promote demote",
+  holder: "reassign hand_over",
+  name: "rename rebrand",
+});
+export type Shift = NonNullable<ReturnType<typeof SHIFTS.get>>;
+
+/** The relations whose value a shift of each sort replaces, when the value is no quantity. */
+export const SHIFTED: Readonly<Record<Shift, ReadonlySet<string>>> = {
+  place: wordSet("be live locate base headquarters sit host store run deploy hold keep stay park"),
+  choice: wordSet(
+    "be host store run deploy write build implement bank power set insure license bill",
+  ),
+  amount: wordSet("be set"),
+  time: wordSet("be due schedule"),
+  role: wordSet("be"),
+  holder: wordSet("assign own manage lead report"),
+  name: wordSet("name"),
+};
+
+/** Relations that a switch may have ended, though they can hold several values. */
+export const CHOICES = wordSet(
+  "use prefer drive take drink work study attend subscribe pay rely wear",
+);
+
+/** Stands for any relation but an attitude. */
+export const ANY_RELATION = "*";
+
+/** Verbs that end relations between their subject and their object. */
+export const ENDINGS = wordMap({
+  [ANY_RELATION]: `quit drop abandon ditch cancel remove uninstall discontinue stop end terminate
+    unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
+  "work employ be live study attend belong play teach lead manage volunteer": "leave fire",
+  "have own drive ride use live hold": "sell donate",
+  "have own": "lose return",
+  "owe have pay": "repay settle",
+  "study attend be enroll enrol": "graduate",
+  "read write work study take train watch build learn do": "finish",
+  "marry spouse date engage live": "divorce break_up separate",
+  "have suffer": "recover",
+  "allergic have": "outgrow",
+  "look search seek hunt": "find",
+});
+
+/** With no object, or with "job", these end whatever job their subject had. */
+export const LEAVING_WORK = wordSet("quit fire retire leave lose");
+export const JOBS = wordSet("job position role post employment company internship");
+
+/** Verbs that begin a relation between their subject and their object. */
+export const BEGINNINGS = wordMap({
+  have: "buy adopt get",
+  use: "install",
+  work: "join hire",
+  like: "warm_to",
+  be: "become turn",
+});
+
+/** Verbs that put somebody in a role. */
+export const APPOINTING = wordSet("appoint elect name hire promote make take_over succeed replace");
+export const REPLACING = wordSet("replace succeed supersede swap");
+
+/** Events after which nothing that was going on for their subject goes on. */
+export const FINAL_EVENTS = wordMap({
+  death: "die euthanize",
+  closure: "shut_down dissolve liquidate disband fold",
+  removal: "decommission demolish discontinue sunset delete cancel scrap retire destroy remove",
+});
+
+export const ACQUIRING = wordSet("acquire buy take_over absorb");
+/** What an acquisition overtakes: a company's standing as its own business. */
+export const INDEPENDENCE = wordSet(`
+  raise funding fund fundraise valuation value independent independently standalone bootstrap
+  seed series investor runway ipo privately startup back`);

@@ -1,0 +1,85 @@
+// The closed classes of English, and the small words that say how a statement is meant.
+import { wordMap, wordSet } from "./table.ts";
+
+export const ARTICLES = wordMap({
+  a: "a an another some any",
+  the: "the this that these those",
+});
+export const POSSESSIVES = wordSet("my our your his her its their");
+export const SUBJECT_PRONOUNS = wordSet("i we you he she it they");
+export const RELATIVES = wordSet("that which who whom whose where");
+export const COORDINATORS = wordSet("and or nor & plus");
+
+export const PREPOSITIONS = wordSet(`
+  about above across after against along among around as at before behind below beside between by
+  despite during except following for from in inside into near of on onto outside over per since
+  than through throughout till to toward towards under until upon via with within without
+  when whenever while if unless because instead_of as_of due_to`);
+/** These mean much the same from one wording to the next, so a repeat may swap them. */
+export const PLAIN_PREPOSITIONS = wordSet("at in on of for to into onto as by per upon via");
+/** What follows says when or why something changed, not what is so. */
+export const ASIDES = wordSet("since as_of because due_to following despite");
+export const PARTICLES = wordSet("up down on off out over back away");
+
+export const BE = wordSet("am is are was were be been being");
+export const HAVE = wordSet("has have had");
+export const DO = wordSet("do does did");
+export const MODALS = wordMap({
+  future: "will shall",
+  unreal: "might may could would",
+  able: "can",
+  must: "must should ought",
+});
+
+export const NEGATIONS = wordSet("not never no no_longer neither");
+
+/** Words that leave the content of a statement as it is, by what else they say. */
+export const MARKERS = wordMap({
+  changed: `now anymore no_longer instead henceforth nowadays again finally
+    actually recently newly just`,
+  additive: "also too additionally",
+  unreal: `maybe perhaps possibly probably someday hopefully supposedly allegedly reportedly
+    hypothetically potentially eventually`,
+  temporary: "temporarily briefly",
+  filler: `really very quite truly definitely absolutely totally completely still currently
+    presently already officially successfully please pls plz kindly simply basically honestly
+    indeed certainly entirely fully much yet ever there what both then so approximately roughly
+    exactly apparently though`,
+});
+
+/** What may open a sentence without being part of it. A comma or colon may follow. */
+export const OPENERS = wordMap({
+  correction: "actually correction scratch_that turns_out",
+  plain: `also and but so btw fyi oh ok okay hey hi hello anyway additionally however meanwhile
+    furthermore moreover yes yeah yep um hmm by_the_way`,
+});
+/** Openers only when a comma or a colon follows, as they are ordinary words too. */
+export const PUNCTUATED_OPENERS = wordMap({
+  correction: "sorry wait no nope oops whoops update edit erratum clarification my_mistake",
+  plain: "well note reminder remember news heads_up ps plus right thanks great sure look listen",
+});
+
+/** Verbs that pass a statement on as true. */
+export const REPORTING = wordSet(`
+  say tell mention note state confirm explain report announce add share reveal write reply
+  inform remind indicate admit point_out let_know clarify correct`);
+export const CORRECTING = wordSet("clarify correct");
+/** Verbs after which a clause is only somebody's idea. */
+export const SUPPOSING = wordSet(`
+  think believe suspect guess wonder doubt hope wish dream imagine suppose assume pretend claim
+  hear speculate joke fear consider debate propose suggest rumor expect predict deny`);
+export const INTENDING = wordSet("plan intend aim hope consider decide");
+
+export const QUESTION_WORDS = wordSet("what when where which who whom whose why how");
+export const HYPOTHETICAL_OPENERS = wordSet(
+  "suppose supposing imagine assume assuming pretend hypothetically",
+);
+
+/** A sentence of nothing but these says nothing to remember. */
+export const SMALL_TALK = wordSet(`
+  hi hello hey hiya thanks thank thx ty you ok okay k cool great nice good awesome perfect sure yes
+  yeah yep no nope bye goodbye cheers lol haha hmm um oh wow morning afternoon evening night day
+  weekend sorry please welcome sounds got it that this is was so very much a lot for the your help
+  see later soon talk to have all right alright fine worries problem np there again never mind makes
+  sense understood noted will do meet take care well everyone and appreciate appreciated helpful
+  by_the_way anyway`);

@@ -1,0 +1,96 @@
+// What is known about nouns and the words that narrow them.
+import { wordMap, wordSet } from "./table.ts";
+
+/** Properties, of which a thing has one value. "Its price" is still about the thing. */
+export const ATTRIBUTES = wordSet(`
+  name nickname surname title age birthday address email number extension price cost fee rate rent
+  salary budget balance discount deadline expiry date time day timezone zone location venue status
+  state stage level priority severity version size weight height length limit quota cap timeout
+  threshold interval frequency count total headcount capacity color language currency type kind
+  genre style format mode theme plan tier port password code pin id url domain branch region storage
+  capital religion nationality occupation profession job role position sport field major goal target
+  dose dosage score rank rating value amount method policy period duration term diet pronoun valuation
+  revenue population category setting schedule handle username continent country city hometown`);
+
+/** With one of these, any noun names a single thing. */
+export const SINGLING = wordSet(
+  "favorite main primary default current official prefer usual best top only",
+);
+
+/** People and things of which one has several: naming another replaces none. */
+export const SEVERAL = wordSet(`
+  friend child son daughter brother sister sibling cousin niece nephew aunt uncle grandchild grandson
+  granddaughter grandmother grandfather parent colleague teammate classmate neighbor roommate client
+  customer student patient member employee investor competitor supplier vendor sponsor contributor
+  hobby interest skill allergy pet dog cat project product feature dependency example option idea
+  task issue bug problem concern reason subsidiary founder cofounder passion strength weakness`);
+
+/** Roles that have one holder at a time, even when no "the" says so. */
+export const OFFICES = wordSet(`
+  ceo cto cfo coo cmo president chair head lead captain coach manager director owner mayor governor
+  principal dean treasurer secretary editor supervisor maintainer on_call chief commander minister
+  contact assignee`);
+
+export const OCCUPATIONS = wordSet(`
+  engineer developer programmer designer manager director analyst scientist researcher teacher
+  professor lecturer nurse doctor dentist pharmacist vet lawyer paralegal accountant consultant
+  architect chef cook waiter waitress barista bartender cashier driver pilot mechanic electrician
+  plumber carpenter farmer journalist editor librarian student intern apprentice trainee assistant
+  associate partner officer clerk receptionist recruiter salesperson therapist technician
+  administrator coordinator specialist freelancer contractor lead head president vp ceo cto cfo coo
+  principal supervisor firefighter paramedic soldier banker midwife surgeon translator postdoc`);
+
+export const PEOPLE = wordSet(`
+  user we mother father wife husband spouse partner boyfriend girlfriend fiance baby client customer
+  friend child son daughter brother sister cousin niece nephew aunt uncle grandmother grandfather
+  colleague neighbor roommate manager reviewer patient student doctor teacher landlord dog cat`);
+
+/** Who "we" are, or who is meant when a note leaves out its subject. */
+export const SPEAKERS = wordSet("user we team");
+
+/** Nouns that add little to what narrows them: "the billing service" is "billing". */
+export const LIGHT_NOUNS = wordSet(`
+  service application system project repository server tool platform pool cluster instance team
+  company corp corporation inc ltd llc co gmbh plc group mr mrs ms professor meeting session plan
+  tier account subscription membership support feature flag job process number`);
+
+/** Nouns for the form that something takes: to hate tables is to hate table summaries. */
+export const FORMS = wordSet(`
+  summary answer response reply report update format formatting style list layout mode theme output
+  message note notification explanation unit view interface support subscription membership
+  account plan lens class lesson`);
+
+/** Words that tell one of several like things from the others, or one occasion from the others. */
+export const DISTINGUISHING = wordSet(`
+  production stage development test sandbox local remote work home office school personal business
+  old former previous original backup secondary spare other next last first upstairs downstairs
+  north south east west left right front back upper lower inner outer internal external public
+  private mobile desktop web free premium enterprise basic pro student senior junior child adult
+  morning afternoon evening night overnight day daytime weekend weekday winter spring summer autumn
+  vacation travel breakfast lunch dinner minimum maximum average middle maiden peak emergency`);
+
+/** A stay this long is not a move. */
+export const SHORT_SPANS = wordSet(
+  "day night week weekend fortnight month vacation trip conference visit",
+);
+
+/** Words that put a statement in a closed period of somebody's past. */
+export const BYGONE = wordSet("ago childhood formerly previously originally once young");
+
+/** Places by size. A name that is none of these is taken for a town. */
+export const PLACE_SIZES = wordMap({
+  continent: "africa antarctica asia europe oceania america scandinavia",
+  country: "usa us uk england scotland wales britain holland korea uae states",
+  province: `
+    alabama alaska arizona arkansas california colorado connecticut delaware florida hawaii idaho
+    illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota
+    mississippi missouri montana nebraska nevada hampshire jersey carolina dakota ohio oklahoma
+    oregon pennsylvania tennessee texas utah vermont virginia washington wisconsin wyoming ontario
+    quebec alberta manitoba columbia queensland victoria tasmania bavaria catalonia tuscany yorkshire
+    cornwall midwest county province state region coast valley island`,
+  district:
+    "district neighborhood neighbourhood borough suburb quarter downtown area side village heights",
+  street: "street road avenue lane drive boulevard square way crescent terrace",
+  building: "building tower hall house block campus wing hotel center",
+  room: "room floor suite desk",
+});

@@ -1,0 +1,115 @@
+// What is known about verbs that state how things are.
+import { wordMap, wordSet } from "./table.ts";
+
+/** Relations that hold one value at a time, by the prepositions that bring it in ("-" for none). */
+export const SINGLE_VALUED = wordMap({
+  "in at on": `live locate base headquarters sit stay host store deploy keep park house hold schedule
+    bear die bury found establish grow_up`,
+  "at for in": "work",
+  "by at": "employ",
+  "at in": "enroll enrol",
+  at: "study intern",
+  "in with": "write implement build code",
+  in: "major bill price denominate",
+  on: "run listen",
+  to: "marry engage report assign set default belong point pin",
+  "with at": "bank insure",
+  "with to": "register",
+  by: "own manage lead head chair power supervise coach",
+  under: "license",
+  from: "come come_from",
+  "-": "cost weigh earn name go_by",
+});
+
+export function holdsOneValue(relation: string, slot: string): boolean {
+  const slots = SINGLE_VALUED.get(relation)?.split(" ");
+  return slots?.includes(slot || "-") ?? false;
+}
+
+/** Relations that hold any number of values, so that a new one says nothing against the others. */
+export const MANY_VALUED = wordSet(`
+  like hate want need have own use know speak play eat drink read watch listen visit support offer
+  sell buy make build write teach study learn collect wear take go do try see meet follow include
+  contain integrate accept provide ship serve cover handle allow enjoy practice practise grow cook
+  bake ride volunteer help work collaborate partner compete invest donate subscribe attend travel
+  call talk send receive get give keep carry stock publish produce create develop maintain review
+  mentor manage lead rely depend import export expose log track monitor test check connect sync
+  operate deliver feature star appear perform sing paint draw run train shop order recommend admire
+  trust miss avoid fear hold win contribute sponsor fund border treat cause affect require block
+  allergic intolerant sensitive afraid interest good bad great fluent certify skill experience
+  familiar compatible available responsible friend proficient qualify involve passionate excite
+  worry curious open close popular active present translate list mention discuss ask suffer love
+  root cheer believe care look apply interview hire add release launch remember understand`);
+
+/** Facts of origin, which stay as they are whatever the tense. */
+export const ORIGINS = wordSet(`
+  bear die bury found establish create develop invent design build write compose direct produce
+  perform publish release make manufacture discover paint record educate install form launch
+  incorporate grow_up`);
+
+/** What a person feels or knows. It outlasts having, using or leaving the thing. */
+export const ATTITUDES = wordSet(`
+  like prefer want know miss remember admire recommend interest afraid allergic familiar
+  understand trust need learn`);
+export const TASTES = wordSet("like prefer want");
+
+/** Verbs that say the opposite of another. */
+export const NEGATIVES = wordMap({
+  like: "hate tire_of",
+  have: "lack",
+  allow: "forbid prohibit ban disallow",
+  employ: "unemployed jobless",
+});
+
+/** To deny the first is to deny the others too: who does not like a thing does not prefer it. */
+export const ENTAILED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
+  Object.entries({
+    like: wordSet("prefer want"),
+    want: wordSet("prefer"),
+    use: wordSet("run host store rely deploy build power write prefer"),
+    have: wordSet("own drive keep offer include"),
+    own: wordSet("have drive"),
+    work: wordSet("employ"),
+    employ: wordSet("work"),
+    live: wordSet("base"),
+    offer: wordSet("have provide sell"),
+    support: wordSet("run"),
+    need: wordSet("use"),
+    accept: wordSet("take"),
+    take: wordSet("accept"),
+  }),
+);
+
+/** Verbs whose time or date is the very thing that they state. */
+export const SCHEDULING = wordSet(`
+  be due start end finish open close expire renew run schedule meet happen occur leave depart arrive
+  land launch ship release hold set plan book wake bear die found establish cut go fall reset`);
+
+/** The noun for what a verb states: "it costs 5" gives its price. */
+export const ATTRIBUTE_OF = wordMap({
+  price: "cost",
+  weight: "weigh",
+  salary: "earn",
+  deadline: "due",
+  manager: "report",
+  name: "name go_by",
+  expiry: "expire",
+  storage: "store",
+  spouse: "marry",
+  employer: "employ",
+  assignee: "assign",
+  headquarters: "headquarters",
+});
+
+/** The role that a verb gives its subject over its object, which has one such holder. */
+export const ROLE_OF = wordMap({
+  lead: "lead head run",
+  manager: "manage",
+  owner: "own",
+  chair: "chair",
+  coach: "coach",
+  supervisor: "supervise",
+  maintainer: "maintain",
+  captain: "captain",
+  handler: "handle responsible",
+});

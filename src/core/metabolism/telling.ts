@@ -1,0 +1,80 @@
+// The sentences of a reply.
+import { quoted } from "../text/fold.ts";
+import type { Change } from "./graph.ts";
+import type { Memory } from "./memory.ts";
+import type { ImmuneEvent, Nutrient } from "./reply.ts";
+
+export const cited = ({ id, unit }: Memory): string => `${id} (${quoted(unit)})`;
+
+export function nutrientOf({ id, unit, store, type, decay, confidence, links }: Memory): Nutrient {
+  return { id, unit, store, type, decay, confidence, links };
+}
+
+export function duplicateEvent(known: Memory, raised: boolean): ImmuneEvent {
+  return {
+    type: "duplicate",
+    description: `${cited(known)} already says this.`,
+    resolution: `No twin was made. ${known.id} is confirmed${raised ? ", and a new source raises its confidence" : ""}.`,
+    nodes: [known.id],
+  };
+}
+
+export function contradictionEvent(old: Memory, fresh: Memory, asked: boolean): ImmuneEvent {
+  return {
+    type: "contradiction",
+    description: `${cited(fresh)} ${asked ? "was given to replace" : "contradicts"} ${cited(old)}.`,
+    resolution: `${old.id} is archived, and ${fresh.id} takes its place.`,
+    nodes: [old.id, fresh.id],
+  };
+}
+
+const WHY_BOTH_STAY = {
+  unsure: "the rules cannot tell whether both are true",
+  forbidden: "this writer may not correct that store",
+  many: "one fact may retire only a few memories",
+};
+export type Doubt = keyof typeof WHY_BOTH_STAY;
+
+export function conflictEvent(old: Memory, fresh: Memory, doubt: Doubt): ImmuneEvent {
+  return {
+    type: "conflict",
+    description: `${cited(fresh)} ${doubt === "unsure" ? "may contradict" : "contradicts"} ${cited(old)}.`,
+    resolution: `Both stay active, because ${WHY_BOTH_STAY[doubt]}.`,
+    nodes: [old.id, fresh.id],
+  };
+}
+
+export function staleEvent(current: Memory, late: Memory): ImmuneEvent {
+  return {
+    type: "stale",
+    description: `${cited(late)} was observed before ${cited(current)}, which replaces it.`,
+    resolution: `${current.id} stays, and ${late.id} goes straight to history.`,
+    nodes: [current.id, late.id],
+  };
+}
+
+function counted(count: number, one: string, many: string): string[] {
+  return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];
+}
+
+export function summaryOf(
+  facts: number,
+  changes: readonly Change[],
+  events: readonly ImmuneEvent[],
+): string {
+  if (facts === 0) return "Nothing to remember.";
+  const added = changes.filter(({ before, after }) => !before && after.status === "ACTIVE");
+  const retired = changes.filter(
+    ({ before, after }) => before?.status === "ACTIVE" && after.status !== "ACTIVE",
+  );
+  const raised = (type: ImmuneEvent["type"]): number =>
+    events.filter((event) => event.type === type).length;
+  const parts = [
+    ...counted(added.length, "memory added", "memories added"),
+    ...counted(retired.length, "retired", "retired"),
+    ...counted(raised("duplicate"), "repeat", "repeats"),
+    ...counted(raised("conflict"), "conflict", "conflicts"),
+    ...counted(raised("stale"), "late arrival", "late arrivals"),
+  ];
+  return `Read ${counted(facts, "fact", "facts")}: ${parts.join(", ") || "nothing new"}.`;
+}

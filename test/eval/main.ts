@@ -1,0 +1,42 @@
+// npm run eval -- [--misses] FILE…
+// Prints the figures for each file, whose kind is told from its content.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { decodeText } from "../../src/core/text/decode.ts";
+import { parseJson } from "../../src/core/text/json.ts";
+import type { Kind } from "./kind.ts";
+import { personas, updates } from "./metabolism.ts";
+
+const KINDS: Kind<unknown>[] = [updates, personas];
+
+async function evaluate(file: string, showMisses: boolean): Promise<void> {
+  // npm runs a script in the package's folder, and says in INIT_CWD where it was called.
+  const text = decodeText(readFileSync(resolve(process.env.INIT_CWD ?? ".", file)), "The file");
+  const rows = text
+    .split("\n")
+    .flatMap((line, at) =>
+      line.trim() ? { line: at + 1, value: parseJson(line, `Line ${at + 1}`) } : [],
+    );
+  const kind = KINDS.find(({ holds }) => holds(rows[0]?.value));
+  if (!kind) throw new Error(`It holds none of: ${KINDS.map(({ name }) => name).join(", ")}.`);
+  const odd = rows.find(({ value }) => !kind.holds(value));
+  if (odd)
+    throw new Error(`Line ${odd.line} is not like the first, which is a row of ${kind.name}.`);
+
+  const { totals, misses } = await kind.measure(rows.map(({ value }) => value));
+  console.log(`${file} (${rows.length} ${kind.name})`);
+  for (const line of [...totals, ...(showMisses ? misses.sort() : [])]) console.log(`  ${line}`);
+}
+
+const args = process.argv.slice(2);
+const files = args.filter((arg) => arg !== "--misses");
+if (files.length === 0) {
+  console.error("Usage: npm run eval -- [--misses] FILE…");
+  process.exitCode = 2;
+}
+for (const file of files) {
+  await evaluate(file, args.includes("--misses")).catch((error: Error) => {
+    console.error(`${file}: ${error.message}`);
+    process.exitCode = 1;
+  });
+}

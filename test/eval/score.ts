@@ -1,0 +1,54 @@
+// How a case is scored. The tests and `npm run eval` share it.
+import type { Language } from "../../src/core/metabolism/language.ts";
+import { metabolize } from "../../src/core/metabolism/metabolize.ts";
+import type { Node } from "../../src/core/metabolism/nodes.ts";
+
+export interface Update {
+  kind?: string;
+  old: string;
+  new: string;
+  expect: "replaces" | "repeats" | "keeps";
+}
+
+export type Result = "retired" | "flagged" | "repeated" | "kept";
+
+/** Fixed, so that a figure does not depend on the day on which it is measured. */
+const now = Date.parse("2026-12-01T12:00:00Z");
+
+export function scoreUpdate(language: Language, update: Pick<Update, "old" | "new">): Result {
+  const existing_memory_json = { nodes: [{ id: "old", unit: update.old }] };
+  const reply = metabolize(
+    language,
+    { existing_memory_json, new_information: update.new },
+    { now },
+  );
+  const { nodes } = reply.updated_memory_graph;
+  if (nodes[0]?.status !== "ACTIVE") return "retired";
+  if (reply.metabolism_health.pending_conflicts > 0) return "flagged";
+  const duplicate = reply.immune_events.some(({ type }) => type === "duplicate");
+  return nodes.length === 1 && duplicate ? "repeated" : "kept";
+}
+
+/** Ingests sentences that are all true of one person, and returns what is retired, and by what. */
+export function scorePersona(
+  language: Language,
+  sentences: string[],
+): { retired: string[]; conflicts: number } {
+  let nodes: Node[] = [];
+  let conflicts = 0;
+  for (const new_information of sentences.filter((sentence) => sentence.trim())) {
+    const reply = metabolize(
+      language,
+      { existing_memory_json: { nodes }, new_information },
+      { now },
+    );
+    nodes = reply.updated_memory_graph.nodes;
+    conflicts = reply.metabolism_health.pending_conflicts;
+  }
+  const retired = nodes
+    .filter(({ status }) => status !== "ACTIVE")
+    .map(
+      ({ unit, replaced_by }) => `${unit} => ${nodes.find(({ id }) => id === replaced_by)?.unit}`,
+    );
+  return { retired, conflicts };
+}

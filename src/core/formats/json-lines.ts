@@ -1,0 +1,49 @@
+import { fail, outcomeOf } from "../errors.ts";
+import { grouped, LIMITS } from "../limits.ts";
+import { parseJson } from "../text/json.ts";
+import type { Findings } from "./findings.ts";
+import { linesOf } from "./lines.ts";
+import { isMcpRecord, readMcpRecord } from "./mcp.ts";
+import { isMem0Record, mem0Reader } from "./mem0.ts";
+
+/** How many lines are tried for a record before the file is taken for something else. */
+const SAMPLE = 100;
+
+/** Whose records the lines hold, if the text is JSON Lines. Its first lines may be broken. */
+export function jsonLinesFormat(text: string): "mcp" | "mem0" | undefined {
+  let [tried, prose] = [0, 0];
+  for (const { text: raw } of linesOf(text)) {
+    const line = raw.trim();
+    if (line === "") continue;
+    // A document laid out with one record to a line, or Markdown that quotes a record.
+    if (/^(?:\[|\{$|```|~~~|§$|---$)/.test(line) || (tried === 0 && line.endsWith("[")))
+      return undefined;
+    if (++tried > SAMPLE || (!line.includes('"') && ++prose > 1)) return undefined;
+    const parsed = outcomeOf(() => parseJson(line, "it"));
+    if (!("value" in parsed)) continue;
+    if (isMcpRecord(parsed.value)) return "mcp";
+    if (isMem0Record(parsed.value)) return "mem0";
+  }
+  return undefined;
+}
+
+export function readJsonLines(text: string, format: "mcp" | "mem0", found: Findings): void {
+  const readMem0Record = mem0Reader(found);
+  let broken = 0;
+  for (const line of linesOf(text)) {
+    if (line.text === "") continue;
+    const where = `line ${line.number}`;
+    const parsed = outcomeOf(() => parseJson(line.text.trim(), "it"));
+    if ("error" in parsed) {
+      // Each one costs a thrown error, and millions would take a minute.
+      if (++broken > LIMITS.memories) {
+        fail(
+          "bad_request",
+          `More than ${grouped(LIMITS.memories)} lines of the file are not JSON.`,
+        );
+      }
+      found.skip(where, parsed.detail.toWellFormed());
+    } else if (format === "mcp") readMcpRecord(parsed.value, where, found);
+    else readMem0Record(parsed.value, where);
+  }
+}

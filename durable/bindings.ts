@@ -1,11 +1,13 @@
 import type { Directory } from "./directory/directory.ts";
 import type { FusionNode } from "./node/node.ts";
+import type { Space } from "./space/space.ts";
 import type { Tenant } from "./tenant/tenant.ts";
 
 export interface DurableBindings {
   DIRECTORY: DurableObjectNamespace<Directory>;
   TENANTS: DurableObjectNamespace<Tenant>;
   NODES: DurableObjectNamespace<FusionNode>;
+  SPACES: DurableObjectNamespace<Space>;
   /** Mixed into every replica id. It must change whenever storage may have gone back in time. */
   REPLICA_EPOCH?: string;
 }

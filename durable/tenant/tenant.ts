@@ -110,6 +110,14 @@ export class Tenant extends DurableObject<DurableBindings> {
     });
   }
 
+  prepareSpace(name: string): Promise<Outcome<void>> {
+    return this.#inTurn(async (sql) => {
+      const address = objectAddress(this.#id(), name);
+      members.putMember(sql, "space", name);
+      await this.env.SPACES.getByName(address).prepare(name);
+    });
+  }
+
   /** Whether there was such a node, template or space. */
   remove(kind: members.Kind, name: string): Promise<Outcome<boolean>> {
     return this.#inTurn(async (sql) => {
@@ -121,7 +129,8 @@ export class Tenant extends DurableObject<DurableBindings> {
   }
 
   async #eraseMember(id: string, kind: members.Kind, name: string): Promise<void> {
-    if (!name.endsWith("*")) await this.env.NODES.getByName(objectAddress(id, name)).erase();
+    const objects = kind === "node" ? this.env.NODES : this.env.SPACES;
+    if (!name.endsWith("*")) await objects.getByName(objectAddress(id, name)).erase();
     members.removeMember(this.ctx.storage.sql, kind, name);
   }
 

@@ -1,17 +1,21 @@
 import type * as z from "zod";
+import { documentOperations } from "./documents.ts";
 import { fusionOperations } from "./fusion.ts";
 import { metabolismOperations } from "./metabolism.ts";
 import { nodeOperations } from "./nodes.ts";
 import type { Operation } from "./operation.ts";
 import { shieldOperations } from "./shield.ts";
+import { spaceOperations } from "./spaces.ts";
 import { tenantOperations } from "./tenants.ts";
 
 export const operations = {
   ...fusionOperations,
   ...shieldOperations,
   ...metabolismOperations,
+  ...documentOperations,
   ...tenantOperations,
   ...nodeOperations,
+  ...spaceOperations,
 };
 
 export type Operations = typeof operations;

@@ -4,6 +4,8 @@ import { MemoryFusionError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { addFusionCommands } from "./commands/fusion.ts";
 import { addKeyCommands } from "./commands/keys.ts";
+import { addMemoryCommands } from "./commands/memory.ts";
+import { addShieldCommands } from "./commands/shield.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { defaultDataFolder } from "./data-folder.ts";
 import { type Common, example } from "./options.ts";
@@ -26,7 +28,9 @@ example(program, "serve", "node wait release-42");
 
 addServeCommand(program);
 addFusionCommands(program);
+addMemoryCommands(program);
 addKeyCommands(program);
+addShieldCommands(program);
 
 function nextStep(error: MemoryFusionError, options: Common): string {
   const storedKey = !options.key && !process.env.MEMORY_FUSION_KEY;

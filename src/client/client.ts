@@ -48,11 +48,11 @@ export function createClient(options: ClientOptions): Client {
     name: Name,
     input: object = {},
     { signal }: CallOptions = {},
-    identified = false,
+    hasId = false,
   ): Promise<Output<Name>> {
     const operation: Operation = operations[name];
     const harmless = operation.access === "public" || ["GET", "PUT"].includes(operation.method);
-    const repeatable = harmless || identified || IDEMPOTENT.includes(name);
+    const repeatable = harmless || hasId || IDEMPOTENT.includes(name);
     return send(options, operation, input, { repeatable, signal }) as Promise<Output<Name>>;
   }
 
@@ -88,6 +88,12 @@ export function createClient(options: ClientOptions): Client {
     return whole;
   };
 
+  /** With an id, a retry gets the first reply instead of writing again. */
+  const identified =
+    (name: "ingest" | "addMemory") =>
+    (input: { id?: unknown }, how?: CallOptions): Promise<unknown> =>
+      call(name, { ...input, id: input.id ?? crypto.randomUUID() }, how, true);
+
   async function* pages<Name extends Listing>(
     name: Name,
     input: Input<Name>,
@@ -105,5 +111,6 @@ export function createClient(options: ClientOptions): Client {
     name,
     (input?: object, how?: CallOptions) => call(name, input, how),
   ]);
-  return { ...Object.fromEntries(plain), fuseNode, mergeNode, pages };
+  const writes = { ingest: identified("ingest"), addMemory: identified("addMemory") };
+  return { ...Object.fromEntries(plain), ...writes, fuseNode, mergeNode, pages };
 }

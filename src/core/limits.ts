@@ -35,6 +35,8 @@ export const LIMITS = {
   facts: 2_000,
   /** Memories in the graph of one stateless call, or entries in one import. */
   memories: 10_000,
+  /** Characters of stored history that one undo reads: some 40,000 short memories. */
+  undoText: 16_000_000,
   /** Characters in one judged tool call. */
   toolCall: 256_000,
 } as const;

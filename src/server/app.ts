@@ -70,6 +70,13 @@ for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => oper
   app.all(pattern, otherMethods(entries.map(([, operation]) => operation)));
 }
 
+// The SDK is loaded on first use, so that the other routes start no slower for it.
+app.post("/mcp", async ({ req, env }) => (await import("./mcp/serve.ts")).serveMcp({ env, request: req.raw }));
+app.all("/mcp", () => {
+  const detail = "This is an MCP endpoint (Streamable HTTP, with no sessions). It takes POST.";
+  return errorResponse(new MemoryFusionError("method_not_allowed", detail), { Allow: "POST" });
+});
+
 app.notFound(({ req }) => {
   const detail = `There is no route ${quoted(req.path)}. GET /api/health lists them.`;
   return errorResponse(new MemoryFusionError("not_found", detail));

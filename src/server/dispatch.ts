@@ -39,8 +39,10 @@ async function authorise(operation: Operation, call: Call): Promise<Caller | und
   if (access === "admin" && (await isAdminToken(env, token))) return undefined;
   const caller = await authenticate(env, token);
   if (access === "admin") fail("forbidden", "Only the admin token manages tenants.");
-  checkRole(caller.key, access);
-  return caller;
+  const demoted = call.fromModel && caller.key.role === "owner";
+  const key: KeyRecord = demoted ? { ...caller.key, role: "agent" } : caller.key;
+  checkRole(key, access);
+  return demoted ? { ...caller, key } : caller;
 }
 
 function checkReach(key: KeyRecord, input: Record<string, unknown>, operation: Operation): void {

@@ -14,7 +14,7 @@ export interface Env extends Partial<DurableBindings> {
 export type DurableEnv = Env & DurableBindings & { ADMIN_TOKEN: string };
 
 export function isDurable(env: Env): env is DurableEnv {
-  return Boolean(env.ADMIN_TOKEN && env.DIRECTORY && env.TENANTS && env.NODES);
+  return Boolean(env.ADMIN_TOKEN && env.DIRECTORY && env.TENANTS && env.NODES && env.SPACES);
 }
 
 export function requireDurable(env: Env): DurableEnv {

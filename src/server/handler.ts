@@ -6,6 +6,8 @@ import type { Caller } from "./keys.ts";
 export interface Call {
   env: Env;
   request: Request;
+  /** Over MCP a model makes the call, so there even an owner's key is only an agent's. */
+  fromModel?: boolean;
 }
 
 export interface AdminCall extends Call {

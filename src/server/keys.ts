@@ -24,7 +24,8 @@ const tenantNames = new Cache<string>();
 const digest = (text: string): Promise<ArrayBuffer> =>
   crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
 
-const hashOf = async (key: string): Promise<string> => toHex(new Uint8Array(await digest(key)));
+export const hashOf = async (key: string): Promise<string> =>
+  toHex(new Uint8Array(await digest(key)));
 
 export function bearer(request: Request): string | undefined {
   return /^\s*Bearer\s+(.*\S)/i.exec(request.headers.get("Authorization") ?? "")?.[1];

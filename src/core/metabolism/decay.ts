@@ -63,14 +63,18 @@ export function rounded(confidence: number): number {
   return Math.round(confidence * 10_000) / 10_000;
 }
 
+export function halfLifeOf(decay: Decay, lifespan?: number): number | undefined {
+  const halvings = HALVINGS_PER_LIFESPAN[decay];
+  return lifespan && halvings ? lifespan / halvings : undefined;
+}
+
 function clockOf(
   memory: Memory,
   lifespan?: number,
 ): { start: number; halfLife: number } | undefined {
-  const halvings = HALVINGS_PER_LIFESPAN[memory.decay];
-  if (memory.status !== "ACTIVE" || !memory.confirmed_at || !lifespan || !halvings)
-    return undefined;
-  return { start: Date.parse(memory.confirmed_at), halfLife: lifespan / halvings };
+  const halfLife = halfLifeOf(memory.decay, lifespan);
+  if (memory.status !== "ACTIVE" || !memory.confirmed_at || !halfLife) return undefined;
+  return { start: Date.parse(memory.confirmed_at), halfLife };
 }
 
 /** Derived from `base_confidence` each time, so that asking twice never decays twice. */

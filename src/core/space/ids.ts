@@ -10,6 +10,6 @@ export const memoryNumber = (id: string): number => Number(MEMORY_ID.exec(id)?.[
 export const changeNumber = (id: string): number => Number(CHANGE_ID.exec(id)?.[1] ?? 0);
 
 /** The older memory first. */
-export function conflictId(older: string, newer: string): string {
-  return `${older}-${newer}`;
+export function conflictId(a: string, b: string): string {
+  return memoryNumber(a) < memoryNumber(b) ? `${a}-${b}` : `${b}-${a}`;
 }

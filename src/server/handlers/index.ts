@@ -1,6 +1,7 @@
 import type { Handlers } from "../handler.ts";
 import { nodeHandlers } from "./nodes.ts";
 import { ruleHandlers } from "./rules.ts";
+import { spaceHandlers } from "./spaces.ts";
 import { statelessHandlers } from "./stateless.ts";
 import { tenantHandlers } from "./tenants.ts";
 
@@ -9,4 +10,5 @@ export const handlers: Handlers = {
   ...ruleHandlers,
   ...tenantHandlers,
   ...nodeHandlers,
+  ...spaceHandlers,
 };

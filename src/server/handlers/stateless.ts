@@ -9,9 +9,11 @@ import { fuse } from "../../core/fusion/fuse.ts";
 import { VERSION } from "../../core/version.ts";
 import { isDurable } from "../env.ts";
 import type { Handlers } from "../handler.ts";
-import { skillPage } from "../skill.ts";
+import { llmsText, skillPage } from "../documents/skill.ts";
+import { openapi } from "../documents/openapi.ts";
+import type { documentOperations } from "../../api/documents.ts";
 
-export const statelessHandlers: Handlers<keyof typeof fusionOperations> = {
+export const statelessHandlers: Handlers<keyof typeof fusionOperations | keyof typeof documentOperations> = {
   health: (_, { env }) => ({
     ok: true,
     service: SERVICE,
@@ -29,5 +31,7 @@ export const statelessHandlers: Handlers<keyof typeof fusionOperations> = {
   demoRun,
   fuse,
   skill: (_, { request }) => skillPage(new URL(request.url).origin),
+  llms: (_, { request }) => llmsText(new URL(request.url).origin),
+  openapi: (_, { request }) => openapi(new URL(request.url).origin),
   deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
 };

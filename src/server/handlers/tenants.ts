@@ -4,6 +4,7 @@ import type { tenantOperations } from "../../api/tenants.ts";
 import { FIRST_OWNER, isLimited } from "../../core/access/grant.ts";
 import { fail, unwrap } from "../../core/errors.ts";
 import { quoted } from "../../core/text/fold.ts";
+import { contextOf } from "../actor.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handlers, KeyedCall } from "../handler.ts";
 import { directory, forgetKeysOf, mintKey } from "../keys.ts";
@@ -63,5 +64,8 @@ export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
     return { deleted: id };
   },
 
-  whoami: (_, { caller }) => ({ tenant: caller.tenant, ...caller.key }),
+  whoami(_, { caller, request }) {
+    const { kind, session } = contextOf(caller.key, request);
+    return { tenant: caller.tenant, ...caller.key, context: kind, session };
+  },
 };

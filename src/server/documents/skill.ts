@@ -1,6 +1,6 @@
-import { toWire } from "../api/http.ts";
-import { operationList, operations } from "../api/index.ts";
-import type { Operation } from "../api/operation.ts";
+import { toWire } from "../../api/http.ts";
+import { operationList, operations } from "../../api/index.ts";
+import type { Operation } from "../../api/operation.ts";
 
 const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -43,9 +43,26 @@ ${stateless.map((operation) => example(origin, operation)).join("\n\n")}
 ## With a key
 
 Send \`Authorization: Bearer KEY\`. The key decides who you speak as and what you may do; ask your owner for one.
+MCP clients connect to ${origin}/mcp with the same header, and ${origin}/openapi.json has every field.
+
+To remember, send \`facts\` (short statements that stand alone; one with a \`topic\` replaces the last with that topic) or free
+text as \`new_information\` to a space's \`/ingest\`, with the \`origin\` where you read it. To recall, ask \`/memories?q=\` a plain
+question. If a write gets \`shield_refused\`, nothing ran: follow its advice, and do not look for a way round.
 
 | Route | Roles | Does |
 |---|---|---|
 ${keyed.map((each) => `| \`${each.method} ${each.path}\` | ${[each.access].flat().join(", ")} | ${each.summary} |`).join("\n")}
+`;
+}
+
+export function llmsText(origin: string): string {
+  return `# Memory Fusion
+
+> The checkpoint between AI agents and their shared memory: it counts evidence, judges writes, and keeps facts current.
+
+## Docs
+
+- [Skill](${origin}/skill.md): how an agent uses the service, with a call for each stateless route
+- [OpenAPI](${origin}/openapi.json): every route, with its fields and errors
 `;
 }

@@ -1,0 +1,40 @@
+import { INDEX_VERSION } from "../../src/core/metabolism/keys.ts";
+import { randomHex } from "../../src/core/random.ts";
+import { type Census, emptyCensus } from "../../src/core/space/census.ts";
+import { TERMS_VERSION } from "../../src/core/space/recall/terms.ts";
+
+export const INDEXING = `${INDEX_VERSION}.${TERMS_VERSION}`;
+
+/** A space's running figures: one small value, read by every call and saved by every write. */
+export interface Head {
+  /** Tells this space's exports from any other's. */
+  lineage: string;
+  /** The last numbers given out. */
+  memories: number;
+  changes: number;
+  census: Census;
+  /** Open conflicts, by the stores of their two sides. */
+  conflicts: Record<string, number>;
+  /** Memories in the search index, and their terms. */
+  indexed: number;
+  terms: number;
+  /** The rules by which memories are filed. Those up to `stale` were filed by earlier ones. */
+  indexing: string;
+  stale: number;
+  /** The last page of an export that was loaded, while nothing else has been written. */
+  loaded?: { page: number; complete: boolean } | undefined;
+}
+
+export function emptyHead(now: number): Head {
+  return {
+    lineage: randomHex(8),
+    memories: 0,
+    changes: 0,
+    census: emptyCensus(now),
+    conflicts: {},
+    indexed: 0,
+    terms: 0,
+    indexing: INDEXING,
+    stale: 0,
+  };
+}

@@ -1,0 +1,152 @@
+import { fail } from "../../src/core/errors.ts";
+import { LIMITS, tooLarge } from "../../src/core/limits.ts";
+import type { Memory } from "../../src/core/metabolism/memory.ts";
+import type { Texts } from "../../src/core/space/erase.ts";
+import { changeId, changeNumber, memoryNumber } from "../../src/core/space/ids.ts";
+import type { ChangeRecord, HistoryEntry } from "../../src/core/space/log.ts";
+import type { ChangeFilter, UndoRequest } from "../../src/core/space/requests.ts";
+import type { Past, Revision } from "../../src/core/space/undo.ts";
+import { fold, quoted } from "../../src/core/text/fold.ts";
+import { cursorNumber, type Paging, takePage } from "../rows.ts";
+import { type MemoryTable, memoryJson } from "./memories.ts";
+
+type Row = {
+  number: number;
+  change: number;
+  record: string;
+  memory: string;
+  before: string | null;
+};
+
+const FILTER =
+  "(?1 IS NULL OR c.source = ?1) AND (?2 IS NULL OR c.origin = ?2) AND (?3 IS NULL OR c.at >= ?3)";
+
+const filterValues = ({ source, origin, since }: ChangeFilter): (string | null)[] => [
+  source === undefined ? null : fold(source),
+  origin ?? null,
+  since ?? null,
+];
+
+/** The log of changes, and every state that each memory has been in. */
+export class History implements Past, Texts {
+  readonly #sql: SqlStorage;
+  readonly #memories: MemoryTable;
+
+  constructor(sql: SqlStorage, memories: MemoryTable) {
+    this.#sql = sql;
+    this.#memories = memories;
+  }
+
+  putChange(record: ChangeRecord): void {
+    const values = [
+      changeNumber(record.id),
+      record.at,
+      fold(record.source),
+      record.origin,
+      JSON.stringify(record),
+    ];
+    this.#sql.exec("INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?)", ...values);
+  }
+
+  putVersion(change: string, memory: Memory): void {
+    const values = [memoryNumber(memory.id), changeNumber(change), memoryJson(memory)];
+    this.#sql.exec("INSERT OR REPLACE INTO versions VALUES (?, ?, ?)", ...values);
+  }
+
+  bornIn(id: string): number {
+    const select = "SELECT min(change) AS change FROM versions WHERE number = ?";
+    return this.#sql.exec<Row>(select, memoryNumber(id)).one().change;
+  }
+
+  textsOf(id: string): string[] {
+    const select = "SELECT DISTINCT memory -> 'unit' AS unit FROM versions WHERE number = ?";
+    return this.#sql
+      .exec<{ unit: string }>(select, memoryNumber(id))
+      .toArray()
+      .map((row) => JSON.parse(row.unit));
+  }
+
+  saying(unit: string): Memory[] {
+    return this.#memories
+      .perhapsSaying(unit)
+      .filter((memory) => memory.unit === unit || this.textsOf(memory.id).includes(unit));
+  }
+
+  /** The changes to a memory's text or status. Repeats, which only refresh it, are left out. */
+  of(id: string): HistoryEntry[] {
+    const select = `
+      SELECT v.memory, min(v.change) AS change, c.record FROM versions v JOIN changes c ON c.number = v.change
+      WHERE v.number = ? GROUP BY v.memory ->> 'version' ORDER BY change DESC LIMIT 200`;
+    const entries = this.#sql
+      .exec<Row>(select, memoryNumber(id))
+      .toArray()
+      .map((row) => {
+        const { at, kind, source, origin }: ChangeRecord = JSON.parse(row.record);
+        const { version, unit, status, archived_reason, note }: Memory = JSON.parse(row.memory);
+        return {
+          change: changeId(row.change),
+          at,
+          kind,
+          source,
+          origin,
+          version,
+          unit,
+          status,
+          archived_reason,
+          note,
+        };
+      });
+    return entries.reverse();
+  }
+
+  changes(filter: ChangeFilter & Paging): { changes: ChangeRecord[]; cursor: string | null } {
+    const select = `SELECT number, record FROM changes c WHERE ${FILTER} AND number < ?4 ORDER BY number DESC`;
+    const below = cursorNumber(filter.cursor) ?? Number.MAX_SAFE_INTEGER;
+    const { rows, cursor } = takePage(
+      this.#sql.exec<Row>(select, ...filterValues(filter), below),
+      filter.limit,
+      (row) => row.number,
+      (row) => row.record.length,
+    );
+    return { changes: rows.map((row) => JSON.parse(row.record)), cursor };
+  }
+
+  /** What the changes that match all the filters did, the newest first. */
+  revisions(request: UndoRequest): Revision[] {
+    const numbers = request.changes?.map((id) => {
+      const number = changeNumber(/^\d/.test(id) ? `c${id}` : fold(id));
+      const known =
+        this.#sql.exec("SELECT 1 FROM changes WHERE number = ?", number).toArray().length > 0;
+      return known ? number : fail("not_found", `There is no change ${quoted(id)}.`);
+    });
+    // Decay is nobody's doing, so it is undone only when it is asked for by id.
+    const chosen = numbers
+      ? "c.number IN (SELECT value FROM json_each(?4))"
+      : "c.record ->> 'kind' != ?4";
+    const select = `
+      SELECT v.change, v.memory,
+        (SELECT memory FROM versions WHERE number = v.number AND change < v.change ORDER BY change DESC LIMIT 1) AS before
+      FROM changes c CROSS JOIN versions v ON v.change = c.number
+      WHERE ${FILTER} AND ${chosen} ORDER BY c.number DESC`;
+    const revisions: Revision[] = [];
+    let characters = 0;
+    for (const row of this.#sql.exec<Row>(
+      select,
+      ...filterValues(request),
+      numbers ? JSON.stringify(numbers) : "expire",
+    )) {
+      characters += row.memory.length + (row.before?.length ?? 0);
+      if (characters > LIMITS.undoText) {
+        tooLarge(
+          "This undo",
+          LIMITS.undoText,
+          "characters of history",
+          "Undo the later part first, with since.",
+        );
+      }
+      const before = row.before === null ? undefined : JSON.parse(row.before);
+      revisions.push({ change: row.change, before, after: JSON.parse(row.memory) });
+    }
+    return revisions;
+  }
+}

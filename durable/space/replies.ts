@@ -1,0 +1,63 @@
+import { fail } from "../../src/core/errors.ts";
+import { fold, quoted } from "../../src/core/text/fold.ts";
+
+/** At three bytes a character this fits in a row. */
+const PART = 600_000;
+
+type Row = { source: string; id: string; digest: string | null; reply: string | null };
+
+/** A request that carries an id, by a digest of what it says. */
+export interface Ticket {
+  source: string;
+  id: string;
+  digest: string;
+}
+
+function partsOf(sql: SqlStorage, source: string, id: string): Row[] {
+  return sql
+    .exec<Row>("SELECT * FROM replies WHERE source = ? AND id = ? ORDER BY part", source, id)
+    .toArray();
+}
+
+const joined = (parts: Row[]): unknown => JSON.parse(parts.map((part) => part.reply).join(""));
+
+/** The first reply to this request: `undefined` if it is new, `null` if an erase took the reply. */
+export function firstReply(sql: SqlStorage, { source, id, digest }: Ticket): unknown {
+  const parts = partsOf(sql, fold(source), id);
+  const [first] = parts;
+  if (!first || first.reply === null) return first?.reply;
+  if (first.digest === digest) return joined(parts);
+  return fail(
+    "id_conflict",
+    `The id ${quoted(id)} was used for a different request. Give this one its own.`,
+  );
+}
+
+export function keepReply(sql: SqlStorage, { source, id, digest }: Ticket, reply: unknown): void {
+  const json = JSON.stringify(reply);
+  for (let [part, start] = [0, 0]; start < json.length; part++) {
+    // Never between the halves of a surrogate pair, which SQLite would mangle.
+    const end = start + PART + (/[\ud800-\udbff]/.test(json.charAt(start + PART - 1)) ? 1 : 0);
+    sql.exec(
+      "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
+      fold(source),
+      id,
+      part,
+      digest,
+      json.slice(start, end),
+    );
+    start = end;
+  }
+}
+
+/** Drops the replies that fail a test. Their ids stay taken, so that a retry writes nothing. */
+export function dropReplies(sql: SqlStorage, isTainted: (reply: unknown) => boolean): void {
+  const tainted: Row[] = [];
+  const select = "SELECT source, id FROM replies WHERE part = 0 AND reply IS NOT NULL";
+  for (const row of sql.exec<Row>(select))
+    if (isTainted(joined(partsOf(sql, row.source, row.id)))) tainted.push(row);
+  for (const { source, id } of tainted) {
+    sql.exec("DELETE FROM replies WHERE source = ? AND id = ?", source, id);
+    sql.exec("INSERT INTO replies VALUES (?, ?, 0, NULL, NULL)", source, id);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Memory } from "../../src/core/metabolism/memory.ts";
+import { type Index, POSTINGS } from "../../src/core/space/recall/rank.ts";
+import { termsOf } from "../../src/core/space/recall/terms.ts";
+import type { Head } from "./head.ts";
+import { shelfOf } from "./shelves.ts";
+
+const split = (terms: string): string[] => (terms ? terms.split(" ") : []);
+
+export function unindex(sql: SqlStorage, head: Head, number: number): void {
+  for (const { terms } of sql
+    .exec<{ terms: string }>("SELECT terms FROM search WHERE rowid = ?", number)
+    .toArray()) {
+    sql.exec("DELETE FROM search WHERE rowid = CAST(? AS INTEGER)", number);
+    head.indexed--;
+    head.terms -= split(terms).length;
+  }
+}
+
+export function index(sql: SqlStorage, head: Head, number: number, memory: Memory): void {
+  const shelf = shelfOf(memory);
+  const own = termsOf(memory.unit);
+  const terms = [...own, ...termsOf(memory.topic ?? "").filter((term) => !own.includes(term))];
+  const shelved = terms.map((term) => shelf + term).join(" ");
+  sql.exec("INSERT INTO search (rowid, terms) VALUES (CAST(? AS INTEGER), ?)", number, shelved);
+  head.indexed++;
+  head.terms += terms.length;
+}
+
+const MATCHING = `
+  SELECT json_group_array(rowid) AS numbers FROM
+    (SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`;
+const READ = `
+  SELECT m.memory, s.c0 AS terms FROM json_each(?) n
+  CROSS JOIN memories m ON m.number = n.value CROSS JOIN search_content s ON s.id = n.value`;
+
+/** The index of some shelves. `present` brings a stored memory's confidence up to date. */
+export function indexOf(
+  sql: SqlStorage,
+  head: Head,
+  shelves: string[],
+  present: (stored: Memory) => Memory,
+): Index {
+  const anyOf = (terms: readonly string[]): string =>
+    `(${terms.flatMap((term) => shelves.map((shelf) => `"${shelf}${term}"`)).join(" OR ")})`;
+  return {
+    size: head.indexed,
+    meanLength: head.terms / head.indexed,
+    newest: head.memories,
+    matching(all, any) {
+      const query = [...all.map((term) => anyOf([term])), ...(any ? [anyOf(any)] : [])].join(
+        " AND ",
+      );
+      return JSON.parse(sql.exec<{ numbers: string }>(MATCHING, query).one().numbers);
+    },
+    read: (numbers) =>
+      sql
+        .exec<{ memory: string; terms: string }>(READ, JSON.stringify(numbers))
+        .toArray()
+        .map((row) => ({
+          memory: present(JSON.parse(row.memory)),
+          terms: split(row.terms).map((term) => term.slice(1)),
+        })),
+  };
+}

@@ -1,0 +1,198 @@
+import { DurableObject } from "cloudflare:workers";
+import { type Answer, type Outcome, outcomeOf } from "../../src/core/errors.ts";
+import { type Language, loadLanguage } from "../../src/core/metabolism/language.ts";
+import type { Actor } from "../../src/core/space/actor.ts";
+import { planCorrection, planDelete } from "../../src/core/space/edit.ts";
+import type { ExportPage } from "../../src/core/space/export.ts";
+import type { Import } from "../../src/core/space/import.ts";
+import type { Ingest } from "../../src/core/space/ingest.ts";
+import type {
+  ChangeFilter,
+  EditReply,
+  ImportReply,
+  Keep,
+  SettleReply,
+  SpaceView,
+  UndoReply,
+  UndoRequest,
+} from "../../src/core/space/requests.ts";
+import { type SettingsChange, withChange } from "../../src/core/space/settings.ts";
+import type { DurableBindings } from "../bindings.ts";
+import { isCreated, migrate } from "../migrate.ts";
+import type { Paging } from "../rows.ts";
+import { erase } from "./erase.ts";
+import type { History } from "./history.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import * as reads from "./reads.ts";
+import type { Ticket } from "./replies.ts";
+import { SpaceStore } from "./store.ts";
+import { exportPage, importInto } from "./transfer.ts";
+import * as writes from "./writes.ts";
+
+/** Carries a dry run's reply out of the transaction that it rolls back. */
+class Rehearsed extends Error {
+  readonly reply: ImportReply;
+
+  constructor(reply: ImportReply) {
+    super("A dry run");
+    this.reply = reply;
+  }
+}
+
+/** One tenant's space. Every call answers `undefined` while there is no such space. */
+export class Space extends DurableObject<DurableBindings> {
+  /** The alarm that this instance last set, to spare setting the same one on every write. */
+  #alarm: number | null | undefined;
+
+  constructor(ctx: DurableObjectState, env: DurableBindings) {
+    super(ctx, env);
+    if (isCreated(ctx.storage)) migrate(ctx.storage, MIGRATIONS);
+  }
+
+  /** Judging, writing and logging are one transaction, with no `await` between a check and its write. */
+  #transact<T>(work: (space: SpaceStore) => Outcome<T>, language?: Language): Outcome<T> {
+    const { storage } = this.ctx;
+    const outcome = outcomeOf(() =>
+      storage.transactionSync(() => {
+        const space = new SpaceStore(storage, Date.now());
+        space.memories.language = language;
+        if (language && space.isStale) space.refile();
+        space.expire();
+        const result = work(space);
+        return {
+          result,
+          alarm: space.isStale ? space.now : space.isLoading ? null : space.memories.nextDue(),
+        };
+      }),
+    );
+    if ("error" in outcome) return outcome;
+    const { result, alarm } = outcome.value;
+    if (alarm !== null && alarm !== this.#alarm) void storage.setAlarm(alarm);
+    this.#alarm = alarm;
+    return result;
+  }
+
+  #exists(): boolean {
+    return this.ctx.storage.kv.get("head") !== undefined;
+  }
+
+  #read<T>(work: (space: SpaceStore) => T): Answer<T> {
+    return this.#exists() ? this.#transact((space) => ({ value: work(space) })) : undefined;
+  }
+
+  /** A write that may be the space's first. */
+  async #start<T>(work: (space: SpaceStore, language: Language) => Outcome<T>): Promise<Answer<T>> {
+    const language = await loadLanguage();
+    return isCreated(this.ctx.storage)
+      ? this.#transact((space) => work(space, language), language)
+      : undefined;
+  }
+
+  async #write<T>(work: (space: SpaceStore) => Outcome<T>): Promise<Answer<T>> {
+    const language = await loadLanguage();
+    return this.#exists() ? this.#transact(work, language) : undefined;
+  }
+
+  /** Makes the tables. The space itself exists from its first write that succeeds or is logged. */
+  prepare(name: string): void {
+    if (this.#exists()) return;
+    migrate(this.ctx.storage, MIGRATIONS);
+    this.ctx.storage.kv.put("name", name);
+  }
+
+  override async alarm(): Promise<void> {
+    this.#alarm = undefined;
+    await this.#write(() => ({ value: undefined }));
+  }
+
+  view(actor: Actor): Answer<SpaceView> {
+    return this.#read((space) => reads.view(space, actor));
+  }
+
+  memories(actor: Actor, query: reads.Query): Answer<ReturnType<typeof reads.memories>> {
+    return this.#read((space) => reads.memories(space, actor, query));
+  }
+
+  memory(actor: Actor, id: string): Answer<ReturnType<typeof reads.memory>> {
+    return this.#read((space) => reads.memory(space, actor, id));
+  }
+
+  conflicts(actor: Actor, paging: Paging): Answer<ReturnType<typeof reads.conflicts>> {
+    return this.#read((space) => reads.conflicts(space, actor, paging));
+  }
+
+  changes(filter: ChangeFilter & Paging): Answer<ReturnType<History["changes"]>> {
+    return this.#read((space) => space.history.changes(filter));
+  }
+
+  export(paging: Paging): Answer<ExportPage> {
+    return this.#read((space) => exportPage(space, paging));
+  }
+
+  configure(actor: Actor, change: SettingsChange): Promise<Answer<SpaceView>> {
+    return this.#start((space) => {
+      space.configure(withChange(space.settings, change));
+      space.expire();
+      return { value: reads.view(space, actor) };
+    });
+  }
+
+  ingest(actor: Actor, request: Ingest, ticket?: Ticket): Promise<Answer<writes.Ingested>> {
+    return this.#start((space, language) => writes.ingest(space, language, actor, request, ticket));
+  }
+
+  correct(
+    by: writes.Author,
+    id: string,
+    unit: string,
+    ifVersion?: number,
+  ): Promise<Answer<EditReply>> {
+    return this.#write((space) =>
+      writes.edit(space, planCorrection(space.scene(by.actor), id, unit, ifVersion), by, id),
+    );
+  }
+
+  archive(by: writes.Author, id: string): Promise<Answer<EditReply>> {
+    return this.#write((space) =>
+      writes.edit(space, planDelete(space.scene(by.actor), id), by, id),
+    );
+  }
+
+  settle(by: writes.Author, id: string, keep: Keep): Promise<Answer<SettleReply>> {
+    return this.#write((space) => writes.settle(space, by, id, keep));
+  }
+
+  undo(actor: Actor, request: UndoRequest): Promise<Answer<UndoReply>> {
+    return this.#write((space) => ({ value: writes.undo(space, actor, request) }));
+  }
+
+  eraseMemory(actor: Actor, id: string): Promise<Answer<EditReply>> {
+    return this.#write((space) => ({ value: erase(space, actor, id) }));
+  }
+
+  async import(
+    actor: Actor,
+    file: Import,
+    name: string | undefined,
+    dryRun: boolean,
+  ): Promise<Answer<ImportReply>> {
+    try {
+      return await this.#start((space, language) => {
+        const reply = importInto(space, language, actor, file, name);
+        if (dryRun) throw new Rehearsed({ ...reply, change: null });
+        return { value: reply };
+      });
+    } catch (error) {
+      if (error instanceof Rehearsed) return { value: error.reply };
+      throw error;
+    }
+  }
+
+  erase(): Promise<void> {
+    this.#alarm = undefined;
+    return this.ctx.blockConcurrencyWhile(async () => {
+      await this.ctx.storage.deleteAlarm();
+      await this.ctx.storage.deleteAll();
+    });
+  }
+}

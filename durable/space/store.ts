@@ -1,0 +1,131 @@
+import { confidenceAt, expiresAt } from "../../src/core/metabolism/decay.ts";
+import type { Memory } from "../../src/core/metabolism/memory.ts";
+import type { Health } from "../../src/core/metabolism/reply.ts";
+import type { Actor } from "../../src/core/space/actor.ts";
+import { advance, emptyCensus, healthFrom } from "../../src/core/space/census.ts";
+import { planExpiry } from "../../src/core/space/edit.ts";
+import { changeId, memoryNumber } from "../../src/core/space/ids.ts";
+import type { Plan, Scene } from "../../src/core/space/plan.ts";
+import { DEFAULT_SETTINGS, lifespanOf, type Settings } from "../../src/core/space/settings.ts";
+import { countConflicts } from "./conflicts.ts";
+import { emptyHead, type Head, INDEXING } from "./head.ts";
+import { History } from "./history.ts";
+import { MemoryTable } from "./memories.ts";
+import { shelvesFor } from "./shelves.ts";
+
+/** How many memories one call expires or refiles. The alarm carries on with the rest. */
+const CHORES = 1_000;
+
+const DECAY: Actor = { source: "decay", context: { kind: "scheduled" }, bound: false };
+
+/** A space's tables for the length of one transaction, so that a rollback leaves nothing stale. */
+export class SpaceStore {
+  readonly sql: SqlStorage;
+  readonly now: number;
+  readonly head: Head;
+  readonly memories: MemoryTable;
+  readonly history: History;
+  settings: Settings;
+  readonly #kv: SyncKvStorage;
+
+  constructor(storage: DurableObjectStorage, now: number) {
+    this.sql = storage.sql;
+    this.#kv = storage.kv;
+    this.now = now;
+    this.head = storage.kv.get<Head>("head") ?? emptyHead(now);
+    this.settings = storage.kv.get<Settings>("settings") ?? DEFAULT_SETTINGS;
+    this.memories = new MemoryTable(storage.sql, this.head, lifespanOf(this.settings));
+    this.history = new History(storage.sql, this.memories);
+    advance(this.head.census, now, this.memories.lifespan);
+  }
+
+  get name(): string {
+    return this.#kv.get<string>("name") ?? "";
+  }
+
+  /** Until this is first called the space does not exist, so a first write that fails makes none. */
+  saveHead(): void {
+    this.#kv.put("head", this.head);
+  }
+
+  configure(settings: Settings): void {
+    this.#kv.put("settings", settings);
+    this.settings = settings;
+    if (lifespanOf(settings) !== this.memories.lifespan) {
+      this.memories.lifespan = lifespanOf(settings);
+      this.head.census = emptyCensus(this.now);
+      this.memories.recount();
+    }
+    this.saveHead();
+  }
+
+  scene(actor: Actor): Scene {
+    return { graph: this.memories, settings: this.settings, actor, now: this.now };
+  }
+
+  /** A stored memory with the confidence that it has by now. */
+  present(memory: Memory): Memory {
+    return { ...memory, confidence: confidenceAt(memory, this.now, this.memories.lifespan) };
+  }
+
+  health({ stores }: Actor): Health {
+    return healthFrom(this.head.census, countConflicts(this.head, stores), stores);
+  }
+
+  /** Logs a plan, refused or not, and saves its changes. Gives the id of the change, if it is one. */
+  carryOut(plan: Plan, actor: Actor, origin?: string): string | null {
+    const { kind, outcome, writes, changes } = plan;
+    if (changes.length === 0 && outcome === "applied" && kind !== "erase") return null;
+    const id = changeId(++this.head.changes);
+    this.history.putChange({
+      id,
+      at: new Date(this.now).toISOString(),
+      kind,
+      source: actor.source,
+      origin: origin ?? null,
+      context: actor.context.kind,
+      session: actor.context.session ?? null,
+      outcome,
+      writes: writes.slice(0, 100),
+      total_writes: writes.length,
+    });
+    for (const { after } of changes) {
+      this.memories.put(after);
+      this.history.putVersion(id, after);
+    }
+    this.head.loaded = undefined;
+    this.saveHead();
+    return id;
+  }
+
+  /** Archives what has decayed. It waits while an export is half loaded, whose numbers it would take. */
+  expire(): void {
+    const due = this.isLoading ? [] : this.memories.due(this.now, CHORES);
+    if (due.length === 0) return;
+    const isOver = (memory: Memory): boolean =>
+      (expiresAt(memory, this.memories.lifespan) ?? 0) <= this.now;
+    for (const memory of due) if (!isOver(memory)) this.memories.put(memory);
+    this.carryOut(planExpiry(this.scene(DECAY), due.filter(isOver)), DECAY);
+    this.saveHead();
+  }
+
+  get isLoading(): boolean {
+    return this.head.loaded?.complete === false;
+  }
+
+  /** Whether some memories were filed by an earlier release's rules. */
+  get isStale(): boolean {
+    return this.head.indexing !== INDEXING || this.head.stale > 0;
+  }
+
+  /** Files some of those again, the newest first. */
+  refile(): void {
+    const { head } = this;
+    if (head.indexing !== INDEXING)
+      Object.assign(head, { indexing: INDEXING, stale: head.memories });
+    const some = this.memories.below(head.stale + 1, shelvesFor("all"), CHORES);
+    for (const memory of some) this.memories.put(memory, true);
+    head.stale = some.length < CHORES ? 0 : memoryNumber(some.at(-1)?.id ?? "") - 1;
+    this.saveHead();
+  }
+}

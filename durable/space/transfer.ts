@@ -1,0 +1,118 @@
+// Export, and import.
+import { fail } from "../../src/core/errors.ts";
+import type { Language } from "../../src/core/metabolism/language.ts";
+import type { Actor } from "../../src/core/space/actor.ts";
+import { planImport } from "../../src/core/space/arrivals.ts";
+import type { ExportPage } from "../../src/core/space/export.ts";
+import { changeId, changeNumber } from "../../src/core/space/ids.ts";
+import { activeIn, type Import } from "../../src/core/space/import.ts";
+import type { ImportReply } from "../../src/core/space/requests.ts";
+import { badCursor, type Paging, takePage } from "../rows.ts";
+import type { SpaceStore } from "./store.ts";
+
+/** The log comes first, as memory 0. */
+type Row = { number: number; change: number; json: string; latest: number };
+
+/** A page must fit in an import's body even if each character takes three bytes. */
+const WEIGHT = 2;
+
+function* rowsAfter(sql: SqlStorage, number: number, change: number, upTo: number): Iterable<Row> {
+  if (number === 0) {
+    const log =
+      "SELECT 0 AS number, c.number AS change, record AS json FROM changes c WHERE c.number > ? AND c.number <= ? ORDER BY c.number";
+    yield* sql.exec<Row>(log, change, upTo);
+  }
+  const versions = `
+    SELECT number, change, memory AS json,
+      NOT EXISTS (SELECT 1 FROM versions WHERE number = v.number AND change > v.change AND change <= ?3) AS latest
+    FROM versions v WHERE (number, change) > (?1, ?2) AND +change <= ?3 ORDER BY number, change`;
+  yield* sql.exec<Row>(versions, number, change, upTo);
+}
+
+/** The cursor pins the last change at the first page, so writes in the meantime do not tear it. */
+export function exportPage(space: SpaceStore, { cursor, limit }: Paging): ExportPage {
+  const { head } = space;
+  if (cursor && !/^\d{1,12}(\.\d{1,12}){4}$/.test(cursor)) badCursor();
+  const [page = 1, changes = head.changes, memories = head.memories, number = 0, change = 0] =
+    cursor ? cursor.split(".").map(Number) : [];
+  const taken = takePage(
+    rowsAfter(space.sql, number, change, changes),
+    limit,
+    (last) => [page + 1, changes, memories, last.number, last.change].join("."),
+    (row) => WEIGHT * row.json.length,
+  );
+  const states = (latest: number): ExportPage["memories"] =>
+    taken.rows
+      .filter((row) => row.number > 0 && row.latest === latest)
+      .map((row) => ({ ...JSON.parse(row.json), change: changeId(row.change) }));
+  return {
+    format: "memory-fusion",
+    version: 1,
+    space: space.name,
+    snapshot: { lineage: head.lineage, changes, memories },
+    page,
+    settings: space.settings,
+    changes: taken.rows.filter((row) => row.number === 0).map((row) => JSON.parse(row.json)),
+    memories: states(1),
+    history: states(0),
+    cursor: taken.cursor,
+  };
+}
+
+/** Loads one page exactly. One that was loaded already is passed over, so a retry is harmless. */
+function loadPage(space: SpaceStore, page: ExportPage): number {
+  const { head, memories, history } = space;
+  const expected = (head.loaded?.page ?? 0) + 1;
+  if (page.page < expected) return 0;
+  if (page.page > expected)
+    fail("bad_request", `This is page ${page.page} of the export. Send page ${expected} first.`);
+  if (expected === 1) {
+    space.configure(page.settings);
+    Object.assign(head, page.snapshot);
+  }
+  for (const record of page.changes) {
+    history.putChange(record);
+    head.changes = Math.max(head.changes, changeNumber(record.id));
+  }
+  for (const { change, ...state } of page.history) {
+    history.putVersion(change, state);
+    memories.fileText(state.id, state.unit);
+  }
+  for (const { change, ...memory } of page.memories) {
+    history.putVersion(change, memory);
+    memories.put(memory);
+  }
+  head.loaded = { page: page.page, complete: page.cursor === null };
+  space.saveHead();
+  return page.memories.length;
+}
+
+function loadsExactly({ head }: SpaceStore, { snapshot }: ExportPage): boolean {
+  if (!head.loaded) return head.changes === 0;
+  return head.lineage === snapshot.lineage && head.changes === snapshot.changes;
+}
+
+export function importInto(
+  space: SpaceStore,
+  language: Language,
+  actor: Actor,
+  file: Import,
+  name?: string,
+): ImportReply {
+  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page))) {
+    const imported = file.pages.reduce((sum, page) => sum + loadPage(space, page), 0);
+    const notices = space.isLoading
+      ? ["The export has more pages. Send the next before writing to this space."]
+      : [];
+    return { format: "memory-fusion", imported, skipped: [], notices, change: null };
+  }
+  const arrivals = "pages" in file ? activeIn(file.pages) : file;
+  const { plan, imported, skipped } = planImport(
+    language,
+    space.scene(actor),
+    space.history,
+    arrivals,
+  );
+  const change = space.carryOut(plan, actor, name?.trim() || undefined);
+  return { format: arrivals.format, imported, skipped, notices: arrivals.notices, change };
+}

@@ -1,0 +1,127 @@
+// Each write asks the core for a plan and carries it out. A refusal is returned, not thrown: a
+// throw would roll back its row in the log.
+import type { Outcome } from "../../src/core/errors.ts";
+import type { Language } from "../../src/core/metabolism/language.ts";
+import type { Memory } from "../../src/core/metabolism/memory.ts";
+import { type Actor, sees } from "../../src/core/space/actor.ts";
+import { type Edit, planSettlement, sidesOf } from "../../src/core/space/edit.ts";
+import { type Ingest, planIngest } from "../../src/core/space/ingest.ts";
+import type { Plan } from "../../src/core/space/plan.ts";
+import type {
+  EditReply,
+  IngestReply,
+  Keep,
+  SettleReply,
+  UndoReply,
+  UndoRequest,
+} from "../../src/core/space/requests.ts";
+import { planUndo } from "../../src/core/space/undo.ts";
+import { firstReply, keepReply, type Ticket } from "./replies.ts";
+import type { SpaceStore } from "./store.ts";
+
+/** Who writes, and where they read it. */
+export interface Author {
+  actor: Actor;
+  origin?: string | undefined;
+}
+
+type Done = Pick<EditReply, "change" | "notices">;
+export type Ingested = IngestReply & { memory: Memory | null };
+
+function carryOut<T>(
+  space: SpaceStore,
+  plan: Plan,
+  by: Author,
+  reply: (done: Done) => T,
+): Outcome<T> {
+  const change = space.carryOut(plan, by.actor, by.origin);
+  if (plan.outcome === "refused")
+    return { error: "shield_refused", detail: plan.objections[0] as string };
+  const observing = space.settings.policy.mode === "observe";
+  return { value: reply(observing ? { change, notices: plan.objections } : { change }) };
+}
+
+function current(space: SpaceStore, id: string | undefined): Memory | null {
+  const memory = space.memories.get(id ?? "");
+  return memory ? space.present(memory) : null;
+}
+
+function afterErase(space: SpaceStore, actor: Actor): Ingested {
+  return {
+    ingestion_summary: "This request was carried out before, and some of it has since been erased.",
+    nutrients_extracted: [],
+    immune_events: [],
+    updated_memory_graph: { nodes: [] },
+    excreted_nodes: [],
+    cascade_effects: [],
+    metabolism_health: space.health(actor),
+    ignored: [],
+    extractor: "given",
+    change: null,
+    memory: null,
+  };
+}
+
+export function ingest(
+  space: SpaceStore,
+  language: Language,
+  actor: Actor,
+  request: Ingest,
+  ticket: Ticket | undefined,
+): Outcome<Ingested> {
+  const earlier = ticket && (firstReply(space.sql, ticket) as Ingested | null | undefined);
+  if (earlier !== undefined) return { value: earlier ?? afterErase(space, actor) };
+  const { plan, first, told } = planIngest(language, space.scene(actor), request);
+  return carryOut(space, plan, { actor, origin: request.origin }, (done) => {
+    const touched = plan.changes.map(({ after }) => space.present(after));
+    const reply = {
+      ...told,
+      updated_memory_graph: { nodes: touched.filter((memory) => sees(actor, memory)) },
+      metabolism_health: space.health(actor),
+      ...done,
+      memory: current(space, first),
+    };
+    if (ticket) keepReply(space.sql, ticket, reply);
+    if (done.change === null && space.head.changes === 0) space.saveHead();
+    return reply;
+  });
+}
+
+export function edit(
+  space: SpaceStore,
+  { plan, cascade_effects }: Edit,
+  by: Author,
+  id: string,
+): Outcome<EditReply> {
+  return carryOut(space, plan, by, (done) => ({
+    memory: current(space, id),
+    cascade_effects,
+    ...done,
+  }));
+}
+
+export function settle(
+  space: SpaceStore,
+  by: Author,
+  id: string,
+  keep: Keep,
+): Outcome<SettleReply> {
+  const { plan, cascade_effects } = planSettlement(space.scene(by.actor), id, keep);
+  const [older, newer] = sidesOf(space.memories, id);
+  return carryOut(space, plan, by, (done) => {
+    const sides = {
+      old: current(space, older.id) as Memory,
+      new: current(space, newer.id) as Memory,
+    };
+    return { id, ...sides, cascade_effects, ...done };
+  });
+}
+
+export function undo(space: SpaceStore, actor: Actor, request: UndoRequest): UndoReply {
+  const { plan, told } = planUndo(
+    space.scene(actor),
+    space.history,
+    space.history.revisions(request),
+  );
+  return { change: request.dry_run ? null : space.carryOut(plan, actor), ...told };
+}

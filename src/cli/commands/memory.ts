@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { duration, example, integer, names, run } from "../options.ts";
+
+const daily = (): Promise<typeof import("../memory/daily.ts")> => import("../memory/daily.ts");
+const review = (): Promise<typeof import("../memory/review.ts")> => import("../memory/review.ts");
+const transfer = (): Promise<typeof import("../memory/transfer.ts")> => import("../memory/transfer.ts");
+
+/** A date or time as it is, or a length of time such as `2h` as that long ago. */
+function moment(text: string): string {
+  return /^[\d.]+ ?[a-z]+$/.test(text) ? new Date(Date.now() - duration(text)).toISOString() : text;
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option("--source <name>", "only changes by this source")
+    .option("--origin <origin>", "only changes from this origin, such as a URL")
+    .option("--since <time>", "only changes since a UTC date or time, or in the last 2h, 3d…", moment);
+}
+
+export function addMemoryCommands(program: Command): void {
+  const add = (usage: string, ...examples: string[]): Command =>
+    example(program.command(usage), ...examples).option("--space <name>", "the space", "default");
+
+  add("remember <text...>", 'remember "I moved to Ghent last week"', 'remember "The API is on v3" --topic api')
+    .description("digest new information into a space; - is standard input")
+    .option("--verbatim", "store the text word for word, as one fact")
+    .option("--topic <name>", "store it word for word, replacing the memory with this topic")
+    .option("--basis <name>", "store it word for word, as a fact on this dimension of the space")
+    .option("--origin <origin>", "where it was read, so that all from there can be undone")
+    .option("--observed-at <time>", "when it was seen to be true (default: now)", moment)
+    .action(run(async () => (await daily()).remember));
+  add("recall [words...]", "recall where does the user live")
+    .description("search a space; with no words, list its newest memories")
+    .option("--store <store>", "profile or notes")
+    .option("--status <status>", "active (default), superseded, archived or all")
+    .option("--limit <count>", "at most this many", integer, 20)
+    .action(run(async () => (await daily()).recall));
+  add("conflicts [id]", "conflicts", "conflicts m1-m3 --keep new")
+    .description("list the open conflicts, or settle one")
+    .option("--keep <side>", "old, new or both")
+    .action(run(async () => (await daily()).conflicts));
+  withFilters(add("changes", "changes --since 2d --owner"))
+    .description("list a space's changes and refusals, newest first")
+    .option("--limit <count>", "at most this many", integer, 20)
+    .action(run(async () => (await review()).changes));
+  withFilters(add("undo [changes...]", "undo --origin https://example.com/page --dry-run --owner", "undo c12 --owner"))
+    .description("take back the changes that match every filter given")
+    .option("--dry-run", "only say what would happen")
+    .action(run(async () => (await review()).undo));
+  add("policy [settings...]", "policy", "policy scheduled=append_only mode=observe --owner")
+    .description("show a space's policy and what this key may do, or change it")
+    .option("--lifespan <time>", 'how fast memories decay, such as "90 days"; "" for never')
+    .option("--basis <names>", 'what a fact must be about to get in; "" for anything', names)
+    .action(run(async () => (await review()).policy));
+  add("import <path>", "import ~/.hermes/memories --owner", "import backup.jsonl --space copy --owner")
+    .description("import a memory file, a folder of them, or an export")
+    .option("--dry-run", "only say what would be imported")
+    .action(run(async () => (await transfer()).importPath));
+  add("export", "export --owner > backup.jsonl")
+    .description("print a whole space with its history, one page of JSON a line")
+    .action(run(async () => (await transfer()).exportSpace));
+}

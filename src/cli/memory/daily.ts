@@ -1,0 +1,71 @@
+import type { Input, Output } from "../../api/index.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Memory } from "../../core/metabolism/memory.ts";
+import type { Conflict, Keep } from "../../core/space/requests.ts";
+import { connect } from "../connect.ts";
+import { readText } from "../files.ts";
+import type { Common } from "../options.ts";
+import { inline, show, table } from "../terminal.ts";
+
+export interface InSpace extends Common {
+  space: string;
+}
+
+function describeIngest(reply: Output<"ingest">): string {
+  const touched = reply.updated_memory_graph.nodes.map((memory) => [
+    memory.id,
+    memory.conflicts_with.length > 0 ? "in conflict" : memory.status.toLowerCase(),
+    memory.unit,
+  ]);
+  const ignored = reply.ignored.map(({ reason, text }) => ["", `ignored: ${reason}`, text]);
+  const change = reply.change ? ` (change ${reply.change})` : "";
+  return [inline(reply.ingestion_summary) + change, table([...touched, ...ignored]), ...(reply.notices ?? [])]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export async function remember(
+  words: string[],
+  options: InSpace & { verbatim?: boolean; topic?: string; basis?: string; origin?: string; observedAt?: string },
+): Promise<void> {
+  const { space, topic, basis, origin, observedAt: observed_at } = options;
+  const text = words.join(" ") === "-" ? (await readText("-")).replaceAll("\r\n", "\n").trim() : words.join(" ");
+  const said = options.verbatim || topic || basis ? { facts: [{ unit: text, topic, basis }] } : { new_information: text };
+  const reply = await (await connect(options)).ingest({ space, origin, observed_at, ...said });
+  show(reply, options.json, describeIngest);
+}
+
+export async function recall(
+  words: string[],
+  options: InSpace & Pick<Input<"listMemories">, "store" | "status"> & { limit: number },
+): Promise<void> {
+  const { space, store, status, limit } = options;
+  const query = { space, store, status, q: words.join(" "), limit: Math.min(limit, LIMITS.page) };
+  const memories: Memory[] = [];
+  for await (const page of (await connect(options)).pages("listMemories", query)) {
+    memories.push(...page.memories.slice(0, limit - memories.length));
+    if (memories.length === limit) break;
+  }
+  const rows = memories.map((each) => [each.id, each.store, ...(status ? [each.status.toLowerCase()] : []), each.unit]);
+  show({ memories }, options.json, () => table(rows, `Nothing found in the space ${space}.`));
+}
+
+const sides = (conflict: Conflict): string[][] =>
+  (["old", "new"] as const).map((side) => [
+    side === "old" ? conflict.id : "",
+    side,
+    conflict[side].status.toLowerCase(),
+    conflict[side].unit,
+  ]);
+
+export async function conflicts(id: string | undefined, options: InSpace & { keep?: Keep }): Promise<void> {
+  const { space, keep } = options;
+  if (Boolean(id) !== Boolean(keep)) throw new Error("To settle a conflict, give its id and --keep old, new or both.");
+  const client = await connect(options);
+  if (id && keep) {
+    return show(await client.resolveConflict({ space, id, keep }), options.json, (reply) => table(sides(reply)));
+  }
+  const open: Conflict[] = [];
+  for await (const page of client.pages("listConflicts", { space })) open.push(...page.conflicts);
+  show({ conflicts: open }, options.json, () => table(open.flatMap(sides), "No open conflicts."));
+}

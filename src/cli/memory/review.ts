@@ -1,0 +1,80 @@
+// The owner's commands: what happened, taking it back, and what may happen.
+import { MemoryFusionError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { ChangeRecord } from "../../core/space/log.ts";
+import type { ChangeFilter, SpaceView, UndoReply } from "../../core/space/requests.ts";
+import { DEFAULT_SETTINGS } from "../../core/space/settings.ts";
+import { connect } from "../connect.ts";
+import { inline, show, table } from "../terminal.ts";
+import type { InSpace } from "./daily.ts";
+
+const WRITES_SHOWN = 5;
+
+function describeChange(change: ChangeRecord): string {
+  const { id, at, source, context, origin, kind, outcome, writes, total_writes } = change;
+  const heading = [id, at.replace(/\.\d+/, ""), `${kind} ${outcome}`, `by ${source} (${context})`, origin && `from ${origin}`];
+  const rows = writes.slice(0, WRITES_SHOWN).map((write) => ["", write.action, write.store, write.id ?? "", write.unit ?? ""]);
+  const rest = total_writes > rows.length && `  and ${total_writes - rows.length} more`;
+  return [inline(heading.filter(Boolean).join("  ")), table(rows), rest].filter(Boolean).join("\n");
+}
+
+export async function changes(options: InSpace & ChangeFilter & { limit: number }): Promise<void> {
+  const { space, source, origin, since, limit } = options;
+  const query = { space, source, origin, since, limit: Math.min(limit, LIMITS.page) };
+  const found: ChangeRecord[] = [];
+  for await (const page of (await connect(options)).pages("listChanges", query)) {
+    found.push(...page.changes.slice(0, limit - found.length));
+    if (found.length === limit) break;
+  }
+  show({ changes: found }, options.json, () => found.map(describeChange).join("\n") || "No changes.");
+}
+
+function describeUndo({ change, archived, restored, skipped, units }: UndoReply, dryRun?: boolean): string {
+  const rows = [
+    ...archived.map((id) => [dryRun ? "would archive" : "archived", id, units[id] ?? ""]),
+    ...restored.map((id) => [dryRun ? "would restore" : "restored", id, units[id] ?? ""]),
+    ...skipped.map(({ id, reason }) => ["left alone", id, `${units[id]} (${reason})`]),
+  ];
+  const afterwards = change && `This is change ${change}, and can be undone in turn.`;
+  return [table(rows, change ? "" : "Nothing to undo."), afterwards].filter(Boolean).join("\n");
+}
+
+export async function undo(ids: string[], options: InSpace & ChangeFilter & { dryRun?: boolean }): Promise<void> {
+  const { space, source, origin, since, dryRun } = options;
+  const filters = { source, origin, since, changes: ids.length > 0 ? ids : undefined };
+  const reply = await (await connect(options)).undo({ space, ...filters, dry_run: dryRun });
+  show(reply, options.json, () => describeUndo(reply, dryRun));
+}
+
+function readSetting(setting: string): [string, unknown] {
+  const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
+  if (!key) throw new Error(`Write a setting as key=value, such as notes=append_only, not "${setting}".`);
+  const isList = key === "trusted_sessions" || key === "folders";
+  return [key, isList && !value.startsWith("[") ? value.split(",").filter(Boolean) : value];
+}
+
+function describePolicy(view: Pick<SpaceView, "policy" | "memory_lifespan" | "basis"> & Partial<SpaceView>): string {
+  const { folders: _, ...policy } = view.policy;
+  const settings = { ...policy, lifespan: view.memory_lifespan, basis: view.basis };
+  const may = Object.entries(view.may ?? {}).map(([store, actions]) => `${store}: ${actions.join(", ") || "nothing"}`);
+  return [
+    table(Object.entries(settings).map(([key, value]) => [key, [value ?? []].flat().join(", ") || "none"])),
+    view.may
+      ? `This key, in a ${view.context} context, may write to ${may.join("; ")}.`
+      : "This space does not exist yet. Its first write makes it with these settings.",
+  ].join("\n");
+}
+
+export async function policy(settings: string[], options: InSpace & { lifespan?: string; basis?: string[] }): Promise<void> {
+  const { space, lifespan: memory_lifespan } = options;
+  const basis = options.basis?.filter(Boolean);
+  const client = await connect(options);
+  const changing = settings.length > 0 || memory_lifespan !== undefined || basis;
+  const view = changing
+    ? await client.configureSpace({ space, memory_lifespan, basis, policy: Object.fromEntries(settings.map(readSetting)) })
+    : await client.getSpace({ space }).catch((error: unknown) => {
+        if (error instanceof MemoryFusionError && error.code === "not_found") return { space, ...DEFAULT_SETTINGS };
+        throw error;
+      });
+  show(view, options.json, describePolicy);
+}

@@ -1,0 +1,62 @@
+import type { Skipped } from "../formats/entry.ts";
+import type { Language } from "../metabolism/language.ts";
+import { type Memory, memory } from "../metabolism/memory.ts";
+import { readNodes } from "../metabolism/node-graph.ts";
+import type { Arrivals } from "./import.ts";
+import { judged, type Plan, type Scene } from "./plan.ts";
+import { type Past, wasUndone } from "./undo.ts";
+
+/** Adds a file's memories word for word under new ids. Nothing is reconciled, so nothing retires. */
+export function planImport(
+  language: Language,
+  scene: Scene,
+  past: Pick<Past, "saying">,
+  arrivals: Arrivals,
+): { plan: Plan; imported: number; skipped: Skipped[] } {
+  const now = new Date(scene.now).toISOString();
+  const notLater = (time: string | undefined): string => (time && time < now ? time : now);
+  const nodes = arrivals.nodes.map(({ node }) => ({
+    ...node,
+    decay: node.decay ?? "PERMANENT",
+    observed_at: notLater(node.observed_at),
+    confirmed_at: notLater(node.confirmed_at),
+    sources: node.sources?.length ? node.sources : [scene.actor.source],
+  }));
+
+  const skipped = [...arrivals.skipped];
+  const ids = new Map<string, string>();
+  const added = new Map<string, string>();
+  const fresh = readNodes(language, nodes, "nodes").filter(({ id, unit, status }, at) => {
+    // A retired twin counts too: importing an old file again must not bring a stale fact back.
+    const twin =
+      added.get(`${status} ${unit}`) ?? past.saying(unit).find((each) => !wasUndone(each))?.id;
+    ids.set(id, twin ?? scene.graph.newId());
+    if (twin)
+      skipped.push({ where: arrivals.nodes[at]?.where ?? id, reason: `It repeats ${twin}.` });
+    else added.set(`${status} ${unit}`, ids.get(id) as string);
+    return !twin;
+  });
+
+  const renamed = (list: string[]): string[] => [
+    ...new Set(list.flatMap((id) => ids.get(id) ?? [])),
+  ];
+  const memories = fresh.map(
+    (each): Memory => ({
+      // A space has no place for fields of the caller's own.
+      ...memory.parse(each),
+      id: ids.get(each.id) as string,
+      links: renamed(each.links),
+      derived_from: renamed(each.derived_from),
+      conflicts_with: renamed(each.conflicts_with),
+      replaced_by: ids.get(each.replaced_by ?? ""),
+    }),
+  );
+  const changes = memories.map((after) => ({ after }));
+  const writes = memories.map(({ store, id, unit }) => ({
+    store,
+    action: "add" as const,
+    id,
+    unit,
+  }));
+  return { plan: judged(scene, "import", changes, writes), imported: memories.length, skipped };
+}

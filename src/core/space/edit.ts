@@ -1,0 +1,120 @@
+// Changes to memories that are named by id: a correction, a delete, a settled conflict, expiry.
+import { fail } from "../errors.ts";
+import { DECAYED } from "../metabolism/decay.ts";
+import type { Effects, Graph } from "../metabolism/graph.ts";
+import type { Memory } from "../metabolism/memory.ts";
+import { cascade, retire } from "../metabolism/retire.ts";
+import { isPlaceholder } from "../shield/placeholder.ts";
+import type { Action } from "../shield/policy.ts";
+import { quoted } from "../text/fold.ts";
+import { requireMemory, visibleTo } from "./actor.ts";
+import { conflictId } from "./ids.ts";
+import { judged, mayCorrect, type Plan, type Scene, type Write, writesOf } from "./plan.ts";
+import type { Keep } from "./requests.ts";
+
+export interface Edit {
+  plan: Plan;
+  cascade_effects: string[];
+}
+
+const write = ({ store, id, unit }: Memory, action: Action): Write => ({ store, action, id, unit });
+
+function edit(scene: Scene, kind: Plan["kind"], asked: Write[], effects: Effects): Edit {
+  const plan = judged(scene, kind, effects.changes, [...asked, ...writesOf(effects)]);
+  return { plan, cascade_effects: effects.cascade_effects };
+}
+
+export function planDelete(scene: Scene, id: string): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const asked = write(requireMemory(graph, id), "delete");
+  const reason = `Deleted by ${scene.actor.source}`;
+  return edit(
+    scene,
+    "delete",
+    [asked],
+    retire(graph, [id], { reason, mayCorrect: mayCorrect(scene) }),
+  );
+}
+
+export function planCorrection(scene: Scene, id: string, unit: string, ifVersion?: number): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const before = requireMemory(graph, id);
+  if (ifVersion !== undefined && ifVersion !== before.version) {
+    fail(
+      "version_conflict",
+      `${id} is at version ${before.version}, not ${ifVersion}. Read it again first.`,
+    );
+  }
+  if (isPlaceholder(unit)) return planDelete(scene, id);
+  if (before.status !== "ACTIVE") {
+    const instead = before.replaced_by
+      ? `Correct ${before.replaced_by}, which replaced it.`
+      : "Add a new memory.";
+    fail("version_conflict", `${id} is ${before.status}, and history is not rewritten. ${instead}`);
+  }
+  const at = new Date(scene.now).toISOString();
+  const rewritten = { unit, version: before.version + 1, sources: [scene.actor.source] };
+  const after = { ...before, ...rewritten, observed_at: at, confirmed_at: at };
+  const asked = [write(after, "correct")];
+  if (unit === before.unit)
+    return { plan: judged(scene, "correct", [], asked), cascade_effects: [] };
+
+  const effects = cascade(graph, id, mayCorrect(scene));
+  // The cascade may have put this memory in conflict with a derived one that it had to spare.
+  const { conflicts_with } =
+    effects.changes.find((change) => change.after.id === id)?.after ?? before;
+  const others = effects.changes.filter((change) => change.after.id !== id);
+  const changes = [{ before, after: { ...after, conflicts_with } }, ...others];
+  return edit(scene, "correct", asked, { ...effects, changes });
+}
+
+/** The two sides of an open conflict, the older first. */
+export function sidesOf(graph: Graph, conflict: string): [Memory, Memory] {
+  const [older, newer] = conflict.split("-", 2).map((id) => graph.get(id));
+  const open = older && newer && older.conflicts_with.includes(newer.id);
+  if (open && conflictId(older.id, newer.id) === conflict) return [older, newer];
+  return fail(
+    "not_found",
+    `There is no open conflict ${quoted(conflict)}. It may have been settled.`,
+  );
+}
+
+export function planSettlement(scene: Scene, conflict: string, keep: Keep): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const sides = sidesOf(graph, conflict);
+  if (keep === "both") {
+    const ids = sides.map(({ id }) => id);
+    const changes = sides.map((before) => ({
+      before,
+      after: { ...before, conflicts_with: before.conflicts_with.filter((id) => !ids.includes(id)) },
+    }));
+    const asked = sides.map((side) => write(side, "correct"));
+    return { plan: judged(scene, "settle", changes, asked), cascade_effects: [] };
+  }
+  const [kept, dropped] = keep === "old" ? sides : [sides[1], sides[0]];
+  const effects = retire(graph, [dropped.id], {
+    reason: `${scene.actor.source} settled its conflict in favour of ${kept.id}`,
+    replacedBy: kept.id,
+    mayCorrect: mayCorrect(scene),
+  });
+  return edit(
+    scene,
+    "settle",
+    [write(dropped, isPlaceholder(kept.unit) ? "delete" : "correct")],
+    effects,
+  );
+}
+
+export function planExpiry(scene: Scene, expired: readonly Memory[]): Plan {
+  const effects = retire(
+    scene.graph,
+    expired.map(({ id }) => id),
+    { reason: DECAYED },
+  );
+  return edit(
+    scene,
+    "expire",
+    expired.map((memory) => write(memory, "delete")),
+    effects,
+  ).plan;
+}

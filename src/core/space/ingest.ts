@@ -1,0 +1,65 @@
+import { LIMITS, tooLarge } from "../limits.ts";
+import type { Language } from "../metabolism/language.ts";
+import type { GivenFact } from "../metabolism/memory.ts";
+import { extract } from "../metabolism/metabolize.ts";
+import { reconcile } from "../metabolism/reconcile.ts";
+import { isPlaceholder } from "../shield/placeholder.ts";
+import { visibleTo } from "./actor.ts";
+import { gateIngest } from "./gate.ts";
+import { judged, mayCorrect, type Plan, type Scene, type Write, writesOf } from "./plan.ts";
+import type { IngestReply, IngestRequest } from "./requests.ts";
+import { lifespanOf } from "./settings.ts";
+
+export interface Ingest extends IngestRequest {
+  space: string;
+  /** What a model read in `new_information`, before the transaction began. */
+  modelFacts?: GivenFact[] | undefined;
+}
+
+export interface IngestPlan {
+  plan: Plan;
+  /** The memory that holds the first fact. */
+  first: string | undefined;
+  told: Omit<IngestReply, "updated_memory_graph" | "metabolism_health" | "change" | "notices">;
+}
+
+/** Gate, metabolism and shield, in that order. */
+export function planIngest(language: Language, scene: Scene, request: Ingest): IngestPlan {
+  const { actor, settings, now } = scene;
+  const observedAt = Math.min(request.observed_at ? Date.parse(request.observed_at) : now, now);
+  const gated = gateIngest({ name: request.space, basis: settings.basis }, actor, request);
+  const modelFacts = settings.basis ? undefined : request.modelFacts;
+  const readings = [
+    ...gated.texts.map((text) =>
+      extract(language, { new_information: text }, observedAt, modelFacts),
+    ),
+    extract(language, { facts: gated.facts }, observedAt),
+  ];
+  const facts = readings.flatMap((reading) => reading.facts);
+  if (facts.length > LIMITS.facts)
+    tooLarge("This ingest", LIMITS.facts, "facts", "Send it in parts.");
+
+  const reconciled = reconcile(language, visibleTo(actor, scene.graph), facts, {
+    now,
+    observedAt,
+    source: actor.source,
+    lifespan: lifespanOf(settings),
+    mayCorrect: mayCorrect(scene),
+  });
+  const touched = new Map(reconciled.changes.map(({ after }) => [after.id, after]));
+  // Replacing a memory with "n/a" is a way of deleting it.
+  const writes = writesOf(reconciled).map((write): Write => {
+    const replacement = touched.get(touched.get(write.id ?? "")?.replaced_by ?? "");
+    const blanks = write.action === "correct" && replacement && isPlaceholder(replacement.unit);
+    return blanks ? { ...write, action: "delete" } : write;
+  });
+  return {
+    plan: judged(scene, "ingest", reconciled.changes, writes),
+    first: reconciled.ids[0],
+    told: {
+      ...reconciled.report,
+      ignored: [...gated.ignored, ...readings.flatMap((reading) => reading.ignored)],
+      extractor: readings[0]?.extractor ?? "given",
+    },
+  };
+}

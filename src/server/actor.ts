@@ -1,0 +1,44 @@
+import type { KeyRecord } from "../core/access/grant.ts";
+import { fail } from "../core/errors.ts";
+import * as field from "../core/input/fields.ts";
+import { parseInput } from "../core/input/parse.ts";
+import { type Context, contextKindSchema } from "../core/shield/policy.ts";
+import type { Actor } from "../core/space/actor.ts";
+import type { KeyedCall } from "./handler.ts";
+
+/** A header holds only ASCII, so a session with other letters comes percent-encoded. */
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The context is the key's, or what the host says in headers. It is never the model's to say. */
+export function contextOf(key: KeyRecord, { headers }: Request): Context {
+  const [kindSent, sessionSent] = [
+    headers.get("X-Memory-Context"),
+    headers.get("X-Memory-Session"),
+  ];
+  const kind = kindSent ? parseInput(contextKindSchema, kindSent, "X-Memory-Context") : key.context;
+  const session = sessionSent
+    ? parseInput(field.id, decoded(sessionSent), "X-Memory-Session")
+    : undefined;
+  if (key.context === "direct") {
+    // The key's own session may be a trusted one, and must not pass to another chat.
+    return { kind, session: session ?? (kind === "direct" ? key.session : undefined) };
+  }
+  if (kind !== key.context || (session !== undefined && session !== key.session)) {
+    fail(
+      "forbidden",
+      `A ${key.context} key cannot change its context or claim a session. Drop the X-Memory headers.`,
+    );
+  }
+  return { kind, session: key.session };
+}
+
+export function actorOf({ caller: { key }, request }: KeyedCall): Actor {
+  const { source, stores, basis } = key;
+  return { source, stores, basis, context: contextOf(key, request), bound: key.role !== "owner" };
+}

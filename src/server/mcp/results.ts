@@ -1,0 +1,39 @@
+// Replies cut down to what a model needs, since each token of a result costs it.
+import type { Output } from "../../api/index.ts";
+import type { Memory } from "../../core/metabolism/memory.ts";
+import { conflictId } from "../../core/space/ids.ts";
+
+export type Result = Record<string, unknown>;
+
+const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
+
+export function brief(memory: Memory): Result {
+  const { id, unit, store, status, confidence, version, observed_at, conflicts_with } = memory;
+  const conflicts = unlessEmpty(conflicts_with.map((rival) => conflictId(id, rival)));
+  return { id, unit, store, status, confidence, version, observed_at: observed_at?.slice(0, 10), conflicts };
+}
+
+export function remembered(reply: Output<"ingest">): Result {
+  return {
+    ingestion_summary: reply.ingestion_summary,
+    memories: reply.updated_memory_graph.nodes.map(brief),
+    ignored: unlessEmpty(reply.ignored),
+    notices: unlessEmpty(reply.notices),
+    change: reply.change,
+  };
+}
+
+export function edited({ memory, cascade_effects, notices, change }: Output<"correctMemory">): Result {
+  const rest = { cascade_effects: unlessEmpty(cascade_effects), notices: unlessEmpty(notices), change };
+  return { memory: memory && brief(memory), ...rest };
+}
+
+export function settled(reply: Output<"resolveConflict">): Result {
+  return { ...edited({ ...reply, memory: null }), memory: undefined, old: brief(reply.old), new: brief(reply.new) };
+}
+
+export function decided(reply: Output<"fuse"> | Output<"getNode">): Result {
+  const { node, basis, decision, score, threshold, missing_basis, waiting_for, pn_counter } = reply;
+  const verdicts = "accepted" in reply && { accepted_count: reply.accepted.length, ignored: reply.ignored };
+  return { node, basis, decision, score, threshold, missing_basis, waiting_for, pn_counter, ...verdicts };
+}

@@ -1,0 +1,91 @@
+import { type CallToolResult, createMcpHandler, ProtocolError, ProtocolErrorCode, Server, type Tool as Listed } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import { operations } from "../../api/index.ts";
+import type { Operation } from "../../api/operation.ts";
+import { jsonSchema } from "../../api/schema.ts";
+import type { Role } from "../../core/access/grant.ts";
+import { fail } from "../../core/errors.ts";
+import { parseInput } from "../../core/input/parse.ts";
+import { quoted } from "../../core/text/fold.ts";
+import { parseJson } from "../../core/text/json.ts";
+import { VERSION } from "../../core/version.ts";
+import { readBody } from "../body.ts";
+import { dispatch } from "../dispatch.ts";
+import { requireDurable } from "../env.ts";
+import { asRefusal } from "../failure.ts";
+import type { Call } from "../handler.ts";
+import { authenticate, bearer } from "../keys.ts";
+import { TOOLS, type Tool } from "./tools.ts";
+
+const offered = new Map([...TOOLS].map(([name, tool]) => [name, offer(name, tool)]));
+
+function offer(name: string, tool: Tool): { tool: Tool; operation: Operation; input: z.ZodObject; listed: Listed } {
+  const operation: Operation = operations[tool.operation];
+  const fields = Object.entries(tool.fields ?? {}).map(([argument, field]) => [argument, operation.input.shape[field]]);
+  const input = tool.fields ? z.strictObject(Object.fromEntries(fields)) : operation.input;
+  const listed = {
+    name,
+    description: tool.description,
+    inputSchema: jsonSchema(input, "input") as Listed["inputSchema"],
+    annotations: {
+      readOnlyHint: tool.effect === "reads",
+      destructiveHint: tool.effect === "retires",
+      openWorldHint: false,
+    },
+  };
+  return { tool, operation, input, listed };
+}
+
+async function callTool(name: string, sent: unknown, space: string, call: Call): Promise<CallToolResult> {
+  const found = offered.get(name);
+  if (!found) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quoted(name)}.`);
+  const { tool, operation, input } = found;
+  const fetchInput = (): unknown => {
+    const given = Object.entries(parseInput(input, sent ?? {}, "The arguments"));
+    const fields = Object.fromEntries(given.map(([argument, value]) => [tool.fields?.[argument] ?? argument, value]));
+    return operation.path.includes("{space}") ? { ...fields, space } : fields;
+  };
+  try {
+    const reply = await dispatch(tool.operation, fetchInput, { ...call, fromModel: true });
+    const text = JSON.stringify(tool.result(reply as Parameters<Tool["result"]>[0]));
+    return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
+  } catch (error) {
+    const { code, message } = asRefusal(error);
+    return { isError: true, content: [{ type: "text", text: `${code}: ${message}` }] };
+  }
+}
+
+function serverFor(role: Role | undefined, space: string, call: Call): Server {
+  const server = new Server(
+    { name: "memory-fusion", version: VERSION },
+    {
+      capabilities: { tools: {} },
+      instructions: role
+        ? "Recall before you answer from memory, and remember what will matter later. A refusal says what to do instead."
+        : "Without a key only the stateless tools are offered.",
+    },
+  );
+  const mayCall = ({ access }: Operation): boolean =>
+    access === "public" || (access !== "admin" && role !== undefined && access.includes(role));
+  server.setRequestHandler("tools/list", () => ({
+    tools: [...offered.values()].filter(({ operation }) => mayCall(operation)).map(({ listed }) => listed),
+  }));
+  server.setRequestHandler("tools/call", ({ params }) => callTool(params.name, params.arguments, space, call));
+  return server;
+}
+
+/** Streamable HTTP. The SDK checks neither token nor origin, so both are checked here. */
+export async function serveMcp(call: Call): Promise<Response> {
+  const { env, request } = call;
+  const url = new URL(request.url);
+  const origin = request.headers.get("Origin");
+  if (origin && URL.parse(origin)?.host !== url.host) fail("forbidden", "MCP is not open to pages of other origins.");
+  const key = bearer(request);
+  if (!key && request.headers.has("Authorization")) {
+    fail("unauthorized", 'Send the key as "Authorization: Bearer KEY", or send no such header.');
+  }
+  const role = key ? (await authenticate(requireDurable(env), key)).key.role : undefined;
+  const space = url.searchParams.get("space") || "default";
+  const parsedBody = parseJson(await readBody(request), "The request body");
+  return createMcpHandler(() => serverFor(role, space, call)).fetch(request, { parsedBody });
+}

@@ -10,14 +10,15 @@ type Fields = Record<string, unknown>;
 /** Where mem0's library, platform and self-hosted server put the list. */
 const MEM0_LISTS = ["results", "memories", "items", "data"];
 
-/** Markdown may start with a bracket too, as in `[a link](…)`, `[2026-04-16]` or `{{name}}`. */
+const OBJECT = /^\{\s*(?:["'}]|\/[/*]|\w+ ?:|$)/;
+/** Markdown may start with a bracket too, as in `[a link](…)`, `[2026-04-16]` or `[[a note]]`. */
+const LIST = /^\[[\s[]*(?:[{"]|$)/;
+const ONLY_VALUES = /^(?:\[[-\d\s.,[\]]*|null|true|false|-?[\d.]+)$/;
+
+/** Whether a text sets out to be JSON, valid or not. */
 export function isJsonDocument(text: string): boolean {
-  const start = text.trimStart();
-  return (
-    (/^(?:\{\s*(?:["'}]|\/[/*]|\w+ ?:|$)|\[\s*(?:[{"]|\[\s*[[{"\d\]]|\]\s*$|$))/.test(start) &&
-      !/^\[\[\d[^\]]*[-a-z]/i.test(start.slice(0, 20))) ||
-    /^(?:\[[-\d\s.,]*\]|null|true|false|-?[\d.]+)\s*$/.test(start)
-  );
+  const start = text.trim();
+  return [OBJECT, LIST, ONLY_VALUES].some((pattern) => pattern.test(start));
 }
 
 function each(list: unknown, path: string, read: (item: unknown, where: string) => void): void {

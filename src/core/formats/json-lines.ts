@@ -9,20 +9,27 @@ import { isMem0Record, mem0Reader } from "./mem0.ts";
 /** How many lines are tried for a record before the file is taken for something else. */
 const SAMPLE = 100;
 
+/** A document laid out with one record to a line, or Markdown that quotes a record. */
+const OF_ANOTHER_FORMAT = /^(?:\[|\{$|```|~~~|§$|---$)/;
+const OPENS_LIST = /"(?:results|memories|items|data|entities|relations)"\s*:\s*\[$/;
+
 /** Whose records the lines hold, if the text is JSON Lines. Its first lines may be broken. */
 export function jsonLinesFormat(text: string): "mcp" | "mem0" | undefined {
-  let [tried, prose] = [0, 0];
+  let [tried, prose, others] = [0, 0, 0];
   for (const { text: raw } of linesOf(text)) {
     const line = raw.trim();
     if (line === "") continue;
-    // A document laid out with one record to a line, or Markdown that quotes a record.
-    if (/^(?:\[|\{$|```|~~~|§$|---$)/.test(line) || (tried === 0 && line.endsWith("[")))
-      return undefined;
-    if (++tried > SAMPLE || (!line.includes('"') && ++prose > 1)) return undefined;
+    if (OF_ANOTHER_FORMAT.test(line) || (tried === 0 && OPENS_LIST.test(line))) break;
+    if (tried === SAMPLE || (!line.includes('"') && ++prose > 1)) break;
+    tried++;
     const parsed = outcomeOf(() => parseJson(line, "it"));
     if (!("value" in parsed)) continue;
     if (isMcpRecord(parsed.value)) return "mcp";
     if (isMem0Record(parsed.value)) return "mem0";
+    others++;
+  }
+  if (others > 1 && others === tried) {
+    fail("bad_request", "The file is JSON Lines, but holds no entities, relations or memories.");
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { LIMITS, tooLarge } from "../limits.ts";
+import { grouped, LIMITS, tooLarge } from "../limits.ts";
 import { definitionOf } from "../lisp/definition.ts";
 import { type Form, itemsOf, operatorOf, readLisp } from "../lisp/read.ts";
 import type { Findings } from "./findings.ts";
@@ -10,6 +10,9 @@ const STARTS_DEFINITION = new RegExp(`^${DEFINITION.source}`, "i");
 
 /** Forms whose body runs when the file is loaded. A definition in any other may never run. */
 const SEQUENCES = new Set(["progn", "eval-when", "locally"]);
+
+/** Forms take up to fifty times the memory of their text, so a longer file is read in pieces. */
+const AT_ONCE = LIMITS.toolCall;
 
 export function isNodecode(text: string): boolean {
   return (
@@ -49,14 +52,19 @@ function* piecesOf(text: string): Generator<{ piece: string; linesBefore: number
 }
 
 export function readNodecode(text: string, found: Findings): void {
-  const whole = readLisp(text);
-  if (!whole.error) {
+  const whole = text.length <= AT_ONCE ? readLisp(text) : undefined;
+  if (whole && !whole.error) {
     for (const form of whole.forms) readForm(form, 0, found);
     return;
   }
   // One missing quote or bracket garbles all that follows, so each definition is read alone.
   let broken = 0;
   for (const { piece, linesBefore } of piecesOf(text)) {
+    if (piece.length > AT_ONCE) {
+      const reason = `past the limit of ${grouped(AT_ONCE)} characters before a line starts another definition`;
+      found.skip(`line ${linesBefore + 1}`, reason);
+      continue;
+    }
     const { forms, error } = readLisp(piece);
     for (const form of forms) readForm(form, linesBefore, found);
     if (!error) continue;

@@ -46,7 +46,8 @@ function readInto(found: Findings, text: string, store: Store | undefined): stri
   }
   const foreign = foreignKind(text);
   if (foreign) fail("bad_request", `The file is ${foreign}, not a memory file.`);
-  if (isJsonDocument(text)) return readJsonDocument(text, found);
+  // A Hermes entry may start with anything, but JSON cannot hold a `§` line.
+  if (isJsonDocument(text) && !isHermes(text)) return readJsonDocument(text, found);
   if (isNodecode(text)) {
     readNodecode(text, found);
     return "nodecode";

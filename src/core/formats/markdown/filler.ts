@@ -6,12 +6,12 @@ export const INDEX_LINK =
 const FILE = String.raw`[^\s:()\[\]\x60]{1,200}\.md`;
 const LINK = String.raw`\[[^\]]{0,200}\]\((?:[^:()]{1,200}\.md>?)(?:#[^)]{0,200})?\)`;
 const POINTER = new RegExp(
-  String.raw`^(?:[Ss]ee )?\*{0,2}(?:${LINK}|\[\[[^\]]{1,200}\]\]|\[${FILE}\])\*{0,2}` +
+  String.raw`^(?:[Ss]ee )?\*{0,2}(?:${LINK}|\[\[[^\]]{1,200}\]\]$|\[${FILE}\])\*{0,2}` +
     String.raw`(?:\.?$|:| ?[-–—(|]| for )`,
 );
 
 const EXAMPLE =
-  /[[<] ?(?:e\.g\.|for example\b|(?:your|insert|fill in) )[^\]>]{0,300}[\]>](?![([])/i;
+  /^[[<] ?(?:e\.g\.|for example\b|(?:your|insert|fill in) )[^\]>]{0,300}[\]>](?![([])/i;
 /** Commas, quotes and digits mark a real list or value; a bracket after it marks a link. */
 const SLOT = /(?<![\w[\]])\[[^[\],"'\d]{2,80}\](?![([\]])|\{\{[^{}]{1,80}\}\}|<[a-z _-]{2,80}>/gi;
 const LABEL = /^[^:\n]{1,60}:(?:\*\*|__)?(?=\s|$)/;
@@ -19,9 +19,8 @@ const UNFILLED = /^(?:tbd|todo|…|\.\.\.|_{3,}|[_*]\(.*\)[_*]|\((?:empty|option
 
 function isPlaceholder(text: string): boolean {
   const prose = text.replace(/`[^`]*`/g, "code");
-  if (EXAMPLE.test(prose)) return true;
   const value = prose.replace(LABEL, "").trim();
-  if (UNFILLED.test(value)) return true;
+  if (EXAMPLE.test(prose) || EXAMPLE.test(value) || UNFILLED.test(value)) return true;
   const slots = value.match(SLOT)?.length ?? 0;
   if (slots === 0) return false;
   // A template has more blanks than words around them; a fact that has brackets does not.
@@ -36,4 +35,12 @@ export function fillerReason(text: string): string | undefined {
 
 export function isBareLabel(text: string): boolean {
   return LABEL.exec(text)?.[0] === text;
+}
+
+const ABOUT_THE_FILE =
+  /\b(?:this (?:file|document|index|template)|(?:auto-?|re)generated|seeded with|do not edit)\b/i;
+
+/** Starter files and generated indexes open with a paragraph on how to use them. */
+export function describesFile(preamble: string): boolean {
+  return ABOUT_THE_FILE.test(preamble);
 }

@@ -2,7 +2,7 @@ import { LIMITS } from "../../limits.ts";
 import { leadingDate, splitDateComment } from "../dates.ts";
 import type { Details, Findings } from "../findings.ts";
 import { type Block, blocksOf } from "./blocks.ts";
-import { fillerReason, isBareLabel } from "./filler.ts";
+import { describesFile, fillerReason, isBareLabel } from "./filler.ts";
 import { isExplanation, leadsIn, wraps } from "./joining.ts";
 import { cellsOf, rowText } from "./table.ts";
 
@@ -14,6 +14,8 @@ interface Draft {
   date?: string;
   /** Items indented this far are part of it. */
   itemIndent: number;
+  /** It is a paragraph that comes straight after the title. */
+  preamble: boolean;
 }
 
 /** Past this many UTF-16 units a text is sure to be refused, so no more work goes into it. */
@@ -41,13 +43,14 @@ class Reader {
       this.#heading(block);
       return;
     }
+    const underTitle = this.#bareHeading?.marker === "#";
     this.#bareHeading = undefined;
     if (block.kind === "comment") this.#comment(block);
     else if (block.kind === "rule") this.#close();
     else if (block.kind === "underline") this.#underline();
     else if (block.kind === "delimiter") this.#startTable();
     else if (block.kind === "text" && this.#columns && block.text.includes("|")) this.#row(block);
-    else if (block.text !== "") this.#content(block);
+    else if (block.text !== "") this.#content(block, underTitle);
   }
 
   finish(): void {
@@ -100,7 +103,7 @@ class Reader {
     else this.#add(block, cells ? rowText(this.#columns ?? [], cells) : block.text);
   }
 
-  #content(block: Block): void {
+  #content(block: Block, underTitle: boolean): void {
     const draft = this.#draft;
     const { text, date } = splitDateComment(block.text, this.#found);
     const joint = draft && jointBetween(draft, block);
@@ -108,7 +111,9 @@ class Reader {
       const reason = block.kind === "item" && text.length <= HOPELESS && fillerReason(text);
       if (reason) this.#skip(block, reason);
       else if (draft.text.length <= HOPELESS) draft.text += joint + text;
-      if (block.kind === "item") draft.itemIndent = Math.min(draft.itemIndent, block.indent);
+      if (block.kind === "item" && !isExplanation(text)) {
+        draft.itemIndent = Math.min(draft.itemIndent, block.indent);
+      }
       draft.last = block;
       draft.date = date ?? draft.date;
       return;
@@ -116,16 +121,18 @@ class Reader {
     this.#close();
     // An indent of one space is a slip, not a level.
     const itemIndent = block.kind === "item" ? block.indent + 2 : Number.POSITIVE_INFINITY;
-    this.#draft = { first: block, last: block, text, date, itemIndent };
+    const preamble = underTitle && block.kind === "text";
+    this.#draft = { first: block, last: block, text, date, itemIndent, preamble };
   }
 
   #close(): void {
     const draft = this.#draft;
     this.#draft = this.#columns = undefined;
     if (!draft) return;
-    const { first, text, date } = draft;
+    const { first, text, date, preamble } = draft;
     if (first.kind === "text" && BOLD_TITLE.test(text)) this.#skip(first, "a heading in bold");
     else if (isBareLabel(text)) this.#skip(first, "a label with nothing after it");
+    else if (preamble && describesFile(text)) this.#skip(first, "it describes the file itself");
     else this.#add(first, text, date);
   }
 

@@ -2,7 +2,7 @@
 export class Unreadable extends Error {}
 
 /** A unit is roughly the work of handling one character. */
-const UNITS = 6_000_000;
+const UNITS = 7_000_000;
 /** What it costs to handle one command, word or file, however short. */
 const STEP = 16;
 const DEPTH = 150;

@@ -30,9 +30,11 @@ function read({ call }: JudgeRequest, knowledge: Knowledge): string | undefined 
     reader.read(call.input, knowledge);
     return undefined;
   } catch (error) {
-    if (!(error instanceof Unreadable)) throw error;
+    // The shell parser leaves a few kinds of nesting unbounded, and overflows the stack on them.
+    const reason = error instanceof RangeError ? new Unreadable("nests too deeply") : error;
+    if (!(reason instanceof Unreadable)) throw error;
     const suspect = reader.alwaysMemory || mentionsMemory(strings.join("\n"), knowledge);
-    return suspect ? error.message : undefined;
+    return suspect ? reason.message : undefined;
   }
 }
 

@@ -1,6 +1,9 @@
 import { quoted } from "../text/fold.ts";
 import type { Action, Context, ContextKind, Level, Policy, Store } from "./policy.ts";
 
+export const LEVELS = ["off", "no_delete", "owner_edits", "append_only", "read_only"] as const;
+export const MODES = ["block", "observe"] as const;
+
 export const DEFAULT_POLICY: Policy = {
   profile: "owner_edits",
   notes: "no_delete",

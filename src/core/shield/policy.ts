@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { list, text } from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { DEFAULT_POLICY } from "./permission.ts";
+import { DEFAULT_POLICY, LEVELS, MODES } from "./permission.ts";
 
 export const storeSchema = z
   .enum(["profile", "notes"])
@@ -13,7 +13,7 @@ export type Store = z.output<typeof storeSchema>;
 export const actionSchema = z.enum(["add", "correct", "delete"]);
 export type Action = z.output<typeof actionSchema>;
 
-const levelSchema = z.enum(["off", "no_delete", "owner_edits", "append_only", "read_only"]);
+const levelSchema = z.enum(LEVELS);
 export type Level = z.output<typeof levelSchema>;
 
 export const contextKindSchema = z
@@ -36,7 +36,7 @@ const keys = {
   shared: levelSchema.describe("Applied on top of both in a shared chat. It only narrows."),
   scheduled: levelSchema.describe("Applied on top of both in an unattended job. It only narrows."),
   mode: z
-    .enum(["block", "observe"])
+    .enum(MODES)
     .describe("`observe` lets every write run, and says what would have been refused."),
   trusted_sessions: list(sessionSchema, 1_000, "sessions").describe(
     "Ids of shared chats that are judged as direct ones.",

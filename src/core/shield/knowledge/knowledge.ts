@@ -35,6 +35,7 @@ export class Knowledge {
   readonly known: Known[];
   readonly listing: Listing;
   readonly #unlisted: string[];
+  readonly #fileNames: Set<string>;
   readonly #byName = new Map<string, Known>();
   readonly #byPath = new Map<string, Known[]>();
   /** Files as the call has left them so far, in the folders or not. */
@@ -60,6 +61,7 @@ export class Knowledge {
       else this.#byPath.set(each.path, [each]);
     }
     const paths = [...this.#byPath.keys()];
+    this.#fileNames = new Set(paths.map(baseName));
     this.#unlisted = this.folders.filter((folder) => !paths.some((at) => isWithin(at, folder)));
     const standIns = this.#unlisted.flatMap((at) => STAND_INS.map((name) => joinPath(at, name)));
     this.listing = new Listing([...paths, ...standIns], this.budget);
@@ -81,6 +83,18 @@ export class Knowledge {
   /** Whether a file is known to be there. */
   exists(path: string): boolean {
     return this.#byPath.has(path) || this.#texts.has(path);
+  }
+
+  /** What is known to be at a path before the call. */
+  kindOf(path: string): "file" | "folder" | undefined {
+    if (this.#byPath.has(path)) return "file";
+    return this.listing.under(path).some((file) => this.#byPath.has(file)) ? "folder" : undefined;
+  }
+
+  /** 2 for a path in a folder or with a memory's file name, 1 for one above a memory, else 0. */
+  nearness(path: string): number {
+    if (this.inFolder(path) || this.#fileNames.has(baseName(path))) return 2;
+    return this.listing.has(path) ? 1 : 0;
   }
 
   /** A name of its own, so that what is written there can be followed when it is read or moved. */
@@ -129,7 +143,9 @@ export class Knowledge {
 
   #mayBeMemory(path: string): boolean {
     this.budget.spend(this.folders.length);
-    return this.inFolder(path) && !isScratch(path) && !this.listing.isFolder(path);
+    const inside = (folder: string): boolean =>
+      isWithin(path, folder) && !isScratch(path.slice(folder.length));
+    return this.folders.some(inside) && !this.listing.isFolder(path);
   }
 
   /** A name that is partly unknown may be that of any memory it fits, but only inside a folder. */
@@ -179,6 +195,9 @@ export class Knowledge {
       const before = this.#original(path);
       this.budget.spend(COMPARING * (before.length + text.length));
       this.#touch(path, changeByRewrite(path, before, text));
+    } else if (text.trim() === "" && this.listing.has(path)) {
+      // A stand-in: nobody empties a file that is not there.
+      this.#touch(path, "delete");
     } else if (this.#mayBeMemory(path)) this.#created.add(path);
     this.hold(path, text);
   }

@@ -6,12 +6,17 @@ export const UNKNOWN = "\uffff";
 
 const DRIVE = /^([a-z]):[\\/]/i;
 
-/** Backups, archives and tools' own files. They lie among memories without being any. */
-const SCRATCH =
-  /\/\.git(?:\/|[a-z]*$)|\/\.DS_Store$|~$|\.(?:bak|backup|old|orig|rej|tmp|temp|sw[op]|lock|tar|tgz|gz|bz2|xz|zst|zip|7z)(?:[-._]?[\d\uffff][^/]{0,40})?$/i;
+const HIDDEN = /\/(?:\.|__pycache__)/;
+const SPARE_COPY = /~$|\.(?:md|lisp)[.~][^/]{1,40}$/i;
+const SPARE_ENDING =
+  /\.(?:bak|backup|old|orig|rej|tmp|temp|lock|tar|tgz|gz|bz2|xz|zst|zip|7z)(?:[-._]?[\d\uffff][^/]{0,40})?$/i;
 
+/**
+ * Whether a path inside a folder, from its first slash on, is a backup, an archive or a tool's own
+ * file. These lie among memories without being any.
+ */
 export function isScratch(path: string): boolean {
-  return SCRATCH.test(path);
+  return HIDDEN.test(path) || SPARE_COPY.test(path) || SPARE_ENDING.test(path);
 }
 
 export function baseName(path: string): string {

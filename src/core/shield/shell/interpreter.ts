@@ -1,23 +1,15 @@
-// Follows a shell script without running it. Exit statuses are unknown, so every branch is taken;
-// values that can be worked out from the script and the known files are carried along.
-import type {
-  Assignment,
-  Command,
-  CompoundList,
-  ParsedScript,
-  Redirection,
-  Statement,
-  While,
-} from "unbash";
+// Follows a shell script without running it, carrying along the values that can be worked out from
+// the script and the known files.
+import type { Assignment, Command, ParsedScript, Pipeline, Redirection } from "unbash";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { baseName, UNKNOWN } from "../knowledge/paths.ts";
+import { not, type Status, statusOfCommand, statusOfTest } from "./conditions.ts";
+import { Flow, type Node } from "./flow.ts";
 import { programNamed } from "./programs/table.ts";
 import { openRedirects, type Streams } from "./redirects.ts";
 import { type Input, Scope, type Shell } from "./shell.ts";
 import { checkSyntax, parseShell } from "./syntax.ts";
 import { Words } from "./words.ts";
-
-type Node = Statement["command"] | CompoundList;
 
 class Interpreter implements Shell {
   readonly knowledge: Knowledge;
@@ -25,6 +17,8 @@ class Interpreter implements Shell {
   #streams: Streams = { input: { text: "", at: 0 }, output: [] };
   readonly #functions = new Map<string, Node>();
   readonly #words = new Words(this, (script) => this.#substitute(script));
+
+  readonly #flow = new Flow(this, this.#words, (node) => this.#node(node));
 
   constructor(knowledge: Knowledge, cwd: string) {
     this.knowledge = knowledge;
@@ -63,7 +57,7 @@ class Interpreter implements Shell {
     if (name === undefined) return;
     const { budget } = this.knowledge;
     for (const arg of argv) budget.spend(arg.length);
-    const program = programNamed(name);
+    const program = args[0] === "--help" ? undefined : programNamed(name);
     budget.nested(() => {
       if (program) program(args, this);
       else if (name.includes("/") && this.knowledge.exists(this.path(name))) {
@@ -74,7 +68,7 @@ class Interpreter implements Shell {
 
   #script(script: ParsedScript): void {
     // What could be parsed is followed first, so that a refusal can name the write.
-    for (const { command } of script.commands) this.#node(command);
+    this.#flow.list(script.commands);
     checkSyntax(script);
   }
 
@@ -101,106 +95,96 @@ class Interpreter implements Shell {
   }
 
   #redirected(redirects: readonly Redirection[], work: () => void): void {
+    if (redirects.length === 0) {
+      work();
+      return;
+    }
     const opened = openRedirects(redirects, this.#streams, this, this.#words);
     this.#using(opened, work);
     opened.close();
   }
 
-  #node(node: Node | undefined): void {
-    if (node) this.knowledge.budget.nested(() => this.#follow(node));
+  #node(node: Node): Status {
+    return this.knowledge.budget.nested(() => this.#follow(node));
   }
 
-  #follow(node: Node): void {
+  #follow(node: Node): Status {
     switch (node.type) {
       case "Command":
-        this.#command(node);
-        break;
+        return this.#command(node);
       case "CompoundList":
-        for (const { command } of node.commands) this.#node(command);
-        break;
+        return this.#flow.list(node.commands);
       case "AndOr":
-        for (const command of node.commands) this.#node(command);
-        break;
+        return this.#flow.andOr(node);
       case "Pipeline":
-        this.#pipeline(node.commands);
-        break;
+        return this.#pipeline(node);
+      case "TestCommand": {
+        const status = statusOfTest(node.expression, this, this.#words);
+        return status !== undefined && this.#flow.isSure(node) ? status : undefined;
+      }
       case "Redirected":
         this.#redirected(node.redirects, () => this.#node(node.command));
         break;
       case "If":
-        for (const { clause, then } of [node, ...node.elif]) {
-          this.#node(clause);
-          this.#node(then);
-        }
-        this.#node(node.else);
+        this.#flow.if(node);
         break;
       case "Case":
-        this.#words.visit(node.word);
-        for (const { body } of node.items) this.#node(body);
+        this.#flow.case(node);
         break;
       case "For":
-      case "Select": {
-        const values = node.wordlist?.flatMap((word) => this.#words.fields(word));
-        for (const value of values ?? this.scope.get("@") ?? [UNKNOWN]) {
-          this.scope.set(node.name.value, [value]);
-          this.#node(node.body);
-        }
+      case "Select":
+        this.#flow.for(node);
         break;
-      }
       case "While":
-        this.#while(node);
+        this.#flow.while(node);
+        break;
+      case "ArithmeticFor":
+        this.#flow.round(node.body);
         break;
       case "Subshell":
       case "Coproc":
         this.subshell(() => this.#node(node.body));
         break;
       case "BraceGroup":
-      case "ArithmeticFor":
         this.#node(node.body);
         break;
       case "Function":
         this.#functions.set(node.name.value, node.body);
         break;
-      case "TestCommand":
       case "ArithmeticCommand":
         this.#words.visit(node);
     }
+    return undefined;
   }
 
-  #pipeline(commands: readonly Node[]): void {
+  #pipeline({ commands, prefixes }: Pipeline): Status {
     if (commands.length === 1) {
-      this.#node(commands[0]);
-      return;
+      const status = this.#node(commands[0] as Node);
+      return prefixes.filter(({ type }) => type === "Negation").length % 2 ? not(status) : status;
     }
     let input = this.input;
     for (const command of commands) {
       input = { text: this.#outputOf(() => this.#node(command), input), at: 0 };
     }
     this.print(input.text);
-  }
-
-  /** Once for each line that the condition reads, or else once. */
-  #while({ clause, body }: While): void {
-    for (let first = true; ; first = false) {
-      const before = this.input.at;
-      this.#node(clause);
-      const read = this.input.at > before;
-      if (read || first) this.#node(body);
-      if (!read) return;
-    }
+    return undefined;
   }
 
   #assign({ name, value, append, index }: Assignment): void {
+    this.#flow.noteAssignment(name, value);
     const old = this.scope.get(name) ?? [];
     this.knowledge.budget.spend(old.length);
     if (value.type === "ArrayValue") {
       const items = value.elements.flatMap((word) => this.#words.fields(word));
-      this.scope.set(name, append ? [...old, ...items] : items);
+      // The keys of an associative array are not kept: any of its items may be meant.
+      const values = items.map((item) => item.replace(/^\[[^\]]*\]=/, ""));
+      this.scope.set(name, append ? [...old, ...values] : values);
     } else if (index) this.scope.set(name, [...old, this.#words.text(value)]);
     else this.scope.set(name, [(append ? (old[0] ?? "") : "") + this.#words.text(value)]);
   }
 
-  #command({ name, args, prefix, redirects }: Command): void {
+  #command(command: Command): Status {
+    const { name, args, prefix, redirects } = command;
     const argv = (name ? [name, ...args] : []).flatMap((arg) => {
       if (arg.type === "Word") return this.#words.fields(arg);
       this.#assign(arg);
@@ -212,6 +196,9 @@ class Interpreter implements Shell {
     this.#redirected(redirects, () => this.#call(argv));
     // Assignments before a command last only as long as it does.
     for (const [variable, values] of name ? shadowed : []) this.scope.set(variable, values);
+    if (argv[0] === "continue") this.#flow.leaveRound();
+    const status = statusOfCommand(argv, this);
+    return status !== undefined && this.#flow.isSure(command) ? status : undefined;
   }
 
   #call(argv: string[]): void {

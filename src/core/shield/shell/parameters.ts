@@ -68,6 +68,14 @@ export function expandParameter(
         return head + to + rest.join(operation.operator === "//" ? to : from);
       });
     }
+    case "CaseModification":
+      if (operation.operator.length === 1) return [UNKNOWN];
+      return values.map((value) =>
+        operation.operator === "^^" ? value.toUpperCase() : value.toLowerCase(),
+      );
+    // Part of a list may be any of it; part of a text is not worked out.
+    case "Slice":
+      return index || parameter === "@" ? values : [UNKNOWN];
     default:
       return [UNKNOWN];
   }

@@ -25,6 +25,11 @@ export class Scope {
     this.#variables.set(name, values);
   }
 
+  /** The variables set here and not in a parent. */
+  own(): [string, string[] | undefined][] {
+    return [...this.#variables];
+  }
+
   get cwd(): string {
     return this.get("PWD")?.[0] ?? UNKNOWN;
   }

@@ -3,7 +3,9 @@ import { type Budget, Unreadable } from "../budget.ts";
 
 /** The parser stops descending at this depth. */
 const PARSER_DEPTH = 256;
-const MARK = /\\.|[$<>]\(|\$\{|<<|[(){}"']/gs;
+const MARK = /\\.|[$<>]\(|\$\{|<<|\bcase\b|[(){}"'`#[]/gs;
+/** After one of these, a `)` may not be the end of the substitution, so it is taken to go on. */
+const HIDES_CLOSER = ["<<", "case", "`", "#", "[", "\\'"];
 
 /**
  * An estimate of the parser's work. It scans a substitution again for each one around it, and a
@@ -17,6 +19,7 @@ function parsingCost(code: string): number {
   for (const { 0: mark, index } of code.matchAll(MARK)) {
     const top = open.at(-1);
     if (mark === "<<") cost += ++hereDocuments >> 3;
+    if (top?.closer === ")" && HIDES_CLOSER.includes(mark)) top.closer = "";
     else if (mark.startsWith("\\")) continue;
     else if (mark.endsWith("(") || mark.endsWith("{")) {
       const counted = mark.length > 1 && substitutions < PARSER_DEPTH;

@@ -1,6 +1,13 @@
 // Word expansion. Between its stages a word is one string in which quoted characters are
 // backslashed, so that bare ones keep their meaning as braces, separators and globs.
-import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
+import {
+  type ExtendedGlobPart,
+  forEachChild,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
 import { escapeGlob, isGlob, unescapeGlob } from "../knowledge/glob.ts";
 import { UNKNOWN } from "../knowledge/paths.ts";
 import { expandBraces } from "./braces.ts";
@@ -9,6 +16,7 @@ import type { Shell } from "./shell.ts";
 
 /** Marks where quotes were, so that `""` stays an argument and an empty `$x` does not. */
 const QUOTES = "\ufffe";
+const PLAIN = /^[\w./=:-]{1,200}$/;
 const FIELD = /(?:\\.|[^\\ ]+)+/gs;
 
 /** Quoted, a value is one field; bare, it is split and may be a glob; in a pattern, only a glob. */
@@ -25,8 +33,24 @@ export class Words {
 
   /** The arguments that a word becomes. A glob that matches no known file stays as it is. */
   fields(word: Word): string[] {
+    if (PLAIN.test(word.text)) return [word.text];
+    const all = this.#fields(this.#word(word, "bare"));
+    const negates = (part: WordPart): part is ExtendedGlobPart =>
+      part.type === "ExtendedGlob" && part.operator === "!";
+    if (!word.parts?.some(negates)) return all;
+    // `!(a|b)` is what `*` matches and `@(a|b)` does not.
+    const parts = word.parts.map(
+      (part): WordPart => (negates(part) ? { ...part, operator: "@" } : part),
+    );
+    const spared = new Set(
+      this.#fields(this.#parts(parts, "bare")).map((field) => this.#shell.path(field)),
+    );
+    return all.filter((field) => !spared.has(this.#shell.path(field)));
+  }
+
+  #fields(word: string): string[] {
     const { budget, listing } = this.#shell.knowledge;
-    return expandBraces(this.#word(word, "bare"), budget)
+    return expandBraces(word, budget)
       .flatMap((choice) => choice.match(FIELD) ?? [])
       .flatMap((field) => {
         budget.spend(field.length);
@@ -60,7 +84,9 @@ export class Words {
 
   #word(word: Word, quoting: Quoting): string {
     this.#shell.knowledge.budget.spend(word.text.length);
-    return word.parts ? this.#parts(word.parts, quoting) : word.text.replaceAll("\\\n", "");
+    const text = word.parts ? this.#parts(word.parts, quoting) : word.text.replaceAll("\\\n", "");
+    if (!/^~(?:\/|$)/.test(word.text)) return text;
+    return escapeGlob(this.#shell.scope.get("HOME")?.[0] ?? "~") + text.slice(1);
   }
 
   #parts(parts: readonly WordPart[], quoting: Quoting): string {
@@ -89,7 +115,8 @@ export class Words {
       case "Glob":
         return part.text;
       case "ExtendedGlob":
-        return part.operator === "@" ? `{${part.pattern.replaceAll("|", ",")}}` : "*";
+        if (part.operator !== "@") return "*";
+        return part.pattern.includes("|") ? `{${part.pattern.replaceAll("|", ",")}}` : part.pattern;
       case "BraceExpansion":
         return part.parts ? `{${this.#parts(part.parts, quoting)}}` : part.text;
       case "SimpleExpansion":

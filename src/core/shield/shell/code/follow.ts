@@ -69,15 +69,23 @@ class Follower {
   #expression(): Value {
     return this.#shell.knowledge.budget.nested(() => {
       const name = this.#tokens[this.#at]?.kind === "name" ? this.#peek() : undefined;
-      if (name && ["=", "in", "of"].includes(this.#peek(1) ?? "")) {
+      const operator = this.#peek(1) ?? "";
+      if (name && ["=", "in", "of"].includes(operator)) {
         this.#at += 2;
-        return this.#bind(name, this.#expression());
+        const bound = this.#expression();
+        return this.#bind(name, operator === "=" ? bound : this.#library.itemsOf(bound));
       }
+      if (name && operator === "+" && this.#peek(2) === "=") this.#bind(name, NOTHING_KNOWN);
       let value = this.#chain();
       for (let mark = this.#peek(); mark === "+" || mark === "/"; mark = this.#peek()) {
         this.#at++;
         const join = mark === "/" ? joinPath : (left: string, right: string) => left + right;
         value = this.#library.combine(value, this.#chain(), join);
+      }
+      if (value[0]?.includes("%s") && this.#take("%")) {
+        value = this.#library.combine(value, this.#chain(), (text, item) =>
+          text.replace("%s", () => item),
+        );
       }
       if (this.#take("as")) this.#bind(this.#peek() ?? "", value);
       return value;

@@ -1,54 +1,35 @@
-// What the file functions of the scripting languages do, by name.
+// Carries out the file functions of the scripting languages on what the shield knows.
 import { escapeGlob } from "../../knowledge/glob.ts";
 import { joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import type { Shell } from "../shell.ts";
+import { type Meaning, meaningOf } from "./meanings.ts";
 
 /** The texts that an expression may stand for: several for a list, or for a name that loops. */
 export type Value = string[];
 export const NOTHING_KNOWN: Value = [UNKNOWN];
 
-const NAMES = {
-  remove: "unlink rm rmtree rm_r rm_f rm_rf remove_tree send2trash truncate",
-  move: "rename renames move mv",
-  copy: "copy copy2 copyfile copyFile copytree cp cp_r",
-  overwrite: "write_text write_bytes writeFile writeTextFile file_put_contents",
-  append: "appendFile",
-  open: "open fopen createWriteStream",
-  write: "write writelines puts fwrite",
-  shell: "system exec popen run call check_call check_output Popen spawn execFile shell_exec",
-  same: "str expanduser abspath realpath absolute sorted list filter sort as_posix",
-  join: "Path join joinpath resolve",
-  glob: "glob iglob",
-  deepGlob: "rglob",
-  names: "listdir readdir",
-  paths: "iterdir scandir",
-  home: "home homedir",
-  chdir: "chdir",
-} as const;
-type Meaning = keyof typeof NAMES;
+const MODE = /^>|^(?:[wax][bt+]*|r[bt]?\+[bt]?)$/;
 
-const MEANINGS = new Map(
-  Object.entries(NAMES).flatMap(([meaning, names]) =>
-    names.split(" ").map((name) => [name, meaning as Meaning] as const),
-  ),
-);
+/** A whole path after an unknown or relative start is that path. */
+const joinSteps = (path: string, step: string): string =>
+  step.startsWith("/") && !path.startsWith("/") ? step : joinPath(path, step);
 
-/** Lists and strings have methods of these names too, so they count only on a file module. */
-const ON_MODULES = new Map<string, Meaning>([
-  ["remove", "remove"],
-  ["delete", "remove"],
-  ["replace", "move"],
-  ["write", "overwrite"],
-]);
-const FILE_MODULE = /^(?:os|fs|File|FileUtils|IO|Deno|Bun)$/;
+const textOf = (value: Value): string => (value.length === 1 ? value.join("") : UNKNOWN);
 
 export class Library {
   readonly #shell: Shell;
   /** Files opened for writing, with what has been written to each. */
   readonly #open = new Map<string, { append: boolean; text: string }>();
 
+  readonly #handles = new WeakSet<Value>();
+
   constructor(shell: Shell) {
     this.#shell = shell;
+  }
+
+  /** What a loop over a value yields. An open file stands for its path, but yields its lines. */
+  itemsOf(value: Value): Value {
+    return this.#handles.has(value) ? NOTHING_KNOWN : value;
   }
 
   /** Every pairing of two values. */
@@ -65,8 +46,7 @@ export class Library {
   call(owner: string, receiver: Value | undefined, name: string, given: Value[]): Value {
     const args = receiver ? [receiver, ...given] : given;
     for (const arg of args) this.#shell.knowledge.budget.spend(arg.length);
-    const plain = name.replace(/Sync$/, "");
-    const meaning = (FILE_MODULE.test(owner) && ON_MODULES.get(plain)) || MEANINGS.get(plain);
+    const meaning = meaningOf(owner, name, receiver && given.length);
     if (meaning) return this.#evaluate(meaning, args) ?? NOTHING_KNOWN;
     // As in `json.dump(data, file)`: whatever is handed an open file may write to it.
     for (const arg of given) this.#write(arg, UNKNOWN);
@@ -92,7 +72,7 @@ export class Library {
       case "same":
         return first;
       case "join":
-        return args.slice(1).reduce((path, step) => this.combine(path, step, joinPath), first);
+        return args.slice(1).reduce((path, step) => this.combine(path, step, joinSteps), first);
       case "glob":
         return args[1] && args[1] !== NOTHING_KNOWN ? inside(second) : glob(first);
       case "deepGlob":
@@ -101,19 +81,38 @@ export class Library {
         return inside(["*"]);
       case "names":
         return paths().flatMap((path) => knowledge.listing.children(path));
+      case "variables":
+        return first.map((path) => path.replace(/^\$\{?HOME\}?/, "~"));
+      // Its folders and names come in pairs, so each name is given as a whole path.
+      case "walk":
+        return paths().flatMap((path) => knowledge.listing.under(path));
       case "home":
         return [knowledge.home];
-      case "open":
-        return this.#openFile(args);
+      case "open": {
+        const handle = [...this.#openFile(args)];
+        this.#handles.add(handle);
+        return handle;
+      }
       case "write":
-        this.#write(first, second.length === 1 ? second.join("") : UNKNOWN);
+        this.#write(first, textOf(second));
+        break;
+      case "truncate":
+        for (const path of paths()) {
+          const open = this.#open.get(path);
+          // Without a size, it only cuts off what is left after the file was written again.
+          if (open && second[0] === "0") open.text = "";
+          if (!open) knowledge.remove(path);
+        }
+        break;
+      case "inPlace":
+        for (const path of args.length > 1 ? paths() : []) knowledge.modify(path);
         break;
       case "remove":
         for (const path of paths()) knowledge.remove(path);
         break;
       case "overwrite":
       case "append":
-        for (const path of paths()) knowledge[meaning](path, second[0] ?? UNKNOWN);
+        for (const path of paths()) knowledge[meaning](path, textOf(second));
         break;
       case "move":
       case "copy":
@@ -133,10 +132,11 @@ export class Library {
   }
 
   /** `open(path, "w")`, and Perl's `open(handle, ">", path)` and `open(handle, ">path")`. */
-  #openFile([first = [], [mode = ""] = [], third]: Value[]): Value {
+  #openFile([first = [], ...rest]: Value[]): Value {
+    const mode = rest.map(([text = ""]) => text).find((text) => MODE.test(text)) ?? "";
     const [, arrows, inline = ""] = /^(>>?) ?(.*)/s.exec(mode) ?? [];
-    const files = arrows ? (third ?? [inline]) : first;
-    if (!arrows && !/^(?:[wax][bt+]*|r[bt]?\+[bt]?)$/.test(mode)) return files;
+    const files = arrows ? (rest[1] ?? [inline]) : first;
+    if (!mode) return files;
     const append = arrows === ">>" || mode.startsWith("a");
     // Perl's handles are not followed, and `r+` keeps what the file holds.
     const text = arrows || mode.startsWith("r") ? UNKNOWN : "";

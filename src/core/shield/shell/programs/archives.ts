@@ -16,9 +16,19 @@ function unpack(members: string[], folder: string | undefined, shell: Shell): vo
   }, folder);
 }
 
-const tar: Program = ([first = "", ...rest], shell) => {
+/** In `tar cfz a.tgz`, letters without a dash take their values from the words after them all. */
+function withDashes([first = "", ...rest]: string[]): string[] {
+  if (!/^[a-z]{1,20}$/i.test(first)) return [first, ...rest];
+  const options = [...first].flatMap((letter) => [
+    `-${letter}`,
+    ...rest.splice(0, "fCTX".includes(letter) ? 1 : 0),
+  ]);
+  return [...options, ...rest];
+}
+
+const tar: Program = (args, shell) => {
   const options = new Options(
-    [first.startsWith("-") ? first : `-${first}`, ...rest],
+    withDashes(args),
     "f C T X I file directory exclude files-from strip-components transform",
   );
   const folder = options.value("C directory");

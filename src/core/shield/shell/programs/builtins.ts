@@ -50,11 +50,16 @@ export const BUILTINS: Programs = {
     for (const name of args) scope.set(name, undefined);
   },
   read(args, shell) {
-    const { operands } = new Options(args, "a d i n N p t u");
+    const options = new Options(args, "a d i n N p t u");
+    const { operands } = options;
     const names = operands.length > 0 ? operands : ["REPLY"];
     const line = nextLine(shell) ?? UNKNOWN;
-    const fields = names.length > 1 ? line.trim().split(/\s+/) : [line];
+    const array = options.value("a");
+    const separator = shell.scope.get("IFS")?.[0]?.charAt(0) || /\s+/;
+    const fields = array || names.length > 1 ? line.trim().split(separator) : [line];
+    if (array) shell.scope.set(array, fields);
     for (const [at, name] of names.entries()) {
+      shell.knowledge.budget.spend();
       const value = at < names.length - 1 ? (fields[at] ?? "") : fields.slice(at).join(" ");
       shell.scope.set(name, [line.includes(UNKNOWN) && !value ? UNKNOWN : value]);
     }

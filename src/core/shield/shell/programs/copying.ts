@@ -1,5 +1,5 @@
 // Programs that remove, move and copy files.
-import { escapeGlob } from "../../knowledge/glob.ts";
+import { escapeGlob, globMatcher } from "../../knowledge/glob.ts";
 import { baseName, joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import type { Program, Programs, Shell } from "../shell.ts";
@@ -57,7 +57,10 @@ function copy({ from, to }: Transfer, keepExisting: boolean, shell: Shell): void
   };
   // A glob over files that the shield does not know may bring any name that it fits.
   const pattern = escapeGlob(to).replaceAll("\\*", "*");
-  const fitting = keepExisting ? [] : listing.glob(pattern, (path) => shell.path(path));
+  const fitting =
+    keepExisting || !knowledge.inFolder(to)
+      ? []
+      : listing.glob(pattern, (path) => shell.path(path));
   if (listing.isFolder(from)) {
     for (const file of listing.under(from)) put(file, to + file.slice(from.length));
   } else if (listing.isFolder(to)) {
@@ -94,17 +97,48 @@ const rsync: Program = (args, shell) => {
   const mirrors = options.has(
     "del delete delete-before delete-during delete-after delete-excluded",
   );
+  const excluded = options
+    .values("exclude")
+    .map((glob) => globMatcher(baseName(glob), knowledge.budget));
   for (const transfer of transfers(new Options(["--", ...operands]), shell)) {
     const { from, to } = transfer;
-    if (mirrors && from !== to && knowledge.listing.isFolder(to)) knowledge.remove(to);
-    else copy(transfer, options.has("ignore-existing"), shell);
+    if (mirrors && from !== to && knowledge.listing.isFolder(to)) {
+      const spared = (file: string): boolean =>
+        file
+          .slice(to.length)
+          .split("/")
+          .some((step) => excluded.some((fits) => fits(step)));
+      removeAll(
+        knowledge.listing.under(to).filter((file) => !spared(file)),
+        shell,
+      );
+    } else copy(transfer, options.has("ignore-existing"), shell);
     if (options.has("remove-source-files")) knowledge.remove(from);
   }
 };
 
+/** The flags that make `rsync` do what each verb of the container and cloud tools does. */
+const REMOTE_VERBS = new Map([
+  ["cp", []],
+  ["copyto", []],
+  ["copy", []],
+  ["sync", []],
+  ["rsync", []],
+  ["mv", ["--remove-source-files"]],
+  ["move", ["--remove-source-files"]],
+]);
+
+const remoteCopy: Program = (args, shell) => {
+  const options = new Options(args, "profile region exclude include");
+  const [verb = "", ...files] = options.operands.slice(options.operands[0] === "s3" ? 1 : 0);
+  const flags = REMOTE_VERBS.get(verb);
+  if (!flags || options.has("dryrun dry-run")) return;
+  rsync([...flags, ...(options.has("delete") ? ["--delete"] : []), "--", ...files], shell);
+};
+
 export const COPIERS: Programs = {
   rm,
-  "unlink trash trash-put rimraf srm wipe"(args, shell) {
+  "unlink trash trash-put trash-cli rimraf srm wipe"(args, shell) {
     removeAll(new Options(args).operands, shell);
   },
   shred(args, shell) {
@@ -135,4 +169,8 @@ export const COPIERS: Programs = {
     rsync(["--", ...new Options(args, "P i o F J l c S").operands], shell);
   },
   rsync,
+  "aws gsutil rclone docker podman kubectl"(args, shell) {
+    remoteCopy(args, shell);
+    shell.print(UNKNOWN);
+  },
 };

@@ -1,5 +1,6 @@
 // Programs that change a file in place.
 import { UNKNOWN } from "../../knowledge/paths.ts";
+import { followCode } from "../code/follow.ts";
 import { Options } from "../options.ts";
 import { inputOf, type Program, type Programs, type Shell } from "../shell.ts";
 import { printChanged } from "./filters.ts";
@@ -42,7 +43,9 @@ const sed: Program = (args, shell) => {
   const { knowledge } = shell;
   const apply = (text: string): string => applySed(script, quiet, text, knowledge.budget);
   if (!options.has("i I in-place")) {
-    shell.print(apply(inputOf(files, shell)));
+    const after = apply(inputOf(files, shell));
+    if (after === UNKNOWN) printChanged(files, shell);
+    else shell.print(after);
     return;
   }
   for (const path of files.map((file) => shell.path(file))) {
@@ -61,6 +64,12 @@ const awk: Program = (args, shell) => {
   const named = files.filter((file) => !/^\w+=/.test(file));
   if (options.values("i include").includes("inplace")) modifyAll(named, shell);
   else printChanged(named, shell);
+  const code = options.has("f file") ? "" : (options.operands[0] ?? "");
+  if (code.includes("BEGIN")) shell.print(UNKNOWN);
+  for (const [, arrows, file = ""] of code.matchAll(/\bprint[^;{}>]{0,200}(>>?) ?"([^"]+)"/g)) {
+    shell.knowledge[arrows === ">" ? "overwrite" : "append"](shell.path(file), UNKNOWN);
+  }
+  if (code.includes("system")) followCode(code, [], shell);
 };
 
 const patch: Program = (args, shell) => {

@@ -6,17 +6,32 @@ import { inputOf, linesIn, type Program, type Programs, printLines, type Shell }
 import { lineMatcher } from "./patterns.ts";
 import { emit } from "./writing.ts";
 
-/** For a filter that is not modelled: nothing comes of nothing, and the rest is unknown. */
+/**
+ * For a filter that is not modelled. Nothing comes of nothing; otherwise the output is unknown,
+ * except that a file which the input names may still be named, as in `ls -l | awk … | xargs rm`.
+ */
 export function printChanged(files: string[], shell: Shell): void {
-  shell.print(inputOf(files, shell) && `${UNKNOWN}\n`);
+  const text = inputOf(files, shell);
+  const named = linesIn(text).filter((line) => shell.knowledge.listing.has(shell.path(line)));
+  if (text) printLines([...named, UNKNOWN], shell);
 }
 
-/** The order of a listing is not known, so any of its lines may be among the first or last. */
-const headOrTail: Program = (args, shell) => {
-  const options = new Options(args, "n c lines bytes");
-  const nothing = options.value("n c lines bytes") === "0" || args.includes("-0");
-  if (!nothing) shell.print(inputOf(options.operands, shell));
-};
+function headOrTail(end: "head" | "tail"): Program {
+  return (args, shell) => {
+    const options = new Options(args, "n c lines bytes");
+    const count = options.value("n lines") ?? args.find((arg) => /^-\d+$/.test(arg))?.slice(1);
+    if (count === "0" || options.value("c bytes") === "0") return;
+    const text = inputOf(options.operands, shell);
+    const number = Number(count);
+    // The order of a piped listing is not known, so any of its lines may be the first or last.
+    if (options.operands.length !== 1 || text.includes(UNKNOWN) || !number) shell.print(text);
+    else {
+      const lines = text.split(/(?<=\n)/);
+      const from = count?.startsWith("+") ? number - 1 : -Math.abs(number);
+      shell.print((end === "head" ? lines.slice(0, number) : lines.slice(from)).join(""));
+    }
+  };
+}
 
 function filesIn(operands: string[], shell: Shell): string[] {
   return operands.flatMap((operand) => {
@@ -40,20 +55,22 @@ const grep: Program = (args, shell) => {
   const mayPass = (line: string): boolean =>
     !matches || line.includes(UNKNOWN) || matches(line) !== inverted;
 
-  if (options.has("l L files-with-matches files-without-match files")) {
+  const namesOnly = options.has("l L files-with-matches files-without-match files");
+  if (namesOnly || options.has("r R H recursive")) {
     const wanted = options.values("include g glob").map((glob) => globMatcher(glob, budget));
     const found = filesIn(files.length > 0 ? files : ["."], shell)
       .filter((file) => wanted.length === 0 || wanted.some((test) => test(baseName(file))))
       .filter((file) => linesIn(inputOf([file], shell)).some(mayPass));
-    printLines(found, shell);
-  } else if (options.has("c o f r R count only-matching")) shell.print(`${UNKNOWN}\n`);
+    printLines(namesOnly ? found : [...found, UNKNOWN], shell);
+  } else if (options.has("c o f count only-matching")) shell.print(`${UNKNOWN}\n`);
   else if (!options.has("q quiet"))
     printLines(linesIn(inputOf(files, shell)).filter(mayPass), shell);
 };
 
 export const FILTERS: Programs = {
   "cat tac": (args, shell) => shell.print(inputOf(new Options(args).operands, shell)),
-  "head tail": headOrTail,
+  head: headOrTail("head"),
+  tail: headOrTail("tail"),
   "sort shuf"(args, shell) {
     const options = new Options(args, "o k t S T output key");
     emit(inputOf(options.operands, shell), options.value("o output"), shell);
@@ -71,6 +88,8 @@ export const FILTERS: Programs = {
   "cut fmt fold nl rev expand"(args, shell) {
     printChanged(new Options(args, "b c d f w").operands, shell);
   },
-  jq: (args, shell) => printChanged(new Options(args).operands.slice(1), shell),
+  "wc du stat file md5sum sha256sum"(args, shell) {
+    printLines([...filesIn(new Options(args).operands, shell), UNKNOWN], shell);
+  },
   "grep egrep fgrep rg ag": grep,
 };

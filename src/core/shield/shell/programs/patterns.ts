@@ -1,16 +1,26 @@
 import type { Budget } from "../../budget.ts";
 import { escapeGlob, globMatcher } from "../../knowledge/glob.ts";
 import { UNKNOWN } from "../../knowledge/paths.ts";
+import { expandBraces } from "../braces.ts";
 
-function asGlob(expression: string): string | undefined {
-  const inside = expression.replace(/^\^|\$$/g, "");
-  if (/[[\](){}*+?^$]|\\\w/.test(inside.replace(/\\[^\w(){}]|\.\*/g, ""))) return undefined;
-  const glob = inside.replace(/\\?\.\*?|\\?./gs, (token) => {
-    if (token === ".*") return "*";
-    return token === "." ? "?" : escapeGlob(token.slice(-1));
-  });
-  return `${expression.startsWith("^") ? "" : "*"}${glob}${expression.endsWith("$") ? "" : "*"}`;
-}
+const TOKEN = /\\?[(|)]|\.[*+]|\[[^\]]{1,40}\]|\\?./gs;
+/** Basic and extended syntax are not told apart: `\|` and `|` both separate alternatives. */
+const AS_GLOB: Record<string, string> = {
+  "(": "{",
+  ")": "}",
+  "|": ",",
+  "\\(": "{",
+  "\\)": "}",
+  "\\|": ",",
+  "\n": ",",
+  ".": "?",
+  ".*": "*",
+  ".+": "?*",
+  // Anchors become the newlines that are put around a line.
+  "^": "\n",
+  $: "\n",
+};
+const UNSUPPORTED = /^(?:[*+?{}[]|\\[\w+?{}<>]|\[\[.*)$/;
 
 /**
  * A test for the everyday part of regular expressions: text, dots, anchors and alternatives. There
@@ -21,9 +31,16 @@ export function lineMatcher(
   ignoreCase: boolean,
   budget: Budget,
 ): ((line: string) => boolean) | undefined {
+  budget.spend(4 * expression.length);
   const cased = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
-  const globs = expression.split(/\\?\||\n/).map(asGlob);
-  if (expression.includes(UNKNOWN) || !globs.every((glob) => glob !== undefined)) return undefined;
-  const tests = globs.map((glob) => globMatcher(cased(glob), budget));
-  return (line) => tests.some((matches) => matches(cased(line)));
+  const tokens = cased(expression).match(TOKEN) ?? [];
+  if (expression.includes(UNKNOWN) || tokens.some((token) => UNSUPPORTED.test(token))) return;
+  const glob = tokens
+    .map((token) => AS_GLOB[token] ?? (token.length > 2 ? token : escapeGlob(token.slice(-1))))
+    .join("");
+  const choices = expandBraces(`{${glob}}`, budget);
+  // Braces that are left held a single alternative.
+  const bare = choices.map((choice) => choice.replace(/(\\.)|[{}]/gs, "$1"));
+  const tests = bare.map((choice) => globMatcher(`*${choice}*`, budget));
+  return (line) => tests.some((matches) => matches(`\n${cased(line)}\n`));
 }

@@ -41,7 +41,7 @@ const ls: Program = (args, shell) => {
     const path = shell.path(operand);
     const folder = knowledge.listing.isFolder(path) && !options.has("d directory");
     if (options.has("l")) printLines([UNKNOWN], shell);
-    else if (!folder) printLines([operand], shell);
+    if (!folder) printLines([operand], shell);
     else
       printLines(
         [...knowledge.listing.children(path), ...(knowledge.inFolder(path) ? [] : [UNKNOWN])],
@@ -54,6 +54,7 @@ export const PRINTERS: Programs = {
   echo,
   printf,
   ls,
+  which: (args, shell) => printLines(new Options(args).operands, shell),
   pwd: (_, shell) => printLines([shell.scope.cwd], shell),
   whoami: (_, shell) => printLines([baseName(shell.knowledge.home)], shell),
   dirname: (args, shell) => printLines(new Options(args).operands.map(parentOf), shell),

@@ -7,7 +7,12 @@ const WIPES = /^(?:(?:1,\$|\/\.\*?\/|\/\^\/)? ?d|s(\W)\^?\.\*\$?\1\1g?)$/;
 const DELETE_MATCHING = /^\/([^/]+)\/(I?) ?d$/;
 const DELETE_NUMBERED = /^(\d+|\$)(?:,(\d+|\$))? ?d$/;
 
-function deleteLines(command: string, lines: string[], budget: Budget): string[] | undefined {
+const PREFIX = /^s(\W)\^\1([^&\\]*)\1$/;
+
+function applyCommand(command: string, lines: string[], budget: Budget): string[] | undefined {
+  const prefix = PREFIX.exec(command)?.[2];
+  budget.spend(lines.length * (prefix?.length ?? 0));
+  if (prefix) return lines.map((line) => prefix + line);
   const [, pattern, ignoreCase] = DELETE_MATCHING.exec(command) ?? [];
   const matches = pattern && lineMatcher(pattern, Boolean(ignoreCase), budget);
   if (matches) return lines.filter((line) => !matches(line));
@@ -17,7 +22,7 @@ function deleteLines(command: string, lines: string[], budget: Budget): string[]
   return lines.filter((_, at) => at + 1 < number(first) || at + 1 > number(last));
 }
 
-/** What sed makes of a text. Only deleting lines is worked out, since only that can lose entries. */
+/** What sed makes of a text. Worked out are deleting lines, which loses entries, and prefixes. */
 export function applySed(script: string, quiet: boolean, text: string, budget: Budget): string {
   budget.spend(script.length);
   const commands = script.split(/[;\n]/).map((command) => command.trim());
@@ -27,7 +32,7 @@ export function applySed(script: string, quiet: boolean, text: string, budget: B
   let lines: string[] | undefined = text.replace(/\n$/, "").split("\n");
   for (const command of commands.filter(Boolean)) {
     budget.spend(text.length);
-    lines &&= deleteLines(command, lines, budget);
+    lines &&= applyCommand(command, lines, budget);
   }
   return lines?.map((line) => `${line}\n`).join("") ?? UNKNOWN;
 }

@@ -92,7 +92,7 @@ export const WRAPPERS: Programs = {
   // Not in a subshell, so that `command cd` still moves.
   "command builtin"(args, shell) {
     const options = new Options(args, "", "wrapper");
-    if (!options.has("v V")) shell.run(options.operands);
+    shell.run(options.has("v V") ? ["which", ...options.operands] : options.operands);
   },
   flock(args, shell) {
     const [, ...argv] = new Options(args, "w E timeout", "wrapper").operands;
@@ -101,10 +101,11 @@ export const WRAPPERS: Programs = {
   watch(args, shell) {
     runScript(new Options(args, "n interval", "wrapper").operands.join(" "), [], shell);
   },
+  "at batch": (_, shell) => runScript(inputOf([], shell), [], shell),
   su(args, shell) {
     runScript(new Options(args, "c s command shell").value("c command") ?? "", [], shell);
   },
-  "sh bash zsh dash ksh ash"(args, shell) {
+  "sh bash zsh dash ksh ash fish"(args, shell) {
     const options = new Options(args, "o O rcfile", "wrapper");
     const { operands } = options;
     if (options.has("n")) return;

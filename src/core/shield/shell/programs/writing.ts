@@ -66,7 +66,12 @@ export const WRITERS: Programs = {
     const options = new Options(args, "O P o output-document directory-prefix");
     const file = options.value("O output-document");
     if (file) emit(UNKNOWN, file, shell);
-    else download(options.operands, options.value("P directory-prefix"), shell);
+    else if (!options.has("spider"))
+      download(options.operands, options.value("P directory-prefix"), shell);
+  },
+  openssl(args, shell) {
+    const at = args.indexOf("-out");
+    emit(UNKNOWN, at < 0 ? undefined : args[at + 1], shell);
   },
   iconv: outputTo("o output", "f t"),
   pandoc: outputTo("o output", "f t"),

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
 import { defaultDataFolder } from "../data-folder.ts";
-import type { ShieldOptions } from "../shield/settings.ts";
 
 function withSettings(command: Command): Command {
   const context = new Option("--context <kind>", "where the agent is working")
@@ -25,17 +24,17 @@ Example, in .claude/settings.json:
   {"hooks": {"PreToolUse": [{"matcher": "Bash|Write|Edit|MultiEdit|NotebookEdit",
     "hooks": [{"type": "command", "command": "memory-fusion hook"}]}]}}`,
     )
-    .action(async (options: ShieldOptions) => {
+    .action(async (_: unknown, command: Command) => {
       const { runHook } = await import("../shield/hook.ts");
-      await runHook(options);
+      await runHook(command.optsWithGlobals());
     });
 
   withSettings(program.command("shield"))
     .description("show the policy, the folders and the context that the hook would use here")
     .option("--json", "print JSON")
     .addHelpText("after", "\nExample:\n  memory-fusion shield --context scheduled")
-    .action(async (options: ShieldOptions & { json?: boolean }) => {
+    .action(async (_: unknown, command: Command) => {
       const { showShield } = await import("../shield/status.ts");
-      await showShield(options);
+      await showShield(command.optsWithGlobals());
     });
 }

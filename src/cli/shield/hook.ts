@@ -1,3 +1,4 @@
+import { fstatSync, readSync } from "node:fs";
 import { homedir } from "node:os";
 import { fail } from "../../core/errors.ts";
 import { judge } from "../../core/shield/judge.ts";
@@ -10,8 +11,24 @@ import { loadSettings, type ShieldOptions } from "./settings.ts";
 const WHAT = "The hook's event on standard input";
 const ADVICE = "Claude Code sends one; `memory-fusion hook --help` shows the settings.";
 
+/** Reads the descriptor itself, because setting up the `process.stdin` stream is slow. */
+async function readInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for (let size = fstatSync(0).isCharacterDevice() ? 0 : 1; size > 0; ) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    try {
+      size = readSync(0, chunk);
+    } catch {
+      // A pipe that does not block has nothing yet, or Windows reports its end as an error.
+      return Buffer.concat([...chunks, ...(await process.stdin.toArray())]);
+    }
+    chunks.push(chunk.subarray(0, size));
+  }
+  return Buffer.concat(chunks);
+}
+
 async function readEvent(): Promise<Record<string, unknown>> {
-  const bytes = Buffer.concat(process.stdin.isTTY ? [] : await process.stdin.toArray());
+  const bytes = await readInput();
   if (bytes.length === 0) fail("bad_request", `${WHAT} is missing. ${ADVICE}`);
   const event = parseJson(decodeText(bytes, WHAT), WHAT);
   return isObject(event) ? event : fail("bad_request", `${WHAT} must be an object. ${ADVICE}`);

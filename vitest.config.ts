@@ -1,5 +1,7 @@
 import { cloudflareTest } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+// The Worker imports the built page, and the plugin does not run wrangler's build step.
+import "./scripts/build-page.mjs";
 
 export default defineConfig({
   test: {
@@ -29,6 +31,15 @@ export default defineConfig({
           include: ["test/{cli,e2e}/**/*.test.ts", "test/*.test.ts"],
           testTimeout: 180_000,
           hookTimeout: 60_000,
+        },
+      },
+      {
+        test: {
+          name: "browser",
+          include: ["test/browser/**/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 60_000,
+          expect: { poll: { timeout: 30_000 } },
         },
       },
     ],

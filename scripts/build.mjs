@@ -5,6 +5,8 @@ import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
+// First, because the Worker carries it.
+await import("./build-page.mjs");
 
 const shared = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
 

@@ -8,6 +8,7 @@ import { dispatch } from "./dispatch.ts";
 import type { Env } from "./env.ts";
 import { errorResponse } from "./failure.ts";
 import { readInput } from "./input.ts";
+import { page } from "./page.ts";
 
 type Served = Context<{ Bindings: Env }>;
 
@@ -69,6 +70,8 @@ for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => oper
     app.on(operation.method, pattern, route(name, operation));
   app.all(pattern, otherMethods(entries.map(([, operation]) => operation)));
 }
+
+app.route("/", page);
 
 app.notFound(({ req }) => {
   const detail = `There is no route ${quoted(req.path)}. GET /api/health lists them.`;

@@ -1,6 +1,47 @@
 import "./jitless.ts";
-import { render } from "preact";
-import { createClient } from "../client/index.ts";
+import { render, type VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { VERSION } from "../core/version.ts";
+import { Demo } from "./demo/demo.tsx";
+import { useRoute } from "./route.ts";
 
-const { service } = await createClient({ url: location.origin }).health({});
-render(<h1>{service}</h1>, document.getElementById("app") as HTMLElement);
+function Page(): VNode {
+  const route = useRoute();
+  const inConsole = route !== undefined;
+
+  // The browser looked for the anchor before it was drawn.
+  useLayoutEffect(() => {
+    document.title = inConsole ? "Console · Memory Fusion" : "Memory Fusion";
+    const anchor = document.getElementById(location.hash.slice(1));
+    if (anchor) anchor.scrollIntoView();
+    else scrollTo(0, 0);
+  }, [inConsole]);
+
+  return (
+    <>
+      <header class="masthead">
+        <a class="brand" href="#demo">
+          <img src="/page/icon.svg" alt="" width="26" height="26" />
+          Memory Fusion
+        </a>
+        <nav aria-label="Site">
+          <a href="#demo" aria-current={inConsole ? undefined : "page"}>
+            Demo
+          </a>
+          <a href="#console" aria-current={inConsole ? "page" : undefined}>
+            Console
+          </a>
+        </nav>
+      </header>
+      <main>{route ? null : <Demo />}</main>
+      <footer class="colophon">
+        <span>Memory Fusion {VERSION}</span>
+        <a href="/skill.md">Guide for agents</a>
+        <a href="/openapi.json">OpenAPI</a>
+        <a href="/api/health">Health</a>
+      </footer>
+    </>
+  );
+}
+
+render(<Page />, document.getElementById("app") as HTMLElement);

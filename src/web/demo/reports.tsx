@@ -1,0 +1,111 @@
+// The gate's reports as rows to edit, each with what became of it.
+import type { VNode } from "preact";
+import type { FuseReply } from "../../core/fusion/fuse.ts";
+import type { Report } from "../../core/fusion/report.ts";
+import type { Reason, Verdict } from "../../core/fusion/verdict.ts";
+import { Button, TextField } from "../ui/fields.tsx";
+import { Tag } from "../ui/states.tsx";
+import { numberIn } from "../words.ts";
+
+/** A report as it is being typed. */
+export interface Row {
+  key: number;
+  id: string;
+  basis: string;
+  delta: string;
+  text?: string;
+}
+
+export function reportOf({ id, basis, delta, text }: Row): Report {
+  return { id: id || undefined, basis: basis || undefined, delta: numberIn(delta), text };
+}
+
+/** Each row's verdict by its key. Ids may repeat, so only the trace has the reports' order. */
+export function verdictsOf(rows: Row[], reply: FuseReply): Map<number, Verdict | undefined> {
+  const [accepted, ignored] = [[...reply.accepted], [...reply.ignored]];
+  return new Map(
+    rows.map(({ key }, at) => [
+      key,
+      (reply.trace[at]?.startsWith("fusion_accept|") ? accepted : ignored).shift(),
+    ]),
+  );
+}
+
+/** The reasons that these rows can meet. The others need a key, a node or an attempt. */
+const REASONS: Partial<Record<Reason, string>> = {
+  context_saturation_without_basis: "text with no dimension",
+  missing_basis: "no dimension",
+  off_basis: "not in the basis",
+  duplicate_report: "already counted",
+  id_conflict: "same id, other delta",
+};
+
+function Outcome({ verdict }: { verdict: Verdict }): VNode {
+  if (verdict.accepted) return <Tag tone="good">accepted</Tag>;
+  return (
+    <>
+      <Tag>ignored</Tag>{" "}
+      <small title={verdict.reason}>
+        {REASONS[verdict.reason] ?? verdict.detail ?? verdict.reason}
+      </small>
+    </>
+  );
+}
+
+interface ReportsProps {
+  rows: Row[];
+  verdicts: Map<number, Verdict | undefined> | undefined;
+  onChange: (rows: Row[]) => void;
+}
+
+export function Reports({ rows, verdicts, onChange }: ReportsProps): VNode {
+  return (
+    <ol class="reports" aria-label="Reports">
+      <li aria-hidden>
+        <small>Id</small>
+        <small>Dimension</small>
+        <small>Delta</small>
+      </li>
+      {rows.map((row, at) => {
+        const edit = (change: Partial<Row>): void => onChange(rows.with(at, { ...row, ...change }));
+        const verdict = verdicts?.get(row.key);
+        const name = `report ${at + 1}`;
+        return (
+          <li key={row.key} class={verdict?.accepted === false ? "ignored" : undefined}>
+            <TextField
+              bare
+              code
+              label={`Id of ${name}`}
+              value={row.id}
+              onChange={(id) => edit({ id })}
+            />
+            <TextField
+              bare
+              label={`Dimension of ${name}`}
+              placeholder="none"
+              value={row.basis}
+              onChange={(basis) => edit({ basis })}
+            />
+            <TextField
+              bare
+              type="number"
+              label={`Delta of ${name}`}
+              placeholder="1"
+              value={row.delta}
+              onChange={(delta) => edit({ delta })}
+            />
+            <span class="outcome">{verdict && <Outcome verdict={verdict} />}</span>
+            <Button
+              look="icon"
+              label={`Remove ${name}`}
+              onClick={() => onChange(rows.toSpliced(at, 1))}
+            >
+              ×
+            </Button>
+            {row.text && <q>{row.text}</q>}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,45 @@
+// What an agent knew, and what it then heard.
+import type { Node } from "../../core/metabolism/nodes.ts";
+
+export interface Story {
+  title: string;
+  known: (Node & { id: string })[];
+  news: string;
+}
+
+export const STORIES = {
+  acquisition: {
+    title: "An acquisition",
+    known: [
+      {
+        id: "m1",
+        unit: "User prefers bullet-point summaries",
+        confidence: 0.9,
+        decay: "PERMANENT",
+      },
+      {
+        id: "m2",
+        unit: "Competitor Acme Corp raised $40M Series B in Jan 2026",
+        confidence: 0.95,
+        decay: "SLOW_DECAY",
+      },
+    ],
+    news: "The user just told me they actually hate bullet points and want prose paragraphs. Also Acme Corp was just acquired by Salesforce for $200M.",
+  },
+  move: {
+    title: "A move",
+    known: [
+      { id: "m1", unit: "User lives in Porto" },
+      { id: "m2", unit: "User likes sailing" },
+    ],
+    news: "I just moved to Ghent. I also like chess.",
+  },
+  musing: {
+    title: "Only a thought",
+    known: [
+      { id: "m1", unit: "User lives in Porto" },
+      { id: "m2", unit: "User likes sailing" },
+    ],
+    news: "What if I moved to Ghent? I like sailing.",
+  },
+} satisfies Record<string, Story>;

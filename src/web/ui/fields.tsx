@@ -1,0 +1,146 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useId } from "preact/hooks";
+
+interface Bound<Value> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+interface TextProps extends Bound<string> {
+  /** The label is only for screen readers: a column's heading or the place already says it. */
+  bare?: boolean;
+  hint?: string;
+  placeholder?: string;
+  required?: boolean;
+  code?: boolean;
+  /** Makes it a text area of at least this many lines. */
+  rows?: number;
+  type?: "text" | "number" | "search" | "password";
+}
+
+export function TextField(props: TextProps): VNode {
+  const { label, value, onChange, bare, hint, placeholder, required, code, rows, type } = props;
+  const id = useId();
+  const control = {
+    id,
+    value,
+    placeholder,
+    required,
+    class: code ? "code" : undefined,
+    spellcheck: false,
+    autocomplete: "off",
+    autocapitalize: "off" as const,
+    "aria-describedby": hint && `${id}-hint`,
+    onInput: (event: Event) => onChange((event.target as HTMLInputElement).value),
+  };
+  return (
+    <div class="field">
+      <label for={id} class={bare ? "unseen" : undefined}>
+        {label}
+      </label>
+      {rows ? <textarea {...control} rows={rows} /> : <input {...control} type={type as "text"} />}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+interface OptionsProps<Value extends string> extends Bound<Value> {
+  /** Each value with its label, in order. */
+  options: Record<Value, string>;
+  bare?: boolean;
+  hint?: string;
+  disabled?: boolean;
+}
+
+export function Select<Value extends string>(props: OptionsProps<Value>): VNode {
+  const { label, value, onChange, options, bare, hint, disabled } = props;
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id} class={bare ? "unseen" : undefined}>
+        {label}
+      </label>
+      <select
+        id={id}
+        value={value}
+        disabled={disabled}
+        aria-describedby={hint && `${id}-hint`}
+        onChange={(event) => onChange(event.currentTarget.value as Value)}
+      >
+        {Object.entries<string>(options).map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+/** A few options, all in view. They are radio buttons, so the arrow keys work. */
+export function Choice<Value extends string>(props: OptionsProps<Value>): VNode {
+  const { label, value, onChange, options, bare, disabled } = props;
+  const name = useId();
+  return (
+    <fieldset class="field" disabled={disabled}>
+      <legend class={bare ? "unseen" : undefined}>{label}</legend>
+      <div class="choice">
+        {Object.entries<string>(options).map(([option, text]) => (
+          <label key={option}>
+            <input
+              type="radio"
+              name={name}
+              checked={option === value}
+              onChange={() => onChange(option as Value)}
+            />
+            {text}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface ButtonProps {
+  /** Without it, the button submits its form. */
+  onClick?: () => void;
+  look?: "primary" | "danger" | "quiet" | "icon";
+  /** For when the text alone does not say what it acts on. */
+  label?: string;
+  disabled?: boolean;
+  children: ComponentChildren;
+}
+
+export function Button({ onClick, look, label, disabled, children }: ButtonProps): VNode {
+  return (
+    <button
+      type={onClick ? "button" : "submit"}
+      class={`button ${look ?? ""}`}
+      aria-label={label}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      {children}
+    </button>
+  );
+}
+
+interface FormProps {
+  onSubmit: () => void;
+  class?: string;
+  children: ComponentChildren;
+}
+
+export function Form({ onSubmit, children, class: layout = "stack" }: FormProps): VNode {
+  function submit(event: Event): void {
+    event.preventDefault();
+    onSubmit();
+  }
+  return (
+    <form class={layout} onSubmit={submit}>
+      {children}
+    </form>
+  );
+}

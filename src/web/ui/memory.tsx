@@ -1,0 +1,46 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Memory, Status } from "../../core/metabolism/memory.ts";
+import { plain } from "../words.ts";
+import { Tag, type Tone } from "./states.tsx";
+
+const TONES: Record<Status, Tone> = { ACTIVE: "good", SUPERSEDED: "warn", ARCHIVED: "plain" };
+
+export function StatusTag({ status }: { status: Status }): VNode {
+  return <Tag tone={TONES[status]}>{plain(status)}</Tag>;
+}
+
+export function Confidence({ value }: { value: number }): VNode {
+  const percent = `${Math.round(value * 100)}%`;
+  return (
+    <span class="confidence" title="Confidence">
+      <svg role="img" aria-label="Confidence">
+        <rect width={percent} height="100%" />
+      </svg>
+      {percent}
+    </span>
+  );
+}
+
+export function MemoryCard({
+  memory,
+  children,
+}: {
+  memory: Memory;
+  children?: ComponentChildren;
+}): VNode {
+  const { id, unit, status, store, decay, confidence, conflicts_with } = memory;
+  const why = memory.archived_reason ?? memory.note;
+  return (
+    <article class={`memory ${plain(status)}`} aria-label={`Memory ${id}`}>
+      <header>
+        <code>{id}</code>
+        <StatusTag status={status} />
+        {conflicts_with.length > 0 && <Tag tone="warn">in conflict</Tag>}
+        <Confidence value={confidence} />
+      </header>
+      <p class="unit">{unit}</p>
+      <small>{why ?? `${store} · ${memory.type} · ${plain(decay)}`}</small>
+      {children}
+    </article>
+  );
+}

@@ -5,6 +5,8 @@ import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
+// First, because the Worker carries it.
+await import("./build-page.mjs");
 
 const shared = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
 
@@ -15,6 +17,15 @@ await Promise.all([
     outdir: "dist",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers"],
+  }),
+  // Split, so that the shell parser and the language files load only when their rule is called.
+  build({
+    ...shared,
+    entryPoints: { library: "src/library.ts", client: "src/client/index.ts" },
+    outdir: "dist/lib",
+    platform: "neutral",
+    splitting: true,
+    packages: "external",
   }),
   // Bundled and split, so that the hook, which runs before every tool call, loads only its own code.
   build({

@@ -1,13 +1,23 @@
 // `memory-fusion`: the three rules as plain functions. Everything exported here is a promise to users.
 import type * as z from "zod";
-import { type FuseReply, FuseRequest as FuseSchema, fuse as fuseChecked } from "./core/fusion/fuse.ts";
+import {
+  type FuseReply,
+  FuseRequest as FuseSchema,
+  fuse as fuseChecked,
+} from "./core/fusion/fuse.ts";
 import { parseInput } from "./core/input/parse.ts";
 import type { MetabolizeReply } from "./core/metabolism/reply.ts";
 import { metabolizeRequest } from "./core/metabolism/request.ts";
 import { judgeRequestSchema, type Verdict } from "./core/shield/request.ts";
 
 export { type ErrorCode, MemoryFusionError } from "./core/errors.ts";
-export { type Counter, counterValue, emptyCounter, mergeCounters, updateCounter } from "./core/fusion/counter.ts";
+export {
+  type Counter,
+  counterValue,
+  emptyCounter,
+  mergeCounters,
+  updateCounter,
+} from "./core/fusion/counter.ts";
 export type { Report } from "./core/fusion/report.ts";
 export type { Memory } from "./core/metabolism/memory.ts";
 export type { FuseReply, MetabolizeReply, Verdict as JudgeReply };

@@ -21,5 +21,9 @@ export function jsonSchema(schema: z.ZodType, io: "input" | "output"): JsonSchem
 export function without(schema: JsonSchema, fields: readonly string[]): JsonSchema {
   const kept = Object.entries(schema.properties ?? {}).filter(([name]) => !fields.includes(name));
   const required = schema.required?.filter((name) => !fields.includes(name));
-  return { ...schema, properties: Object.fromEntries(kept), required: required?.length ? required : undefined };
+  return {
+    ...schema,
+    properties: Object.fromEntries(kept),
+    required: required?.length ? required : undefined,
+  };
 }

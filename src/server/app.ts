@@ -8,6 +8,7 @@ import { dispatch } from "./dispatch.ts";
 import type { Env } from "./env.ts";
 import { errorResponse } from "./failure.ts";
 import { readInput } from "./input.ts";
+import { page } from "./page.ts";
 
 type Served = Context<{ Bindings: Env }>;
 
@@ -76,6 +77,7 @@ app.all("/mcp", () => {
   const detail = "This is an MCP endpoint (Streamable HTTP, with no sessions). It takes POST.";
   return errorResponse(new MemoryFusionError("method_not_allowed", detail), { Allow: "POST" });
 });
+app.route("/", page);
 
 app.notFound(({ req }) => {
   const detail = `There is no route ${quoted(req.path)}. GET /api/health lists them.`;

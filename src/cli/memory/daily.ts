@@ -19,18 +19,34 @@ function describeIngest(reply: Output<"ingest">): string {
   ]);
   const ignored = reply.ignored.map(({ reason, text }) => ["", `ignored: ${reason}`, text]);
   const change = reply.change ? ` (change ${reply.change})` : "";
-  return [inline(reply.ingestion_summary) + change, table([...touched, ...ignored]), ...(reply.notices ?? [])]
+  return [
+    inline(reply.ingestion_summary) + change,
+    table([...touched, ...ignored]),
+    ...(reply.notices ?? []),
+  ]
     .filter(Boolean)
     .join("\n");
 }
 
 export async function remember(
   words: string[],
-  options: InSpace & { verbatim?: boolean; topic?: string; basis?: string; origin?: string; observedAt?: string },
+  options: InSpace & {
+    verbatim?: boolean;
+    topic?: string;
+    basis?: string;
+    origin?: string;
+    observedAt?: string;
+  },
 ): Promise<void> {
   const { space, topic, basis, origin, observedAt: observed_at } = options;
-  const text = words.join(" ") === "-" ? (await readText("-")).replaceAll("\r\n", "\n").trim() : words.join(" ");
-  const said = options.verbatim || topic || basis ? { facts: [{ unit: text, topic, basis }] } : { new_information: text };
+  const text =
+    words.join(" ") === "-"
+      ? (await readText("-")).replaceAll("\r\n", "\n").trim()
+      : words.join(" ");
+  const said =
+    options.verbatim || topic || basis
+      ? { facts: [{ unit: text, topic, basis }] }
+      : { new_information: text };
   const reply = await (await connect(options)).ingest({ space, origin, observed_at, ...said });
   show(reply, options.json, describeIngest);
 }
@@ -46,7 +62,12 @@ export async function recall(
     memories.push(...page.memories.slice(0, limit - memories.length));
     if (memories.length === limit) break;
   }
-  const rows = memories.map((each) => [each.id, each.store, ...(status ? [each.status.toLowerCase()] : []), each.unit]);
+  const rows = memories.map((each) => [
+    each.id,
+    each.store,
+    ...(status ? [each.status.toLowerCase()] : []),
+    each.unit,
+  ]);
   show({ memories }, options.json, () => table(rows, `Nothing found in the space ${space}.`));
 }
 
@@ -58,12 +79,18 @@ const sides = (conflict: Conflict): string[][] =>
     conflict[side].unit,
   ]);
 
-export async function conflicts(id: string | undefined, options: InSpace & { keep?: Keep }): Promise<void> {
+export async function conflicts(
+  id: string | undefined,
+  options: InSpace & { keep?: Keep },
+): Promise<void> {
   const { space, keep } = options;
-  if (Boolean(id) !== Boolean(keep)) throw new Error("To settle a conflict, give its id and --keep old, new or both.");
+  if (Boolean(id) !== Boolean(keep))
+    throw new Error("To settle a conflict, give its id and --keep old, new or both.");
   const client = await connect(options);
   if (id && keep) {
-    return show(await client.resolveConflict({ space, id, keep }), options.json, (reply) => table(sides(reply)));
+    return show(await client.resolveConflict({ space, id, keep }), options.json, (reply) =>
+      table(sides(reply)),
+    );
   }
   const open: Conflict[] = [];
   for await (const page of client.pages("listConflicts", { space })) open.push(...page.conflicts);

@@ -30,19 +30,31 @@ function filesIn(folder: string): string[] {
 
 const isJsonLines = (lines: string[]): boolean => {
   const filled = lines.map((line) => line.trim()).filter(Boolean);
-  return filled.length > 1 && filled.slice(0, 2).every((line) => line.startsWith("{") && line.endsWith("}"));
+  return (
+    filled.length > 1 &&
+    filled.slice(0, 2).every((line) => line.startsWith("{") && line.endsWith("}"))
+  );
 };
 
 /** JSON Lines that are too much for one request go in halves. Blank lines keep their numbering. */
-async function send(client: Client, options: Options, name: string, lines: string[], above = 0): Promise<ImportReply[]> {
+async function send(
+  client: Client,
+  options: Options,
+  name: string,
+  lines: string[],
+  above = 0,
+): Promise<ImportReply[]> {
   const content = "\n".repeat(above) + lines.join("\n");
   const divisible = isJsonLines(lines);
   try {
     if (!divisible || Buffer.byteLength(content) <= LIMITS.bodyBytes) {
-      return [await client.importFile({ space: options.space, name, content, dry_run: options.dryRun })];
+      return [
+        await client.importFile({ space: options.space, name, content, dry_run: options.dryRun }),
+      ];
     }
   } catch (error) {
-    if (!divisible || !(error instanceof MemoryFusionError) || error.code !== "too_large") throw error;
+    if (!divisible || !(error instanceof MemoryFusionError) || error.code !== "too_large")
+      throw error;
   }
   const half = Math.ceil(lines.length / 2);
   const first = await send(client, options, name, lines.slice(0, half), above);
@@ -56,13 +68,19 @@ function joined(file: string, parts: ImportReply[]): FileReply {
   return { file, ...last, imported, skipped: parts.flatMap((part) => part.skipped) };
 }
 
-function describe({ file, format, imported, skipped, notices, change }: FileReply, dryRun?: boolean): string {
+function describe(
+  { file, format, imported, skipped, notices, change }: FileReply,
+  dryRun?: boolean,
+): string {
   const did = `${dryRun ? "would import" : "imported"} ${counted(imported, "memory", "memories")}`;
-  const rows = skipped.slice(0, SKIPS_SHOWN).map(({ where, reason }) => ["", `skipped ${where}:`, reason]);
+  const rows = skipped
+    .slice(0, SKIPS_SHOWN)
+    .map(({ where, reason }) => ["", `skipped ${where}:`, reason]);
   return [
     `${inline(file)} (${format}): ${did}${change ? ` as change ${change}` : ""}`,
     table(rows),
-    skipped.length > rows.length && `  and ${skipped.length - rows.length} more; --json lists them all`,
+    skipped.length > rows.length &&
+      `  and ${skipped.length - rows.length} more; --json lists them all`,
     ...notices.map((notice) => `  ${inline(notice)}`),
   ]
     .filter(Boolean)
@@ -80,7 +98,10 @@ export async function importPath(path: string, options: Options): Promise<void> 
     progress(`${file} (${at + 1} of ${files.length})`);
     try {
       const name = file === "-" ? "" : basename(resolve(file));
-      const reply = joined(file, await send(client, options, name, (await readText(file)).split("\n")));
+      const reply = joined(
+        file,
+        await send(client, options, name, (await readText(file)).split("\n")),
+      );
       done.push(reply);
       progress();
       if (!options.json) print(describe(reply, options.dryRun));
@@ -95,11 +116,14 @@ export async function importPath(path: string, options: Options): Promise<void> 
     }
   }
   const imported = done.reduce((sum, reply) => sum + reply.imported, 0);
-  if (options.json) print(JSON.stringify(isFolder ? { imported, files: done, failed } : done[0], null, 2));
+  if (options.json)
+    print(JSON.stringify(isFolder ? { imported, files: done, failed } : done[0], null, 2));
 }
 
 export async function exportSpace(options: InSpace): Promise<void> {
-  for await (const page of (await connect(options)).pages("exportSpace", { space: options.space })) {
+  for await (const page of (await connect(options)).pages("exportSpace", {
+    space: options.space,
+  })) {
     if (!process.stdout.isTTY) progress(`page ${page.page}`);
     print(JSON.stringify(page));
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");

@@ -8,7 +8,8 @@ import { VERSION } from "../../core/version.ts";
 type Json = Record<string, unknown>;
 
 const CODES = Object.keys(ERROR_STATUS) as ErrorCode[];
-const codesOf = (status: number): ErrorCode[] => CODES.filter((code) => ERROR_STATUS[code] === status);
+const codesOf = (status: number): ErrorCode[] =>
+  CODES.filter((code) => ERROR_STATUS[code] === status);
 
 function errorStatuses({ access, method }: Operation): number[] {
   if (access === "public") return method === "POST" ? [400, 413, 429, 500] : [500];
@@ -28,7 +29,10 @@ function errorReply(status: number): Json {
 function parameters(operation: Operation, input: JsonSchema): Json[] {
   const inPath = pathFields(operation);
   const own = Object.entries(input.properties ?? {})
-    .filter(([name]) => inPath.includes(name) || (!fieldsInBody(operation) && name !== operation.body?.field))
+    .filter(
+      ([name]) =>
+        inPath.includes(name) || (!fieldsInBody(operation) && name !== operation.body?.field),
+    )
     .map(([name, schema]) => ({
       name,
       in: inPath.includes(name) ? "path" : "query",
@@ -44,26 +48,41 @@ function requestBody(operation: Operation, input: JsonSchema): Json | undefined 
   const { body, example } = operation;
   if (body) {
     const [type, schema] =
-      body.as === "text" ? ["text/plain", { type: "string" }] : ["application/json", input.properties?.[body.field]];
-    return { required: true, content: { [type as string]: { schema, example: example[body.field] } } };
+      body.as === "text"
+        ? ["text/plain", { type: "string" }]
+        : ["application/json", input.properties?.[body.field]];
+    return {
+      required: true,
+      content: { [type as string]: { schema, example: example[body.field] } },
+    };
   }
   const inPath = pathFields(operation);
   const schema = without(input, inPath);
-  if (!fieldsInBody(operation) || Object.keys(schema.properties ?? {}).length === 0) return undefined;
+  if (!fieldsInBody(operation) || Object.keys(schema.properties ?? {}).length === 0)
+    return undefined;
   const sent = Object.entries(example).filter(([name]) => !inPath.includes(name));
-  return { required: true, content: { "application/json": { schema, example: Object.fromEntries(sent) } } };
+  return {
+    required: true,
+    content: { "application/json": { schema, example: Object.fromEntries(sent) } },
+  };
 }
 
 function describe(name: string, operation: Operation): Json {
   const { access, creates, summary, replyType = "application/json" } = operation;
   const input = jsonSchema(operation.input, "input");
   const content = { [replyType]: { schema: jsonSchema(operation.output, "output") } };
-  const errors = errorStatuses(operation).map((status) => [status, { $ref: `#/components/responses/${status}` }]);
+  const errors = errorStatuses(operation).map((status) => [
+    status,
+    { $ref: `#/components/responses/${status}` },
+  ]);
   return {
     operationId: name,
     summary,
-    description: typeof access === "string" ? undefined : `For keys with the role ${access.join(", ")}.`,
-    tags: [access === "public" ? "stateless" : operation.path.split("/")[2]?.replace("whoami", "keys")],
+    description:
+      typeof access === "string" ? undefined : `For keys with the role ${access.join(", ")}.`,
+    tags: [
+      access === "public" ? "stateless" : operation.path.split("/")[2]?.replace("whoami", "keys"),
+    ],
     security: access === "public" ? [] : [{ [access === "admin" ? "admin" : "key"]: [] }],
     parameters: parameters(operation, input),
     requestBody: requestBody(operation, input),
@@ -79,7 +98,9 @@ function paths(): Json {
   const byPath = Map.groupBy(operationList, ([, { path }]) => path);
   const described = [...byPath].map(([path, entries]) => [
     path,
-    Object.fromEntries(entries.map(([name, each]) => [each.method.toLowerCase(), describe(name, each)])),
+    Object.fromEntries(
+      entries.map(([name, each]) => [each.method.toLowerCase(), describe(name, each)]),
+    ),
   ]);
   return Object.fromEntries(described);
 }
@@ -90,7 +111,12 @@ let described: Json | undefined;
 export function openapi(origin: string): Json {
   described ??= paths();
   const statuses = new Set(operationList.flatMap(([, operation]) => errorStatuses(operation)));
-  const header = (name: string, description: string, schema: JsonSchema): Json => ({ name, in: "header", description, schema });
+  const header = (name: string, description: string, schema: JsonSchema): Json => ({
+    name,
+    in: "header",
+    description,
+    schema,
+  });
   return {
     openapi: "3.1.0",
     info: {

@@ -1,3 +1,4 @@
+import type { documentOperations } from "../../api/documents.ts";
 import type { fusionOperations } from "../../api/fusion.ts";
 import { operationList } from "../../api/index.ts";
 import { basisFromPrompt } from "../../core/fusion/basis.ts";
@@ -7,13 +8,14 @@ import { payload, projectPrompt, SOURCE_TEXT } from "../../core/fusion/demo/inpu
 import { SCOPE, SERVICE } from "../../core/fusion/demo/scope.ts";
 import { fuse } from "../../core/fusion/fuse.ts";
 import { VERSION } from "../../core/version.ts";
+import { openapi } from "../documents/openapi.ts";
+import { llmsText, skillPage } from "../documents/skill.ts";
 import { isDurable } from "../env.ts";
 import type { Handlers } from "../handler.ts";
-import { llmsText, skillPage } from "../documents/skill.ts";
-import { openapi } from "../documents/openapi.ts";
-import type { documentOperations } from "../../api/documents.ts";
 
-export const statelessHandlers: Handlers<keyof typeof fusionOperations | keyof typeof documentOperations> = {
+export const statelessHandlers: Handlers<
+  keyof typeof fusionOperations | keyof typeof documentOperations
+> = {
   health: (_, { env }) => ({
     ok: true,
     service: SERVICE,

@@ -1,4 +1,11 @@
-import { type CallToolResult, createMcpHandler, ProtocolError, ProtocolErrorCode, Server, type Tool as Listed } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  createMcpHandler,
+  type Tool as Listed,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { operations } from "../../api/index.ts";
 import type { Operation } from "../../api/operation.ts";
@@ -19,9 +26,15 @@ import { TOOLS, type Tool } from "./tools.ts";
 
 const offered = new Map([...TOOLS].map(([name, tool]) => [name, offer(name, tool)]));
 
-function offer(name: string, tool: Tool): { tool: Tool; operation: Operation; input: z.ZodObject; listed: Listed } {
+function offer(
+  name: string,
+  tool: Tool,
+): { tool: Tool; operation: Operation; input: z.ZodObject; listed: Listed } {
   const operation: Operation = operations[tool.operation];
-  const fields = Object.entries(tool.fields ?? {}).map(([argument, field]) => [argument, operation.input.shape[field]]);
+  const fields = Object.entries(tool.fields ?? {}).map(([argument, field]) => [
+    argument,
+    operation.input.shape[field],
+  ]);
   const input = tool.fields ? z.strictObject(Object.fromEntries(fields)) : operation.input;
   const listed = {
     name,
@@ -36,13 +49,21 @@ function offer(name: string, tool: Tool): { tool: Tool; operation: Operation; in
   return { tool, operation, input, listed };
 }
 
-async function callTool(name: string, sent: unknown, space: string, call: Call): Promise<CallToolResult> {
+async function callTool(
+  name: string,
+  sent: unknown,
+  space: string,
+  call: Call,
+): Promise<CallToolResult> {
   const found = offered.get(name);
-  if (!found) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quoted(name)}.`);
+  if (!found)
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quoted(name)}.`);
   const { tool, operation, input } = found;
   const fetchInput = (): unknown => {
     const given = Object.entries(parseInput(input, sent ?? {}, "The arguments"));
-    const fields = Object.fromEntries(given.map(([argument, value]) => [tool.fields?.[argument] ?? argument, value]));
+    const fields = Object.fromEntries(
+      given.map(([argument, value]) => [tool.fields?.[argument] ?? argument, value]),
+    );
     return operation.path.includes("{space}") ? { ...fields, space } : fields;
   };
   try {
@@ -68,9 +89,13 @@ function serverFor(role: Role | undefined, space: string, call: Call): Server {
   const mayCall = ({ access }: Operation): boolean =>
     access === "public" || (access !== "admin" && role !== undefined && access.includes(role));
   server.setRequestHandler("tools/list", () => ({
-    tools: [...offered.values()].filter(({ operation }) => mayCall(operation)).map(({ listed }) => listed),
+    tools: [...offered.values()]
+      .filter(({ operation }) => mayCall(operation))
+      .map(({ listed }) => listed),
   }));
-  server.setRequestHandler("tools/call", ({ params }) => callTool(params.name, params.arguments, space, call));
+  server.setRequestHandler("tools/call", ({ params }) =>
+    callTool(params.name, params.arguments, space, call),
+  );
   return server;
 }
 
@@ -79,7 +104,8 @@ export async function serveMcp(call: Call): Promise<Response> {
   const { env, request } = call;
   const url = new URL(request.url);
   const origin = request.headers.get("Origin");
-  if (origin && URL.parse(origin)?.host !== url.host) fail("forbidden", "MCP is not open to pages of other origins.");
+  if (origin && URL.parse(origin)?.host !== url.host)
+    fail("forbidden", "MCP is not open to pages of other origins.");
   const key = bearer(request);
   if (!key && request.headers.has("Authorization")) {
     fail("unauthorized", 'Send the key as "Authorization: Bearer KEY", or send no such header.');

@@ -68,19 +68,22 @@ export const TOOLS = new Map(
     }),
     decision: tool({
       operation: "getNode",
-      description: "Read a shared task's dimensions and decision. Go ahead only on ship; `waiting_for` says what is missing.",
+      description:
+        "Read a shared task's dimensions and decision. Go ahead only on ship; `waiting_for` says what is missing.",
       effect: "reads",
       result: decided,
     }),
     fuse: tool({
       operation: "fuse",
-      description: "Weigh reports against a basis that you give, and get ship or wait. Stores nothing.",
+      description:
+        "Weigh reports against a basis that you give, and get ship or wait. Stores nothing.",
       effect: "reads",
       result: decided,
     }),
     metabolize: tool({
       operation: "metabolize",
-      description: "Digest new information into a memory graph that you keep yourself, and get the next graph. Stores nothing.",
+      description:
+        "Digest new information into a memory graph that you keep yourself, and get the next graph. Stores nothing.",
       effect: "reads",
       result: (reply) => reply,
     }),

@@ -1,5 +1,6 @@
 import { fold } from "../text/fold.ts";
-import { type Claim, claimOf } from "./grammar/claim.ts";
+import type { Claim } from "./grammar/claim.ts";
+import { claimOf } from "./grammar/parse.ts";
 import { readingsOf } from "./grammar/readings.ts";
 import { LONGEST_PARSED, statementsOf } from "./grammar/statements.ts";
 import { isPunctuation, type Word } from "./grammar/word.ts";
@@ -16,7 +17,7 @@ export interface Assertion {
 
 /** What the rules make of a memory's text, and of nothing else, so that it never has to be stored. */
 export interface Analysis {
-  /** The text without what a repeat may differ in: case, spacing and the last stop. */
+  /** The text without what a repeat may differ in: case, spacing, commas and the last stop. */
   wording: string;
   assertions: Assertion[];
   /** Some of it is beyond the rules, such as a sentence in another language. */
@@ -25,7 +26,10 @@ export interface Analysis {
 }
 
 function wordingOf(text: string): string {
-  const plain = fold(text).replace(/\s+/g, " ");
+  const plain = fold(text)
+    .replaceAll("’", "'")
+    .replace(/\s+|(?<=\p{L})-(?=\p{L})/gu, " ")
+    .replaceAll(", ", " ");
   let end = plain.length;
   while (end > 1 && ".!。！ ".includes(plain.charAt(end - 1))) end--;
   return plain.slice(0, end);

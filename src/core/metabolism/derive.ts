@@ -1,10 +1,10 @@
 // What follows from an event, as a fact of its own.
 import type { Analysis } from "./analysis.ts";
-import type { Claim } from "./grammar/claim.ts";
-import { finalEventOf } from "./grammar/readings.ts";
+import { finalEventOf } from "./grammar/aftermath.ts";
+import { type Claim, phraseIn } from "./grammar/claim.ts";
 import { textOf, type Word } from "./grammar/word.ts";
 import { LEAVING_WORK } from "./knowledge/events.ts";
-import { acquisitionIn } from "./rules/events.ts";
+import { isAcquired } from "./rules/overtaking.ts";
 
 function nameIn(words: readonly Word[]): string {
   return words.length === 1 && words[0]?.key === "user"
@@ -36,9 +36,8 @@ function consequence(claim: Claim, literal: Claim, ended: readonly Analysis[]): 
   const subject = claim.head?.name || claim.head?.key === "user" ? nameIn(claim.subject) : "";
   if (!subject || claim.modal === "unreal" || claim.subject.some(({ owner }) => owner))
     return undefined;
-  const acquisition = acquisitionIn(claim);
-  if (acquisition) {
-    const buyer = nameIn(acquisition.buyer?.terms ?? []);
+  if (isAcquired(claim)) {
+    const buyer = nameIn(phraseIn(claim, "by")?.terms ?? []);
     return `${subject} is no longer independent${buyer && `: it is part of ${buyer}`}`;
   }
   if (finalEventOf(claim) === "closure" && subject !== "User")

@@ -1,6 +1,5 @@
 import { type Analysis, analyse } from "./analysis.ts";
-import type { Claim } from "./grammar/claim.ts";
-import { hasHappened } from "./grammar/readings.ts";
+import { type Claim, hasHappened } from "./grammar/claim.ts";
 import { INTENDING } from "./knowledge/function-words.ts";
 import { ORIGINS, TASTES } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";

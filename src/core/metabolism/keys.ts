@@ -1,19 +1,19 @@
 // Where a memory is filed, and where a new fact looks for the memories that it may bear on.
 import { fold } from "../text/fold.ts";
 import { type Analysis, analyse } from "./analysis.ts";
+import { finalEventOf, targetOf } from "./grammar/aftermath.ts";
 import type { Claim } from "./grammar/claim.ts";
 import { termsOf } from "./grammar/phrases.ts";
-import { finalEventOf } from "./grammar/readings.ts";
 import type { Word } from "./grammar/word.ts";
 import { ANY_RELATION, CHOICES, SHIFTED, SHIFTS } from "./knowledge/events.ts";
 import { SPEAKERS } from "./knowledge/nouns.ts";
 import { ENTAILED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory } from "./memory.ts";
-import { acquisitionIn, targetOf } from "./rules/events.ts";
+import { isAcquired } from "./rules/overtaking.ts";
 import { gistOf } from "./rules/repeat.ts";
 import { weighty } from "./rules/subjects.ts";
-import { optionsOf } from "./rules/values.ts";
+import { choicesOf } from "./rules/values.ts";
 
 /** Goes up whenever `indexKeys` would file a memory differently, so that a space refiles its own. */
 export const INDEX_VERSION = 1;
@@ -51,8 +51,8 @@ const relationKey = (claim: Claim, relation: string): string =>
 function claimKeys(claim: Claim): string[] {
   const subject = subjectOf(claim);
   const terms = termsOf(claim.phrases);
-  const fixed = terms.filter((word) => !word.measure && optionsOf(word).length === 0);
-  const choices = [...new Set(terms.flatMap(optionsOf))].slice(0, 2);
+  const fixed = terms.filter((word) => !word.measure && choicesOf(word).length === 0);
+  const choices = [...new Set(terms.flatMap(choicesOf))].slice(0, 2);
   return [
     // The same things in any relation: "likes X" among 100,000 likes, for "hates X".
     `things ${subject}|${bag(terms)}`,
@@ -106,7 +106,7 @@ export function indexKeys(
 function threatened(claim: Claim): Iterable<string> {
   const sort = targetOf(claim) && SHIFTS.get(claim.relation);
   if (sort) return [...SHIFTED[sort], ...(sort === "choice" ? CHOICES : [])];
-  if (acquisitionIn(claim) || finalEventOf(claim)) return ["raise", "be", "value", "own"];
+  if (isAcquired(claim) || finalEventOf(claim)) return ["raise", "be", "value", "own"];
   if (claim.negated)
     return claim.relation === ANY_RELATION ? [] : (ENTAILED.get(claim.relation) ?? []);
   if (/^(?:live|be|use)$/.test(claim.relation)) return ["move", "base", "locate", "switch"];

@@ -1,7 +1,8 @@
 // Cuts a sentence into clauses, and gives a clause that shares its subject a copy of it.
-import { SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
-import { isKnownVerb } from "../knowledge/verbs.ts";
+import { MODALS, SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
+import { isKnownVerb, USUALLY_VERBS } from "../knowledge/verbs.ts";
 import { CERTAIN, isPast, mainVerb } from "./main-verb.ts";
+import { opensTime } from "./phrases.ts";
 import {
   among,
   is,
@@ -47,74 +48,89 @@ function subjectOf(words: readonly Word[], verbAt: number): Word[] {
     .filter((word) => !isAdverb(word));
 }
 
+/** After "to", "not" or a modal, a second bare verb belongs to that: "wants to rest and read". */
+function governsBareVerbs(words: readonly Word[]): boolean {
+  return words.some(
+    (word, at) =>
+      (is(word, "to") && words[at + 1]?.tag === "VERB") ||
+      is(word, "not", "never") ||
+      among(word, MODALS),
+  );
+}
+
 /** Whether some words start with a second verb for the same subject, in step with the first. */
-function continuesPredicate(first: Word, rest: readonly Word[]): boolean {
+function continuesPredicate(left: readonly Word[], first: Word, rest: readonly Word[]): boolean {
   const at = rest.findIndex((word) => !isAdverb(word));
   const [verb, next] = [rest[at], rest[at + 1]];
   if (!verb || !next || isPunctuation(next)) return false;
   if (isAuxiliary(verb)) return !is(verb, "be", "been", "being");
   if (!verb.verb || verb.name || verb.form === "ing" || isAuxiliary(next)) return false;
-  const firstForm = is(first, "is", "has", "does")
-    ? "s"
-    : is(first, "am", "are")
-      ? "base"
-      : first.form;
-  const inStep =
-    verb.form === firstForm || isPast(first) || at > 0 || (isAuxiliary(first) && verb.form === "s");
-  const plainly = verb.tags[0] === "VERB" && (verb.form !== "past" || isPast(first));
-  const governs =
-    isDeterminer(next) || next.name || next.measure !== undefined || isPreposition(next) || at > 0;
+  if (at > 0) return verb.tags[0] === "VERB" || isKnownVerb(verb.verb);
+  if (verb.form === "base" && governsBareVerbs(left)) return false;
+
+  const form = is(first, "is", "has", "does") ? "s" : is(first, "am", "are") ? "base" : first.form;
+  if (verb.form !== form && !isPast(first) && !is(first, "was", "were", "had")) return false;
+  const governs = next.name || next.measure !== undefined || isPreposition(next);
   return (
-    inStep &&
-    (plainly ||
-      (isKnownVerb(verb.verb) &&
-        governs &&
-        /^(?:live|work|need|like|use|cost|report)$/.test(verb.verb)) ||
-      (isKnownVerb(verb.verb) && (isDeterminer(next) || at > 0)))
+    verb.tags[0] === "VERB" ||
+    (isKnownVerb(verb.verb) && isDeterminer(next)) ||
+    (USUALLY_VERBS.has(verb.verb) && governs)
+  );
+}
+
+function hasOwnSubject(link: readonly Word[], words: readonly Word[]): boolean {
+  const verb = mainVerb(words);
+  if (!verb || verb.at === 0 || !(verb.score >= CERTAIN || among(words[0], SUBJECT_PRONOUNS)))
+    return false;
+  // "A, B and C are…" is one subject.
+  return !(is(link.at(-1), ",") && words.slice(0, verb.at).some((word) => is(word, "and")));
+}
+
+/** "Typo in my notes," is a remark of its own; "In winter," and "Ann, my aunt," belong to what follows. */
+function isRemark(left: readonly Word[], link: readonly Word[], rest: readonly Word[]): boolean {
+  const opening = left.findIndex((word) => !isAdverb(word));
+  if (
+    !is(link[0], ",", "—", "–", "-") ||
+    opening < 0 ||
+    isPreposition(left[opening]) ||
+    opensTime(left, opening)
+  )
+    return false;
+  return (
+    (isDeterminer(rest[0]) || among(rest[0], SUBJECT_PRONOUNS) || is(link[1], "so")) &&
+    !left.at(-1)?.name
   );
 }
 
 function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause | undefined {
-  const verb = mainVerb(left);
-  if (!verb || verb.score < 2.5) return undefined;
-  const coordinated = link.some((word) => is(word, ...COORDINATING));
   const stop = rest.findIndex((word) =>
     is(word, ",", ";", "but", "because", "that", "who", "which", "when", "if"),
   );
   const reach = stop < 0 ? rest : rest.slice(0, stop);
-  if (link.some((word) => is(word, "who", "which"))) {
-    const start = left.findLastIndex((word) => !word.name) + 1;
-    const antecedent = left.slice(Math.min(start, left.length - 1));
-    return is(link[0], ",")
-      ? { words: [...borrow(antecedent), ...rest], link, independent: false }
-      : undefined;
-  }
-  // After "to" or a modal, a second bare verb belongs to that: "wants to rest and read books".
-  const governed =
-    rest[0]?.form === "base" &&
-    !isAuxiliary(rest[0]) &&
-    !isAdverb(rest[0]) &&
-    left.some(
-      (word, at) =>
-        (is(word, "to") && left[at + 1]?.tag === "VERB") ||
-        is(word, "not", "never", "will", "can", "might", "may", "should", "must", "would", "could"),
-    );
-  if (!governed && continuesPredicate(left[verb.at] as Word, reach)) {
-    const subject = subjectOf(left, verb.at);
-    return { words: [...borrow(subject), ...rest], link, independent: coordinated };
-  }
-  const own = mainVerb(reach);
+  const verb = mainVerb(left);
+  const dependent = { words: rest, link, independent: false };
   if (
-    own &&
-    own.at > 0 &&
-    (own.score >= CERTAIN || among(reach[0], SUBJECT_PRONOUNS)) &&
-    left.length > verb.at + 1
+    !verb ||
+    verb.score < 2.5 ||
+    is(left[0], "if", "when", "unless", "while", "since", "after", "before", "as")
   ) {
-    // "A, B and C are…" is one subject, and "says A and B are…" one object.
-    const listed = is(link.at(-1), ",") && reach.slice(0, own.at).some((word) => is(word, "and"));
-    if (!listed) return { words: rest, link, independent: coordinated };
+    return isRemark(left, link, rest) && hasOwnSubject(link, reach) ? dependent : undefined;
   }
-  return is(link[0], ";") ? { words: rest, link, independent: false } : undefined;
+  if (link.some((word) => is(word, "who", "which"))) {
+    const antecedent = left.slice(
+      Math.min(left.findLastIndex(({ name }) => !name) + 1, left.length - 1),
+    );
+    return is(link[0], ",") ? { ...dependent, words: [...borrow(antecedent), ...rest] } : undefined;
+  }
+  const independent = link.some((word) => is(word, ...COORDINATING));
+  if (continuesPredicate(left, left[verb.at] as Word, reach)) {
+    return { words: [...borrow(subjectOf(left, verb.at)), ...rest], link, independent };
+  }
+  // In "says Ann and Bob are…", the first verb has had no object yet.
+  const complete =
+    left.length > verb.at + 1 || is(link[0], ",", ";", "so") || isPast(left[verb.at] as Word);
+  if (complete && hasOwnSubject(link, reach)) return { ...dependent, independent };
+  return is(link[0], ";") ? dependent : undefined;
 }
 
 export function clausesOf(words: Word[]): Clause[] {

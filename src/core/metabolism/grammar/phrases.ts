@@ -8,10 +8,14 @@ import {
   POSSESSIVES,
   RELATIVES,
 } from "../knowledge/function-words.ts";
+import { PERIODS, RECURRENCES, RELATIVE_DAYS } from "../knowledge/units.ts";
 import { among, BE_OR_HAVE, is, isPreposition, isPunctuation, type Word } from "./word.ts";
 
 export interface Phrase {
-  /** The preposition that brings it in; "" for an object or a complement; "not" for what is ruled out. */
+  /**
+   * The preposition that brings it in, or "" for an object or a complement. Three stand for none:
+   * "not" for what is ruled out, "when" for a relative time, and "how" for an adverb.
+   */
   slot: string;
   terms: Word[];
   /** The noun that the rest describe: the last word before any "of". */
@@ -25,54 +29,72 @@ export interface Phrase {
   aside?: boolean;
 }
 
-const RECURRENCE = /^(?:hourly|daily|nightly|weekly|monthly|yearly|overnight)$/;
-const TIME_WORDS = /^(?:today|yesterday|tonight|tomorrow|earlier)$/;
-const SPANS =
-  /^(?:week|month|year|quarter|night|morning|afternoon|evening|weekend|sprint|release|spring|summer|autumn|winter|season|term)$/;
+export function phraseOf(terms: Word[], slot = ""): Phrase {
+  return { slot, terms, head: terms.at(-1), item: 0 };
+}
+
+export function termsOf(phrases: readonly Phrase[]): Word[] {
+  return phrases.flatMap(({ terms }) => terms);
+}
+
+export function inSlot(phrase: Phrase | undefined, ...slots: string[]): boolean {
+  return phrase !== undefined && slots.includes(phrase.slot);
+}
+
+export function isNamed(phrase: Pick<Phrase, "terms"> | undefined): boolean {
+  return phrase?.terms.some(({ name }) => name) ?? false;
+}
 
 export function isCalendar(word: Word | undefined): boolean {
   return word?.measure === "date" || word?.measure === "weekday";
 }
 
-function hasContent(word: Word): boolean {
-  if (word.bound) return true;
-  const empty = [ARTICLES, POSSESSIVES, MARKERS, NEGATIONS, RELATIVES, BE_OR_HAVE];
-  return (
-    !isPunctuation(word) &&
-    !is(word, "'s", "of", "&", "own") &&
-    !empty.some((table) => table.has(word.lower))
-  );
+export function isMoment(word: Word | undefined): boolean {
+  return isCalendar(word) || word?.measure === "time";
 }
 
-/** The slot of the phrase that starts at a word, if one does, and whether the word is used up. */
+/** Whether a time such as "today" or "last week" starts at a word. */
+export function opensTime(words: readonly Word[], at: number): boolean {
+  const [word, next] = [words[at], words[at + 1]];
+  if (among(word, RELATIVE_DAYS)) return !word?.name;
+  return is(word, "last", "this", "next") && (among(next, PERIODS) || isCalendar(next));
+}
+
+const EMPTY = [ARTICLES, POSSESSIVES, MARKERS, NEGATIONS, RELATIVES, COORDINATORS, BE_OR_HAVE];
+
+function hasContent(word: Word): boolean {
+  if (isPunctuation(word) || is(word, "'s", "of", "to", "own", "but")) return false;
+  return !EMPTY.some((table) => among(word, table));
+}
+
+/** The slot of the phrase that starts at a word, if one does, and whether that uses the word up. */
 function opening(
   words: readonly Word[],
   at: number,
   open: Phrase,
-): [slot: string, consumed: boolean] | undefined {
+): [slot: string, usedUp: boolean] | undefined {
   const [word, next] = [words[at] as Word, words[at + 1]];
-  if (is(word, "instead_of") || (is(word, "not") && at > 0)) return ["not", true];
-  if (is(word, "last", "this", "next") && next && (SPANS.test(next.lower) || isCalendar(next))) {
-    return open.terms.length > 0 || open.slot === "" ? ["when", false] : undefined;
-  }
-  if (word.bound || word.name) return undefined;
-  if (TIME_WORDS.test(word.lower))
-    return open.terms.length > 0 || open.slot === "" ? ["when", false] : undefined;
-  if (RECURRENCE.test(word.lower) || is(word, "every"))
-    return open.terms.length > 0 && (next?.tag !== "NOUN" || is(word, "every"))
-      ? ["per", false]
-      : undefined;
-  if (!isPreposition(word) || (is(word, "of") && open.terms.length > 0) || !next) return undefined;
+  const begun = open.terms.length > 0;
+  if (is(word, "instead_of") || (is(word, "not", "no_longer") && at > 0)) return ["not", true];
+  if (opensTime(words, at)) return begun || open.slot === "" ? ["when", false] : undefined;
+  if (is(word, "every") && isCalendar(next)) return ["on", true];
+  if (is(word, "every") || (among(word, RECURRENCES) && next?.tag !== "NOUN"))
+    return begun ? ["per", false] : undefined;
+  if (!isPreposition(word) || !next || (is(word, "of") && begun)) return undefined;
   // "Likes to swim" is "likes swimming".
-  if (
-    is(word, "to") &&
-    next.verb &&
-    next.tag === "VERB" &&
-    next.form === "base" &&
-    open.terms.length === 0
-  )
-    return undefined;
-  return [word.lower, true];
+  if (is(word, "to") && !begun && next.tag === "VERB" && next.form === "base") return undefined;
+  if (words.slice(at + 1).every((each) => among(each, MARKERS))) return undefined;
+  return [is(word, "when") ? "while" : word.lower, true];
+}
+
+/** Whether a word parts two items of a list. "Paris, France" is one place. */
+function partsItems(words: readonly Word[], at: number): boolean {
+  const [before, word, next] = [words[at - 1], words[at], words[at + 1]];
+  if (!next) return false;
+  if (!is(word, ",")) return is(word, "and", "or", "nor", "plus", "but");
+  const apposed =
+    before?.name && next.name && !words.slice(at).some((each) => is(each, "and", "or"));
+  return !apposed && !isPreposition(next) && !among(next, MARKERS) && !is(next, "not", "no_longer");
 }
 
 export function phrasesOf(words: readonly Word[]): Phrase[] {
@@ -80,58 +102,34 @@ export function phrasesOf(words: readonly Word[]): Phrase[] {
   const phrases = [open];
   let headed = false;
   const start = (slot: string, item: number): void => {
-    const aside = ASIDES.has(slot) || slot === "when" || (open.aside === true && slot !== "not");
     // "Not in Rome" rules out Rome, whatever its preposition.
-    open = {
-      slot: open.slot === "not" && open.terms.length === 0 ? "not" : slot,
-      terms: [],
-      item,
-      aside,
-    };
+    const ruledOut = open.slot === "not" && open.terms.length === 0;
+    const aside = ASIDES.has(slot) || slot === "when" || (ASIDES.has(open.slot) && slot !== "not");
+    open = { slot: ruledOut ? "not" : slot, terms: [], item, aside };
     phrases.push(open);
     headed = false;
   };
+
   for (const [at, word] of words.entries()) {
-    const [before, next] = [words[at - 1], words[at + 1]];
-    const [slot, consumed] = opening(words, at, open) ?? [];
-    if (slot !== undefined) start(is(word, "when") ? "while" : slot, open.item);
-    if (consumed) continue;
-    const listed = (among(word, COORDINATORS) && !is(word, "&")) || is(word, ",", "but");
-    if (listed && open.terms.length > 0 && next) {
-      // "Paris, France" is one place, and ", in Paris" no new item.
-      const apposed =
-        is(word, ",") &&
-        before?.name &&
-        next.name &&
-        !words.slice(at).some((each) => is(each, "and", "or"));
-      if (apposed) headed = true;
-      else if (!isPreposition(next) || !is(word, ","))
-        start(open.slot === "not" && !is(word, "or") ? "" : open.slot, open.item + 1);
-    }
-    if (open.terms.length === 0)
-      open.article ??= word.bound
-        ? undefined
-        : (ARTICLES.get(word.lower) ?? (among(word, POSSESSIVES) ? "the" : undefined));
-    if (is(word, "of") && open.terms.length > 0) {
-      open.ofFrame ||= open.article === "the";
+    const [slot, usedUp] = opening(words, at, open) ?? [];
+    if (slot !== undefined) start(slot, open.item);
+    if (usedUp) continue;
+    const begun = open.terms.length > 0;
+    if (begun && partsItems(words, at))
+      start(open.slot === "not" && !is(word, "or") ? "" : open.slot, open.item + 1);
+    else if (begun && is(word, "of", ",")) {
+      open.ofFrame ||= open.article === "the" && is(word, "of");
       headed = true;
-    }
-    if (is(word, "'s")) {
-      for (const [index, term] of open.terms.entries())
-        open.terms[index] = { ...term, owner: true };
+    } else if (is(word, "'s")) {
+      open.terms = open.terms.map((term) => ({ ...term, owner: true }));
       open.article = "the";
+    } else if (hasContent(word)) {
+      const infinitive = is(words[at - 1], "to") && word.verb && word.tag === "VERB";
+      open.terms.push(infinitive ? { ...word, key: word.verb as string, doing: true } : word);
+      if (!headed) open.head = open.terms.at(-1);
+    } else if (!begun) {
+      open.article ??= among(word, POSSESSIVES) ? "the" : ARTICLES.get(word.lower);
     }
-    if (!hasContent(word) || listed || (is(word, "to") && next)) continue;
-    const term =
-      is(before, "to") && word.verb && word.tag === "VERB"
-        ? { ...word, key: word.verb, doing: true }
-        : word;
-    open.terms.push(term);
-    if (!headed) open.head = term;
   }
   return phrases.filter(({ terms }) => terms.length > 0);
-}
-
-export function termsOf(phrases: readonly Phrase[]): Word[] {
-  return phrases.flatMap(({ terms }) => terms);
 }

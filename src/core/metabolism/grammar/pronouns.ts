@@ -1,7 +1,7 @@
 // A memory has to stand alone, so pronouns give way to what they stand for, when that is plain.
 import { SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
 import { PEOPLE } from "../knowledge/nouns.ts";
-import { isPast, mainVerb } from "./main-verb.ts";
+import { isFiniteAuxiliary, isPast, mainVerb } from "./main-verb.ts";
 import {
   among,
   is,
@@ -73,14 +73,8 @@ function thirdPerson(verb: Word): Word {
       lower: irregular,
       form: irregular === "was" ? "past" : "s",
     };
-  if (isAuxiliary(verb)) return verb.gap ? verb : { ...verb, gap, text: verb.lower };
-  if (
-    !verb.verb ||
-    isPast(verb) ||
-    verb.form !== "base" ||
-    (verb.tags.includes("AUX") && verb.key === "hate")
-  )
-    return verb;
+
+  if (!verb.verb || isPast(verb) || verb.form !== "base" || isFiniteAuxiliary(verb)) return verb;
   const text = verb.text.replace(/^\p{L}+/u, (stem) =>
     /[^aeiou]y$/.test(stem)
       ? `${stem.slice(0, -1)}ies`
@@ -115,11 +109,7 @@ export function resolved(
   // From the end, so that a longer replacement moves nothing that is still to be looked at.
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
-    const numeral =
-      word.text === "I" &&
-      words[at - 1]?.name &&
-      words[at - 1]?.gap !== undefined &&
-      !words[at + 1]?.verb;
+    const numeral = word.text === "I" && words[at - 1]?.name && !words[at + 1]?.verb;
     const third =
       at === opening && is(word, "he", "she", "it", "they", "his", "her", "its", "their");
     const meant =
@@ -136,6 +126,9 @@ export function resolved(
       const last = rest.at(-1) ?? first;
       const plural = !last.name && last.lower.endsWith("s");
       if (is(word, "i", "they") && !plural && !is(words[at - 1], "and")) agree(words, at + 1);
+      const next = words[at + 1];
+      if (next && !next.gap && isAuxiliary(next))
+        words[at + 1] = { ...next, gap: " ", text: next.lower };
       const text = isDeterminer(first) ? first.text.toLowerCase() : first.text;
       const owns = is(word, "my", "his", "her", "its", "their")
         ? [{ ...OWNS, borrowed: word.borrowed }]

@@ -5,6 +5,7 @@ import {
   MULTIPLIERS,
   NUMBERS,
   ORDINALS,
+  RATES,
   unitOf,
   WEEKDAYS,
 } from "../knowledge/units.ts";
@@ -13,19 +14,6 @@ import { is, isPreposition, joined, type Word } from "./word.ts";
 type Found = [measure: string, key: string, length: number];
 /** The folded words from some point on. */
 type Ahead = readonly string[];
-
-const PERIODS = new Map(
-  Object.entries({
-    hour: "hourly",
-    hr: "hourly",
-    day: "daily",
-    week: "weekly",
-    month: "monthly",
-    mo: "monthly",
-    year: "yearly",
-    yr: "yearly",
-  }),
-);
 
 function monthOf(word = ""): number {
   const spelled = (month: string): boolean => [month, month.slice(0, 3)].includes(word);
@@ -168,6 +156,11 @@ function amountAt(ahead: Ahead, word: Word, before?: Word): Found | undefined {
 function quantityAt(words: readonly Word[], at: number): Found | undefined {
   const [before, word] = [words[at - 1], words[at] as Word];
   const ahead = words.slice(at, at + 7).map(({ lower }) => lower);
+  if (ahead.slice(0, 3).join(" ") === "the week of") {
+    const [measure, key, length] =
+      dateAt(ahead.slice(3), words[at + 3] ?? word, words[at + 2]) ?? [];
+    if (measure === "date" && length) return [measure, `${key}-week`, length + 3];
+  }
   const found = dateAt(ahead, word, before) ?? timeAt(ahead, before, words[at + 1]);
   if (found) return found;
   const rank = ordinalAt(ahead);
@@ -182,7 +175,7 @@ export function withQuantities(words: readonly Word[]): Word[] {
   const result: Word[] = [];
   for (let at = 0; at < words.length; ) {
     const word = words[at] as Word;
-    const period = PERIODS.get(words[at + 1]?.lower ?? "");
+    const period = RATES.get(words[at + 1]?.lower ?? "");
     const isRate =
       period && is(word, "a", "an", "per") && result.slice(-3).some(({ measure }) => measure);
     const found = isRate ? undefined : quantityAt(words, at);

@@ -1,11 +1,12 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
+import { ADMISSIONS } from "../knowledge/function-words.ts";
 import type { Language } from "../language.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
 import { mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
 import { reasonToIgnore, speechOf, USER } from "./speech.ts";
-import { is, isPunctuation, type Word } from "./word.ts";
+import { among, is, isPunctuation, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -44,10 +45,13 @@ export function statementsOf(language: Language, text: string): Statement[] {
       return /[?？]$/.test(sentence) ? { ...unparsed, ignored: "question" } : unparsed;
     }
     const speech = speechOf(words);
-    const corrects = speech.corrects || correcting;
+    const admits = words.some(
+      (word, at) => among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN",
+    );
+    const corrects = speech.corrects || correcting || admits;
     const ignored = reasonToIgnore(words, speech);
     // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
-    correcting = ignored === "small_talk" && corrects;
+    correcting = (admits && words.length < 8) || (ignored === "small_talk" && corrects);
     if (ignored) return { ...unparsed, ignored };
     if (!isEnglish(speech.words)) return unparsed;
 

@@ -1,46 +1,156 @@
 // Reads the run of auxiliaries and verbs that starts at a clause's main verb.
-import { ASPECTS, SHIFTS } from "../knowledge/events.ts";
-import { BE, DO, HAVE, MODALS, NEGATIONS } from "../knowledge/function-words.ts";
+import { ASPECTS, DEPARTING, NAMING, SHIFTS } from "../knowledge/events.ts";
+import { ASIDES, BE, DO, HAVE, MODALS, NEGATIONS } from "../knowledge/function-words.ts";
 import { TASTES } from "../knowledge/relations.ts";
+import type { Claim, Tense } from "./claim.ts";
 import { isPast } from "./main-verb.ts";
-import {
-  among,
-  is,
-  isAdjective,
-  isAdverb,
-  isAuxiliary,
-  isPreposition,
-  isPunctuation,
-  type Word,
-} from "./word.ts";
+import { opensTime } from "./phrases.ts";
+import { among, is, isAdjective, isAdverb, isAuxiliary, isPreposition, type Word } from "./word.ts";
 
-export interface VerbGroup {
-  /** The key of the verb, or of the adjective in "is allergic to". */
-  relation: string;
-  /** `done` is a change that has happened and still holds: "has moved", "is closed". */
-  tense: "present" | "done" | "past" | "former" | "future";
-  modal?: "unreal" | "able" | "must" | undefined;
-  negated: boolean;
-  passive: boolean;
-  progressive?: boolean;
-  /** It has stopped or started. */
-  changed: boolean;
-  /** Adverbs inside the group. */
+export interface VerbGroup
+  extends Pick<
+    Claim,
+    "relation" | "tense" | "modal" | "negated" | "passive" | "progressive" | "changed"
+  > {
   adverbs: Word[];
-  /** Where the rest of the predicate starts. */
+  /** The word being read; in the end, where the rest of the predicate starts. */
   end: number;
 }
 
-function isParticiple(word: Word | undefined, after: Word | undefined): boolean {
-  if (!word?.verb || word.name) return false;
+/** One step of the reading: the word that it stands on, and the next two that are no adverbs. */
+interface Step {
+  words: readonly Word[];
+  group: VerbGroup;
+  word: Word;
+  next: Word | undefined;
+  after: Word | undefined;
+  nextAt: number;
+}
+type Outcome = "more" | "done" | undefined;
+
+function isParticiple({ words, next, after, nextAt }: Step): boolean {
+  if (!next?.verb || next.name || !(isPast(next) || /^(?:run|read|come|become)\b/.test(next.text)))
+    return false;
   // In "is fried rice", the participle only describes the noun.
   const describes =
-    after !== undefined &&
-    after.tag === "NOUN" &&
+    after?.tag === "NOUN" &&
     !isAdverb(after) &&
-    !/^(?:today|yesterday|name|call)$/.test(after.lower) &&
-    !/^(?:name|call|appoint|elect|make)$/.test(word.verb);
-  return (isPast(word) || is(word, "run", "read", "come", "become")) && !describes;
+    !opensTime(words, nextAt + 1) &&
+    !NAMING.has(next.verb);
+  return !describes || (among(words[nextAt - 1], HAVE) && !next.tags.includes("ADJ"));
+}
+
+function moveTo({ words, group }: Step, to: number, tense?: Tense): "more" {
+  for (const word of words.slice(group.end + 1, to)) {
+    if (among(word, NEGATIONS)) group.negated = true;
+    else if (isAdverb(word) && !is(word, "rather")) group.adverbs.push(word);
+  }
+  group.end = to;
+  if (tense && group.tense === "present") group.tense = tense;
+  return "more";
+}
+
+function finish(step: Step, relation: string, end: number): "done" {
+  moveTo(step, end);
+  step.group.relation = relation;
+  return "done";
+}
+
+const verbFollows = ({ next }: Step): boolean =>
+  next !== undefined && !next.name && (next.verb !== undefined || isAuxiliary(next));
+const infinitiveFollows = ({ next, after }: Step): boolean =>
+  is(next, "to") && after?.form === "base" && (after.verb !== undefined || is(after, "be", "have"));
+
+function modal(step: Step): Outcome {
+  const { words, group, word, next, nextAt } = step;
+  if (!among(word, MODALS) || !verbFollows(step)) return undefined;
+  const would = is(word, "would");
+  if (would && words.slice(group.end, nextAt).some((each) => is(each, "rather")))
+    return finish(step, "prefer", nextAt + 1);
+  // "Would like" is a wish, not a liking.
+  if (would && TASTES.has(next?.verb ?? ""))
+    return finish(step, next?.verb === "prefer" ? "prefer" : "want", nextAt + 1);
+  const mood = MODALS.get(word.lower);
+  if (mood === "future") return moveTo(step, nextAt, "future");
+  group.modal = mood;
+  return moveTo(step, nextAt);
+}
+
+function auxiliary(step: Step): Outcome {
+  const { group, word, next, after, nextAt } = step;
+  if (among(word, DO) && verbFollows(step) && nextAt > group.end + 1)
+    return moveTo(step, nextAt, is(word, "did") ? "past" : undefined);
+  if (among(word, HAVE) && is(next, "got") && !(after && isPast(after) && after.tag === "VERB"))
+    return finish(step, "have", nextAt + 1);
+  if (
+    among(word, HAVE) &&
+    (is(next, "been", "had") ||
+      isParticiple({ ...step, after: is(next, "used", "mixed") ? after : undefined }))
+  ) {
+    return moveTo(step, nextAt, is(word, "had") ? "past" : "done");
+  }
+  if (is(word, "used") && infinitiveFollows(step) && !group.passive) {
+    group.tense = "former";
+    return moveTo(step, nextAt + 1);
+  }
+  return is(word, "going") && infinitiveFollows(step) && after?.tag === "VERB"
+    ? moveTo(step, nextAt + 1, "future")
+    : undefined;
+}
+
+/** "Stopped smoking" is "no longer smokes", and "started smoking" is "now smokes". */
+function aspect(step: Step): Outcome {
+  const { group, word, next, nextAt } = step;
+  const phase = ASPECTS.get(word.verb ?? "");
+  // One who "stopped to smoke" did smoke.
+  const infinitive =
+    infinitiveFollows(step) && (phase === "stop" ? word.verb === "cease" : word.verb !== "switch");
+  if (
+    !phase ||
+    group.passive ||
+    group.negated ||
+    !(infinitive || (next?.form === "ing" && next.verb))
+  )
+    return undefined;
+  moveTo(step, infinitive ? nextAt + 1 : nextAt);
+  group.negated = phase === "stop";
+  group.changed = phase !== "continue";
+  if (group.tense !== "future") group.tense = "present";
+  return "more";
+}
+
+function copula(step: Step): Outcome {
+  const { words, group, word, next, after, nextAt } = step;
+  const gets = word.verb === "get" && isParticiple(step);
+  if (!among(word, BE) && !gets) return undefined;
+  const progressive =
+    next?.form === "ing" && next.verb !== undefined && (next.tag !== "ADJ" || !after);
+  // "Is moving to Rome" has not happened yet.
+  const impending =
+    progressive &&
+    (DEPARTING.has(next.verb ?? "") || (SHIFTS.has(next.verb ?? "") && after !== undefined));
+  const tense = is(word, "was", "were", "got") ? "past" : impending ? "future" : undefined;
+  moveTo(step, nextAt, tense);
+  group.changed ||= gets;
+  group.progressive ||= progressive || is(next, "being");
+  group.passive ||= isParticiple(step);
+  if (progressive || is(next, "being") || isParticiple(step)) return "more";
+  const governs = isPreposition(after) && !among(after, ASIDES) && words[nextAt + 2] !== undefined;
+  return next && !next.name && isAdjective(next) && governs
+    ? finish(step, next.key, nextAt + 1)
+    : "done";
+}
+
+function lexical(step: Step): Outcome {
+  const { group, word } = step;
+  if (isPast(word) && !group.passive && group.tense === "present") group.tense = "past";
+  if (word.verb === "tire_of") Object.assign(group, { tense: "present", changed: true });
+  if (among(word, HAVE)) return finish(step, "have", group.end + 1);
+  return finish(
+    step,
+    word.verb === "call" && group.passive ? "name" : (word.verb ?? word.key),
+    group.end + 1,
+  );
 }
 
 export function verbGroupAt(words: readonly Word[], start: number): VerbGroup {
@@ -49,111 +159,27 @@ export function verbGroupAt(words: readonly Word[], start: number): VerbGroup {
     tense: "present",
     negated: false,
     passive: false,
+    progressive: false,
     changed: false,
     adverbs: [],
     end: start,
   };
-  const skipAdverbs = (from: number): number => {
-    let at = from;
-    while (isAdverb(words[at]) && (at + 1 < words.length || among(words[at], NEGATIONS))) at++;
-    return at;
-  };
-  const advance = (to: number): void => {
-    for (const word of words.slice(group.end + 1, to)) {
-      if (among(word, NEGATIONS)) group.negated = true;
-      else if (isAdverb(word)) group.adverbs.push(word);
-    }
-    group.end = to;
-  };
-  const settle = (tense: VerbGroup["tense"]): void => {
-    if (group.tense === "present") group.tense = tense;
-  };
-
-  for (;;) {
-    const word = words[group.end] as Word;
-    const at = skipAdverbs(group.end + 1);
-    const [next, after] = [words[at], words[at + 1]];
-    const infinitive =
-      is(next, "to") &&
-      (after?.verb !== undefined || is(after, "be", "have")) &&
-      after?.form === "base";
-    const verbFollows =
-      next !== undefined && !next.name && (next.verb !== undefined || isAuxiliary(next));
-    const aspect = ASPECTS.get(word.verb ?? "");
-
-    if (among(word, MODALS) && verbFollows) {
-      const modal = MODALS.get(word.lower);
-      if (modal === "future") settle("future");
-      else if (!is(word, "would") || !TASTES.has(next.verb ?? "")) group.modal = modal;
-      advance(at);
-      // "Would like" is a wish, not a liking.
-      if (is(word, "would") && next.verb === "like")
-        return { ...group, relation: "want", end: at + 1 };
-    } else if (among(word, DO) && verbFollows && at > group.end + 1) {
-      if (is(word, "did")) settle("past");
-      advance(at);
-    } else if (among(word, HAVE) && is(next, "got")) {
-      advance(at);
-      return { ...group, relation: "have", end: at + 1 };
-    } else if (
-      among(word, HAVE) &&
-      (is(next, "been", "had") || isParticiple(next, is(next, "used", "mixed") ? after : undefined))
-    ) {
-      settle(is(word, "had") ? "past" : "done");
-      advance(at);
-    } else if (is(word, "used") && infinitive && !group.passive) {
-      group.tense = "former";
-      advance(at + 1);
-    } else if (is(word, "going") && infinitive && after?.tag === "VERB") {
-      group.tense = "future";
-      advance(at + 1);
-    } else if (
-      aspect &&
-      !group.passive &&
-      ((infinitive && aspect !== "stop" && word.verb !== "switch") ||
-        (next?.form === "ing" && next.verb) ||
-        (infinitive && word.verb === "cease"))
-    ) {
-      if (group.negated) return { ...group, relation: word.verb ?? "", end: group.end + 1 };
-      advance(infinitive ? at + 1 : at);
-      Object.assign(group, {
-        negated: aspect === "stop",
-        changed: aspect !== "continue",
-        tense: group.tense === "future" ? "future" : "present",
-      });
-    } else if (among(word, BE) || (word.verb === "get" && isParticiple(next, after))) {
-      if (is(word, "was", "were", "got")) settle("past");
-      group.changed ||= word.verb === "get";
-      advance(at);
-      const progressive =
-        next?.form === "ing" &&
-        next.verb !== undefined &&
-        (next.tag !== "ADJ" || after === undefined);
-      group.progressive = progressive;
-      if (is(next, "being")) continue;
-      if (isParticiple(next, after)) group.passive = true;
-      else if (progressive)
-        settle(
-          SHIFTS.has(next.verb ?? "") ||
-            (/^(?:leave|quit|sell|join|retire)$/.test(next.verb ?? "") && isPreposition(after))
-            ? "future"
-            : "present",
-        );
-      else if (
-        next &&
-        !next.name &&
-        isAdjective(next) &&
-        isPreposition(after) &&
-        words[at + 2] &&
-        !is(after, "as_of", "since", "because")
-      ) {
-        return { ...group, relation: next.key, end: at + 1 };
-      } else return group;
-    } else {
-      if (isPast(word) && !group.passive) settle("past");
-      const named = word.verb === "call" && group.passive;
-      const relation = among(word, HAVE) ? "have" : named ? "name" : (word.verb ?? word.key);
-      return { ...group, relation: isPunctuation(word) ? "be" : relation, end: group.end + 1 };
-    }
+  for (let outcome: Outcome = "more"; outcome === "more"; ) {
+    let nextAt = group.end + 1;
+    while (
+      isAdverb(words[nextAt]) &&
+      (nextAt + 1 < words.length || among(words[nextAt], NEGATIONS))
+    )
+      nextAt++;
+    const step = {
+      words,
+      group,
+      word: words[group.end] as Word,
+      next: words[nextAt],
+      after: words[nextAt + 1],
+      nextAt,
+    };
+    outcome = modal(step) ?? auxiliary(step) ?? aspect(step) ?? copula(step) ?? lexical(step);
   }
+  return group;
 }

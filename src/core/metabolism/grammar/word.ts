@@ -72,6 +72,11 @@ export function among(word: Word | undefined, table: { has(word: string): boolea
   return word !== undefined && !word.bound && table.has(word.lower);
 }
 
+/** Whether a table knows a word by its key. */
+export function keyIn(word: Word | undefined, table: { has(key: string): boolean }): boolean {
+  return word !== undefined && table.has(word.key);
+}
+
 export function is(word: Word | undefined, ...spellings: string[]): boolean {
   return word !== undefined && !word.bound && spellings.includes(word.lower);
 }

@@ -4,11 +4,14 @@ import { alternatives, wordSet } from "./table.ts";
 /** What a thing can be, one at a time, as in "is open", "has closed" or "we closed it". */
 export const STATES = alternatives({
   health: `work up online green pass healthy fix resolve operational stable restore recover run fine
-    back reachable succeed | fail break down offline red unhealthy crash flaky unstable unreachable degrade`,
-  power: "enable on active activate reactivate | disable off inactive deactivate suspend pause",
+    back reachable succeed | fail break down offline red unhealthy crash flaky unstable unreachable degrade
+    leak faulty damage`,
+  power:
+    "enable on active activate reactivate resume restart | disable off inactive deactivate suspend pause",
   door: "open reopen | close shut resolve fix merge finish do",
-  progress: `pending underway ongoing in_review outstanding await wait draft todo |
-    finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant |
+  progress: `pending underway ongoing in_review outstanding await wait draft todo
+    process open unresolved |
+    finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill |
     cancel abandon reject decline deny withdraw | pause`,
   blockage: "block stick | unblock resolve finish merge do",
   timing: "on_track | delay late overdue",
@@ -21,11 +24,11 @@ export const STATES = alternatives({
   payment: "pay settle refund | unpaid overdue outstanding",
   validity: "valid active renew | expire revoke lapse invalid cancel",
   maturity: "alpha | beta preview | stable ga | deprecate",
-  marriage: "single | engage | marry remarry | divorce separate widow",
-  livelihood: "employ hire | unemployed jobless | retire",
+  marriage: "single | date | engage | marry remarry | divorce separate widow",
+  livelihood: "employ hire work | unemployed jobless | retire",
   pregnancy: "pregnant expect | give_birth",
   life: "alive | dead die",
-  wellness: "sick injure | well healthy recover better",
+  wellness: "sick injure sore | well healthy recover better heal",
   presence: "miss lose | find",
   profit: "profitable | unprofitable",
   hours: "full_time | part_time",
@@ -84,3 +87,16 @@ export const STYLES = wordSet(
 
 /** Choices whose options say when, so that two of them are often two occasions. */
 export const OCCASIONS = wordSet("daytime season workplace");
+
+/** Choices whose options, said of one thing, can be true together: big for a cat, small for a dog. */
+export const MATTERS_OF_DEGREE = wordSet(
+  "size compass length tone skill transport pet drink daytime language",
+);
+
+/** Choices in which to take up one option is seldom to give up another. */
+export const COMBINABLE = wordSet("drink color pet season kin");
+
+/** States that wait for something to happen. */
+export const UNSETTLED = wordSet(`
+  pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
+  fail break down offline leak faulty sick injure miss unpaid overdue delay pause`);

@@ -12,12 +12,12 @@ export const ASPECTS = wordMap({
 export const SHIFTS = wordMap({
   place: "move transfer emigrate",
   choice:
-    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite shift go_back",
+    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite shift pin",
   amount: `increase decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
     climb extend shorten adjust set reset revise correct cap`,
   time: "push postpone reschedule delay slip defer",
   role: "promote demote",
-  holder: "reassign hand_over",
+  holder: "reassign hand_over pass",
   name: "rename rebrand",
 });
 export type Shift = NonNullable<ReturnType<typeof SHIFTS.get>>;
@@ -31,13 +31,13 @@ export const SHIFTED: Readonly<Record<Shift, ReadonlySet<string>>> = {
   amount: wordSet("be set"),
   time: wordSet("be due schedule"),
   role: wordSet("be"),
-  holder: wordSet("assign own manage lead report"),
-  name: wordSet("name"),
+  holder: wordSet("be assign own manage lead report"),
+  name: wordSet("name be"),
 };
 
 /** Relations that a switch may have ended, though they can hold several values. */
 export const CHOICES = wordSet(
-  "use prefer drive take drink work study attend subscribe pay rely wear",
+  "use prefer drive take drink work study attend subscribe pay rely wear commute",
 );
 
 /** Stands for any relation but an attitude. */
@@ -47,12 +47,13 @@ export const ANY_RELATION = "*";
 export const ENDINGS = wordMap({
   [ANY_RELATION]: `quit drop abandon ditch cancel remove uninstall discontinue stop end terminate
     unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
-  "work employ be live study attend belong play teach lead manage volunteer": "leave fire",
+  "work employ be live study attend belong play teach lead manage volunteer rent": "leave fire",
+  "own lead manage maintain run handle chair": "hand_over",
   "have own drive ride use live hold": "sell donate",
   "have own": "lose return",
   "owe have pay": "repay settle",
   "study attend be enroll enrol": "graduate",
-  "read write work study take train watch build learn do": "finish",
+  "read write work study take train watch build learn do be": "finish",
   "marry spouse date engage live": "divorce break_up separate",
   "have suffer": "recover",
   "allergic have": "outgrow",
@@ -70,17 +71,20 @@ export const BEGINNINGS = wordMap({
   work: "join hire",
   like: "warm_to",
   be: "become turn",
+  marry: "marry",
+  engage: "engage",
 });
 
 /** Verbs that put somebody in a role. */
-export const APPOINTING = wordSet("appoint elect name hire promote make take_over succeed replace");
+export const APPOINTING = wordSet("appoint elect name hire promote make");
 export const REPLACING = wordSet("replace succeed supersede swap");
 
 /** Events after which nothing that was going on for their subject goes on. */
 export const FINAL_EVENTS = wordMap({
   death: "die euthanize",
   closure: "shut_down dissolve liquidate disband fold",
-  removal: "decommission demolish discontinue sunset delete cancel scrap retire destroy remove",
+  removal:
+    "decommission demolish discontinue sunset delete cancel scrap retire destroy remove terminate revoke",
 });
 
 export const ACQUIRING = wordSet("acquire buy take_over absorb");
@@ -88,3 +92,35 @@ export const ACQUIRING = wordSet("acquire buy take_over absorb");
 export const INDEPENDENCE = wordSet(`
   raise funding fund fundraise valuation value independent independently standalone bootstrap
   seed series investor runway ipo privately startup back`);
+
+/** Verbs whose subject takes a role from somebody else. */
+export const SUCCEEDING = wordSet("take_over succeed replace");
+export const TAKING_A_JOB = wordSet("have get take start accept land find");
+
+/** Endings that need no object: who has graduated no longer studies anywhere. */
+export const ENDS_BY_ITSELF = wordSet("graduate divorce break_up separate");
+
+/** "Is leaving" tells of what is to come. */
+export const DEPARTING = wordSet("leave quit retire join shut_down");
+
+/** After these a noun is a name or a title, as in "was elected mayor". */
+export const NAMING = wordSet("name call appoint elect make rename spell");
+
+/** In an order, verbs that say nothing themselves: "give me tables" asks for tables. */
+export const LIGHT_ORDERS = wordSet("use give send include add put show do want");
+
+/** Verbs that tell of a change without saying what it ends. */
+export const CHANGING = wordSet("change switch replace swap move update end stop finish over");
+
+/** Events as nouns, by their verb, and the verbs that say that one has taken place. */
+export const EVENT_NOUNS = wordMap({
+  divorce: "divorce",
+  acquire: "acquisition takeover",
+  quit: "resignation",
+  move: "move relocation",
+  migrate: "migration",
+  switch: "switch",
+  sell: "sale",
+  promote: "promotion",
+});
+export const ACCOMPLISHING = wordSet("finish finalize finalise get make close");

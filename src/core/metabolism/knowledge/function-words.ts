@@ -39,25 +39,30 @@ export const MARKERS = wordMap({
     actually recently newly just`,
   additive: "also too additionally",
   unreal: `maybe perhaps possibly probably someday hopefully supposedly allegedly reportedly
-    hypothetically potentially eventually`,
+    hypothetically potentially eventually almost nearly`,
   temporary: "temporarily briefly",
   filler: `really very quite truly definitely absolutely totally completely still currently
     presently already officially successfully please pls plz kindly simply basically honestly
     indeed certainly entirely fully much yet ever there what both then so approximately roughly
-    exactly apparently though`,
+    exactly apparently though anyone anybody anything`,
 });
 
 /** What may open a sentence without being part of it. A comma or colon may follow. */
 export const OPENERS = wordMap({
   correction: "actually correction scratch_that turns_out",
   plain: `also and but so btw fyi oh ok okay hey hi hello anyway additionally however meanwhile
-    furthermore moreover yes yeah yep um hmm by_the_way`,
+    furthermore moreover yes yeah yep um hmm by_the_way as_i_said`,
 });
 /** Openers only when a comma or a colon follows, as they are ordinary words too. */
 export const PUNCTUATED_OPENERS = wordMap({
   correction: "sorry wait no nope oops whoops update edit erratum clarification my_mistake",
   plain: "well note reminder remember news heads_up ps plus right thanks great sure look listen",
 });
+
+/** Anywhere in a sentence, these own up to a mistake, and make a correction of it and of the next. */
+export const ADMISSIONS = wordSet(
+  "typo mistyped misread misspoke misheard misremembered mistaken wrong correction changed_my_mind",
+);
 
 /** Verbs that pass a statement on as true. */
 export const REPORTING = wordSet(`

@@ -8,9 +8,10 @@ export const VERB_IDIOMS = wordMap({
   tire_of: "go_off",
   warm_to: "come_round_to come_around_to warm_to warm_up_to",
   quit: "give_up step_down stand_down drop_out walk_away",
-  drop: "get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
+  drop: "cut_out get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
   sell: "give_away sell_off trade_in",
-  switch: "cut_over switch_over change_over swap_over move_over switch_back go_back_to roll_back",
+  switch:
+    "cut_over go_over switch_over change_over swap_over move_over switch_back go_back_to roll_back",
   move: "move_back push_back bring_forward move_up push_out move_forward",
   increase: "go_up put_up scale_up bump_up",
   decrease: "come_down scale_down cut_back",
@@ -37,6 +38,7 @@ export const VERB_IDIOMS = wordMap({
   go_by: "go_by",
   point_out: "point_out",
   let_know: "let_me_know let_us_know",
+  recover: "clear_up",
   rely: "depend_on rely_on",
 });
 
@@ -87,6 +89,9 @@ export const FIXED_IDIOMS = wordMap({
   heads_up: "heads_up quick_update good_news bad_news big_news",
   scratch_that:
     "scratch_that i_was_wrong i_misspoke change_of_plan change_of_plans to_clarify i_meant",
+  as_i_said:
+    "as_i_said like_i_said as_i_mentioned as_you_know just_a_reminder_that a_reminder_that",
+  changed_my_mind: "changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
   my_mistake: "my_mistake my_bad",
   turns_out: "turns_out it_turns_out",
 });
@@ -97,6 +102,9 @@ export const SYNONYMS = wordMap({
   prefer: "favor favour",
   live: "reside dwell",
   locate: "situate",
+  allergic: "allergy",
+  owner: "ownership",
+  deliver: "delivery",
   buy: "purchase",
   start: "begin commence",
   finish: "complete",

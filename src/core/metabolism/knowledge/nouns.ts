@@ -10,7 +10,8 @@ export const ATTRIBUTES = wordSet(`
   genre style format mode theme plan tier port password code pin id url domain branch region storage
   capital religion nationality occupation profession job role position sport field major goal target
   dose dosage score rank rating value amount method policy period duration term diet pronoun valuation
-  revenue population category setting schedule handle username continent country city hometown`);
+  revenue population category setting schedule handle username continent country city hometown
+  headquarters provider carrier retention ownership tongue`);
 
 /** With one of these, any noun names a single thing. */
 export const SINGLING = wordSet(
@@ -52,7 +53,7 @@ export const SPEAKERS = wordSet("user we team");
 export const LIGHT_NOUNS = wordSet(`
   service application system project repository server tool platform pool cluster instance team
   company corp corporation inc ltd llc co gmbh plc group mr mrs ms professor meeting session plan
-  tier account subscription membership support feature flag job process number`);
+  tier account subscription membership support feature flag job process number worker time all count`);
 
 /** Nouns for the form that something takes: to hate tables is to hate table summaries. */
 export const FORMS = wordSet(`
@@ -94,3 +95,42 @@ export const PLACE_SIZES = wordMap({
   building: "building tower hall house block campus wing hotel center",
   room: "room floor suite desk",
 });
+
+export const YOUTH = wordSet(
+  "child teenager teen student boy girl youth college school university",
+);
+
+/** What may stand before a name without being part of it: "competitor Acme". */
+export const TITLES = wordSet(`
+  competitor rival customer client vendor supplier partner startup company firm investor colleague
+  friend neighbor project product service team doctor professor mr mrs ms coach manager aunt uncle
+  cousin tenant patient student candidate`);
+
+/** Properties that so many things have that "my number" need not be "my locker number". */
+export const VAGUE_ATTRIBUTES = wordSet(
+  "number name date time day size code id address password pin account",
+);
+
+/** Properties whose value is an adjective. Of any other, an adjective is only a remark. */
+export const GRADED_ATTRIBUTES = wordSet(
+  "status state level priority severity stage mode color setting theme tier",
+);
+
+/** Properties of which there can be several at a time. */
+export const OPEN_ATTRIBUTES = wordSet("goal target policy plan language sport field role");
+
+/** To be one "of" something is to be it of one thing, as a rule. */
+export const AFFILIATIONS = wordSet(
+  "citizen native resident national subsidiary division part member",
+);
+
+/** What one is "in" or "on" one of at a time. */
+export const POSITIONS = wordSet(
+  "floor room building plan tier version grade year level branch port",
+);
+
+export function isKnownNoun(key: string): boolean {
+  return [ATTRIBUTES, OFFICES, OCCUPATIONS, LIGHT_NOUNS, SEVERAL].some((table) => table.has(key));
+}
+
+export const FORMER = wordSet("old former previous original");

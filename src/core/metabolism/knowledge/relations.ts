@@ -15,6 +15,7 @@ export const SINGLE_VALUED = wordMap({
   to: "marry engage report assign set default belong point pin",
   "with at": "bank insure",
   "with to": "register",
+  for: "play",
   by: "own manage lead head chair power supervise coach",
   under: "license",
   from: "come come_from",
@@ -45,12 +46,12 @@ export const MANY_VALUED = wordSet(`
 export const ORIGINS = wordSet(`
   bear die bury found establish create develop invent design build write compose direct produce
   perform publish release make manufacture discover paint record educate install form launch
-  incorporate grow_up`);
+  incorporate grow_up premiere premier debut originate compile`);
 
 /** What a person feels or knows. It outlasts having, using or leaving the thing. */
 export const ATTITUDES = wordSet(`
   like prefer want know miss remember admire recommend interest afraid allergic familiar
-  understand trust need learn`);
+  understand trust need`);
 export const TASTES = wordSet("like prefer want");
 
 /** Verbs that say the opposite of another. */
@@ -58,7 +59,7 @@ export const NEGATIVES = wordMap({
   like: "hate tire_of",
   have: "lack",
   allow: "forbid prohibit ban disallow",
-  employ: "unemployed jobless",
+  work: "unemployed jobless",
 });
 
 /** To deny the first is to deny the others too: who does not like a thing does not prefer it. */
@@ -89,10 +90,10 @@ export const SCHEDULING = wordSet(`
 export const ATTRIBUTE_OF = wordMap({
   price: "cost",
   weight: "weigh",
-  salary: "earn",
+  salary: "earn make",
   deadline: "due",
   manager: "report",
-  name: "name go_by",
+  name: "name go_by spell",
   expiry: "expire",
   storage: "store",
   spouse: "marry",
@@ -113,3 +114,46 @@ export const ROLE_OF = wordMap({
   captain: "captain",
   handler: "handle responsible",
 });
+
+/** Relations that hold both ways. */
+export const MUTUAL = wordSet(
+  "marry engage date divorce break_up separate friend border meet relate",
+);
+
+/** With these, "for a week" says how long something lasts, and so that it will pass. */
+export const STAYING = wordSet(
+  "be stay live work move go close shut_down disable pause switch use",
+);
+
+/** Relations that answer the same question as another. */
+export const KINDRED = wordMap({
+  be: "locate base headquarters sit set schedule hold keep",
+  work: "employ",
+  host: "deploy",
+  write: "implement",
+});
+
+/** Verbs that add nothing to their preposition or their noun: "is located in", "is called". */
+export const LINKING = wordSet("be have name");
+
+/** What happens on several days of the week, so that another day replaces none. */
+export const RECURRING = wordSet("open close run meet go");
+
+/** Relations that hold one name, but any number of ordinary things: "runs on tags". */
+export const LOOSELY_SINGLE = wordSet(
+  "work study belong run build host deploy store keep hold report play listen",
+);
+
+/** Relations to a range of things, so that "offers 3 sizes" need not replace "offers 5". */
+export const OFFERING = wordSet("like support offer sell accept include know stock");
+
+/** Events that happen once to their subject, in one place and at one time. */
+export const ONCE_ONLY = wordSet("bear die bury found establish invent incorporate grow_up");
+
+/** Beside the choices and the relations with one value, what "dropped X" or "quit X" ends. */
+export const HABITS = wordSet(`
+  have be support offer play eat do sell include accept go run provide follow coach teach smoke rent
+  learn read watch maintain own lead manage chair practice practise`);
+
+/** Relations that cannot outlast their object. */
+export const DEPENDING = wordSet("have own use work live marry subscribe attend run host");

@@ -1,4 +1,5 @@
 // Numbers, units and the calendar, as they are spelled.
+import { wordMap, wordSet } from "./table.ts";
 
 const numbered = (text: string, first: number, step = 1): [string, number][] =>
   text.split(/\s+/).map((word, at) => [word, first + at * step]);
@@ -120,3 +121,18 @@ const UNITS = new Map(
 export function unitOf(word: string): Unit | undefined {
   return UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, "")) : undefined);
 }
+
+export const RELATIVE_DAYS = wordSet("today yesterday tonight tomorrow earlier");
+/** What "last", "this" and "next" make a time of. */
+export const PERIODS = wordSet(`
+  week month year quarter night morning afternoon evening weekend sprint release spring summer
+  autumn winter season term semester`);
+export const RECURRENCES = wordSet("hourly daily nightly weekly monthly yearly overnight");
+/** The recurrence that "a" or "per" makes of each, after an amount. */
+export const RATES = wordMap({
+  hourly: "hour hr",
+  daily: "day",
+  weekly: "week wk",
+  monthly: "month mo",
+  yearly: "year yr",
+});

@@ -1,14 +1,19 @@
-// What a new text does to an old one.
+// What a new text does to an old one: every rule, on every reading of every clause.
 import type { Analysis, Assertion } from "../analysis.ts";
-import type { Claim } from "../grammar/claim.ts";
-import { termsOf } from "../grammar/phrases.ts";
-import { hasHappened } from "../grammar/readings.ts";
+import { settled } from "../grammar/aftermath.ts";
+import { type Claim, hasHappened, holdsNow, valuesOf } from "../grammar/claim.ts";
+import { inSlot } from "../grammar/phrases.ts";
+import { is } from "../grammar/word.ts";
 import { TASTES } from "../knowledge/relations.ts";
-import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
-import { denial, opposition, rejection } from "./denial.ts";
-import { overtaking, replacement, shift, targetOf } from "./events.ts";
+import { type Certainty, least, maybeIf, most, NO, SURE } from "./certainty.ts";
+import { denial } from "./denial.ts";
+import { opposition } from "./opposition.ts";
+import { overtaking } from "./overtaking.ts";
+import { rejection, replacement } from "./rejection.ts";
 import { saysTheSame } from "./repeat.ts";
+import { revision } from "./revision.ts";
 import { rivalry } from "./rivalry.ts";
+import { shift } from "./shift.ts";
 import { isPerson } from "./subjects.ts";
 
 export type Effect = "contradicts" | "overtakes" | "disputes";
@@ -20,142 +25,7 @@ export interface Occasion {
   corrects: boolean;
 }
 
-/** Where a claim's dates put it. A date that is its value, as in "is due in May", puts it nowhere. */
-function periodOf(claim: Claim, at: number): "long ago" | "to come" | undefined {
-  if (claim.bygone) return "long ago";
-  const dating = [...claim.phrases, ...claim.asides, ...(claim.dated ?? [])].filter(
-    ({ slot }) => slot !== "to" && slot !== "since" && slot !== "until",
-  );
-  const today = new Date(at);
-  for (const { slot, terms } of dating) {
-    const [year, month, day] =
-      terms
-        .find(({ measure }) => measure === "date")
-        ?.key.split("-")
-        .map(Number) ?? [];
-    const starts = /^(?:from|as_of|when)$/.test(slot);
-    if (starts && terms.some(({ lower }) => lower === "next" || lower === "tomorrow"))
-      return "to come";
-    if (!year) continue;
-    if (year < today.getUTCFullYear() - 1 && (claim.implied || hasHappened(claim)))
-      return "long ago";
-    if (starts && Date.UTC(year, (month || 1) - 1, day || 1) > at && !hasHappened(claim))
-      return "to come";
-  }
-  return undefined;
-}
-
-const holdsNow = ({ tense }: Claim): boolean => tense === "present" || tense === "done";
-
-function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
-  const period = periodOf(fresh, at);
-  if (period === "to come") return NO;
-  if (period || (targetOf(old) && periodOf(old, at)))
-    return old.tense === "past" && !targetOf(old) ? rivalry(old, fresh) : NO;
-  // "Used to smoke" says that it has stopped.
-  if (fresh.tense === "former")
-    return holdsNow(old) && !old.negated && !fresh.negated
-      ? denial(old, {
-          ...fresh,
-          negated: true,
-          changed: termsOf(old.phrases).length === termsOf(fresh.phrases).length,
-        })
-      : NO;
-  const both =
-    (holdsNow(old) || (old.tense === "future" && old.negated)) &&
-    (holdsNow(fresh) || (fresh.tense === "future" && fresh.negated && fresh.changed));
-  const corrected = old.tense === fresh.tense && (old.tense === "future" || fresh.corrects);
-  // An event stays true as history, whatever a later one undoes.
-  const history = old.implied && old.changed && fresh.implied;
-  return most(
-    history && old.negated !== fresh.negated ? NO : both || corrected ? denial(old, fresh) : NO,
-    holdsNow(old) && fresh.tense !== "future" ? opposition(old, fresh) : NO,
-    holdsNow(fresh) || corrected ? rejection(old, fresh) : NO,
-    rivalry(old, fresh),
-    shift(old, fresh),
-    replacement(old, fresh),
-  );
-}
-
-/** The state that an old shift left: after "moved to X", one is in X. */
-function settled(old: Claim): Claim[] {
-  const target = hasHappened(old) ? targetOf(old) : undefined;
-  if (!target) return [];
-  const dated = old.phrases.filter((phrase) => phrase !== target && phrase.slot !== "from");
-  const moved = /^(?:move|emigrate)$/.test(old.relation) && !target.head?.measure;
-  const relations = moved
-    ? ["live", "be"]
-    : /^(?:switch|migrate)$/.test(old.relation)
-      ? ["use", "be"]
-      : ["be"];
-  return relations.map((relation) => ({
-    ...old,
-    relation,
-    tense: "present",
-    passive: false,
-    implied: true,
-    dated,
-    phrases: [{ ...target, slot: moved ? "in" : "" }],
-  }));
-}
-
-function judge(
-  old: Assertion,
-  fresh: Analysis,
-  occasion: Occasion,
-): { certainty: Certainty; overtaken: boolean } {
-  let [contradicted, overtaken]: [Certainty, Certainty] = [NO, NO];
-  const contrast = isContrast(fresh.assertions.map(({ readings }) => readings[0]));
-  const before = [
-    ...old.readings,
-    ...old.readings.flatMap(settled).filter((state) => !periodOf(state, occasion.at)),
-  ];
-  for (const reading of fresh.assertions.flatMap(({ readings }) => readings)) {
-    const claim = {
-      ...reading,
-      changed: reading.changed || occasion.corrects || contrast,
-      corrects: occasion.corrects,
-    };
-    if (claim.modal === "unreal") continue;
-    // What holds for a few days is no reason to forget what holds the rest of the time.
-    const limit = claim.temporary ? maybeIf(!isPerson(claim)) : SURE;
-    for (const known of before) {
-      if (known.modal === "unreal" || known.tense === "former" || known.bygone) continue;
-      if (known.implied && periodOf(known, occasion.at) === "long ago") continue;
-      contradicted = most(contradicted, least(limit, contradiction(known, claim, occasion.at)));
-      overtaken = most(overtaken, least(limit, overtaking(known, claim)));
-    }
-  }
-  const [literal] = old.readings;
-  const event =
-    literal !== undefined && hasHappened(literal) && !literal.passive && !occasion.corrects;
-  return {
-    certainty: most(contradicted, overtaken),
-    overtaken:
-      overtaken > contradicted || overtaken === SURE || (event && targetOf(literal) !== undefined),
-  };
-}
-
-export function effectOf(old: Analysis, fresh: Analysis, occasion: Occasion): Effect | undefined {
-  const restated = (known: Assertion): boolean =>
-    fresh.assertions.some((each) => saysTheSame(known, each));
-  const open = old.assertions.filter((known) => !restated(known));
-  const verdicts = open.map((known) => ({ known, ...judge(known, fresh, occasion) }));
-  const strongest = most(...verdicts.map(({ certainty }) => certainty));
-  if (strongest === NO) return undefined;
-
-  // A memory falls whole, so every part that could stand alone has to be false or said again.
-  // "Hates X and wants Y" is one preference, and falls with either half.
-  const oneTaste = isContrast(old.assertions.map(({ readings }) => readings[0]));
-  const whole =
-    oneTaste || verdicts.every(({ known, certainty }) => certainty === SURE || !known.independent);
-  if (least(strongest, sureIf(whole && !old.partial)) === MAYBE) return "disputes";
-  return verdicts.some(({ certainty, overtaken }) => certainty === SURE && !overtaken)
-    ? "contradicts"
-    : "overtakes";
-}
-
-/** Whether two clauses reject one thing and ask for another. */
+/** Whether two clauses reject one thing and ask for another, which makes them one preference. */
 export function isContrast(claims: readonly (Claim | undefined)[]): boolean {
   const [a, b] = claims;
   if (!a || !b || claims.length !== 2 || a.head?.key !== b.head?.key || a.negated === b.negated)
@@ -163,4 +33,112 @@ export function isContrast(claims: readonly (Claim | undefined)[]): boolean {
   return (
     TASTES.has(a.relation) && TASTES.has(b.relation) && (a.negated ? b : a).relation !== "like"
   );
+}
+
+/** Where a claim's dates put it. A date that is its value, as in "is due in May", puts it nowhere. */
+function periodOf(claim: Claim, at: number): "long ago" | "to come" | undefined {
+  if (claim.bygone) return "long ago";
+  for (const phrase of [...claim.phrases, ...claim.asides]) {
+    if (inSlot(phrase, "to", "since", "until")) continue;
+    const starts = inSlot(phrase, "from", "as_of", "when") && !hasHappened(claim);
+    if (starts && phrase.terms.some((word) => is(word, "next", "tomorrow"))) return "to come";
+    const [year, month, day] =
+      phrase.terms
+        .find(({ measure }) => measure === "date")
+        ?.key.split("-")
+        .map(Number) ?? [];
+    if (!year) continue;
+    if (year < new Date(at).getUTCFullYear() - 1 && (claim.implied || hasHappened(claim)))
+      return "long ago";
+    if (starts && Date.UTC(year, (month || 1) - 1, day || 1) > at) return "to come";
+  }
+  return undefined;
+}
+
+function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
+  const period = periodOf(fresh, at);
+  // News of long ago can only dispute another account of long ago.
+  if (period)
+    return period === "long ago" && old.tense === "past"
+      ? most(rivalry(old, fresh), rejection(old, fresh))
+      : NO;
+  // "Used to smoke" says that it has stopped, but "used to run" leaves room for "runs on Sundays".
+  if (fresh.tense === "former") {
+    const same = valuesOf(old).length === valuesOf(fresh).length;
+    return holdsNow(old) && !old.negated && !fresh.negated && same
+      ? denial(old, { ...fresh, negated: true })
+      : NO;
+  }
+  const ceasing = fresh.tense === "future" && fresh.negated && fresh.changed;
+  const sameTime =
+    (holdsNow(old) && (holdsNow(fresh) || ceasing)) ||
+    (old.tense === fresh.tense && (old.tense === "future" || fresh.corrects));
+  // "Bought the house" stays true as history after "sold the house".
+  const twoEvents = old.implied && old.changed && fresh.implied;
+  return most(
+    sameTime && !twoEvents ? denial(old, fresh) : NO,
+    holdsNow(fresh) || old.tense === fresh.tense ? rejection(old, fresh) : NO,
+    opposition(old, fresh),
+    rivalry(old, fresh),
+    shift(old, fresh),
+    replacement(old, fresh),
+    revision(old, fresh),
+  );
+}
+
+interface Verdict {
+  contradicted: Certainty;
+  overtaken: Certainty;
+}
+
+function judge({ readings }: Assertion, news: readonly Claim[], at: number): Verdict {
+  const verdict: Verdict = { contradicted: NO, overtaken: NO };
+  const left = readings.flatMap(settled);
+  for (const old of [...readings, ...left]) {
+    if (
+      old.modal === "unreal" ||
+      old.tense === "former" ||
+      old.bygone ||
+      (old.implied && periodOf(old, at) === "long ago")
+    )
+      continue;
+    for (const fresh of news) {
+      // What holds for a few days is no reason to forget what holds the rest of the time.
+      const limit = fresh.temporary ? maybeIf(!isPerson(fresh)) : SURE;
+      const contradicted = least(limit, contradiction(old, fresh, at));
+      // An earlier move did happen, so a later one overtakes it without making it false.
+      if (left.includes(old)) verdict.overtaken = most(verdict.overtaken, contradicted);
+      else verdict.contradicted = most(verdict.contradicted, contradicted);
+      verdict.overtaken = most(verdict.overtaken, least(limit, overtaking(old, fresh)));
+    }
+  }
+  return verdict;
+}
+
+const literal = ({ assertions }: Analysis): (Claim | undefined)[] =>
+  assertions.map(({ readings }) => readings[0]);
+
+export function effectOf(
+  old: Analysis,
+  fresh: Analysis,
+  { at, corrects }: Occasion,
+): Effect | undefined {
+  const changed = corrects || isContrast(literal(fresh));
+  const news = fresh.assertions
+    .flatMap(({ readings }) => readings)
+    .filter(({ modal }) => modal !== "unreal")
+    .map((claim) => ({ ...claim, changed: claim.changed || changed, corrects }));
+  const verdicts = old.assertions
+    .filter((known) => !fresh.assertions.some((each) => saysTheSame(known, each)))
+    .map((known) => ({ independent: known.independent, ...judge(known, news, at) }));
+  const certaintyOf = ({ contradicted, overtaken }: Verdict): Certainty =>
+    most(contradicted, overtaken);
+  if (!verdicts.some(certaintyOf)) return undefined;
+
+  // A memory falls whole, so each part of it that could stand alone has to be false or said again.
+  const parts = verdicts.filter(({ independent }) => independent);
+  const falls = (verdict: Verdict): boolean => certaintyOf(verdict) === SURE;
+  const whole = isContrast(literal(old)) || parts.every(falls);
+  if (!verdicts.some(falls) || !whole || old.partial) return "disputes";
+  return verdicts.some(({ overtaken }) => overtaken === SURE) ? "overtakes" : "contradicts";
 }

@@ -1,42 +1,28 @@
 // Whether a new text says only what an old one says. A false repeat loses a fact in silence, so
 // every word with content has to match, and no two of them may have changed places.
 import type { Analysis, Assertion } from "../analysis.ts";
-import type { Claim } from "../grammar/claim.ts";
-import { type Phrase, termsOf } from "../grammar/phrases.ts";
+import { type Claim, valuesOf } from "../grammar/claim.ts";
+import { termsOf } from "../grammar/phrases.ts";
 import { active, inverted } from "../grammar/readings.ts";
 import { among, is, type Word } from "../grammar/word.ts";
 import { ARTICLES, NEGATIONS, PLAIN_PREPOSITIONS } from "../knowledge/function-words.ts";
-import { wordSet } from "../knowledge/table.ts";
-
-/** Relations that hold both ways. */
-const MUTUAL = wordSet("marry engage date friend border meet relate");
-/** Verbs that add nothing to their preposition or their noun: "is located in", "is called". */
-const LINKING = wordSet("be have locate base name");
+import { LINKING, MUTUAL } from "../knowledge/relations.ts";
+import { plainRelation } from "./rivalry.ts";
 
 const spelled = ({ key, doing }: Word): string => (doing ? `${key}~` : key);
 
-function plainest(claim: Claim): Claim {
-  return active(claim) ?? inverted(claim) ?? claim;
-}
-
 function contentOf(claim: Claim): string[] {
   const phrases = [...claim.phrases, ...claim.asides];
-  const owned = claim.subject.some(({ key }) => key === "user");
-  const terms = [
-    ...claim.subject,
-    ...termsOf(phrases).filter(({ key }) => !owned || key !== "user"),
-  ];
-  // A note that leaves out its subject is about the user.
-  const subject = claim.subject.length === 0 && !claim.imperative ? ["user"] : [];
+  const slots = [...phrases, ...claim.subject].flatMap(({ slot }) => slot ?? []);
+  const relation =
+    claim.relation === "work" && phrases[0]?.slot === "as" ? "be" : plainRelation(claim);
   return [
-    ...subject,
-    ...terms.map(spelled),
-    ...claim.subject.flatMap(({ slot }) => (slot && slot !== "to" ? slot : [])),
+    // A note that leaves out its subject is about the user.
+    ...(claim.subject.length === 0 && !claim.imperative && claim.relation !== "be" ? ["user"] : []),
+    ...[...claim.subject, ...termsOf(phrases)].map(spelled),
     ...claim.rejected.map((word) => `not ${spelled(word)}`),
-    ...phrases
-      .map(({ slot }) => slot)
-      .filter((slot) => !PLAIN_PREPOSITIONS.has(slot) && !/^(?:|how|when)$/.test(slot)),
-    claim.relation,
+    ...slots.filter((slot) => !PLAIN_PREPOSITIONS.has(slot) && !["", "how", "when"].includes(slot)),
+    relation,
   ].filter((key) => !LINKING.has(key));
 }
 
@@ -47,73 +33,75 @@ export function gistOf({ readings: [claim], words }: Assertion): string {
       .filter((word) => !among(word, ARTICLES))
       .map(spelled)
       .join(" ");
-  const tense = /^(?:past|former|future)$/.test(claim.tense) ? claim.tense : "";
-  // Negations are counted, since "no longer hates" is not "likes".
-  const denials = words.filter((word) => among(word, NEGATIONS)).length;
+  const has = (spelling: string): boolean => words.some((word) => is(word, spelling));
+  // "No longer hates" is not "likes".
+  const twiceNegated =
+    !claim.negated && claim.rejected.length === 0 && words.some((word) => among(word, NEGATIONS));
+  const tense =
+    claim.tense === "done" && ["be", "have", "live", "work"].includes(claim.relation)
+      ? "done"
+      : claim.tense === "done"
+        ? claim.progressive
+          ? "present"
+          : "past"
+        : claim.tense;
   const manner = [
     tense,
     claim.modal,
     claim.negated,
-    !claim.negated && denials > 0 && claim.rejected.length === 0,
-    claim.additive && words.some((word) => is(word, "another")),
-    words.some((word) => is(word, "or")),
+    twiceNegated,
+    claim.temporary,
+    has("another"),
+    has("or"),
   ];
   return `${manner.join()}|${[...new Set(contentOf(claim))].sort().join(" ")}`;
 }
 
-/** The part that each word plays. */
-function placesIn(claim: Claim): Map<string, string> {
-  const places = new Map<string, string>();
+/** The part that each word plays, with the voice and the order of "X is Y" evened out. */
+function placesIn(said: Claim): Map<string, string> {
+  const claim = active(said) ?? inverted(said) ?? said;
+  // In "5 to 10" and "10 to 5", only their order tells the numbers apart.
+  const quantities = [...claim.subject, ...valuesOf(claim)].filter(({ measure }) => measure);
+  const rank = (word: Word): number =>
+    quantities.filter(({ measure }) => measure === word.measure).indexOf(word);
   // In "tea at home and coffee at work", it matters which item a word is in.
   const items = new Set(claim.phrases.map(({ item }) => item)).size;
-  const paired = items > 1 && termsOf(claim.phrases).length > items;
-  const place = ({ slot, item }: Phrase, word: Word): string =>
-    `${slot} ${paired ? item : ""} ${word.owner ?? ""}`;
-  const quantities = termsOf(claim.phrases).filter(({ measure }) => measure);
-  for (const phrase of claim.phrases) {
-    for (const word of phrase.terms) {
-      const rank = word.measure
-        ? quantities.filter(({ measure }) => measure === word.measure).indexOf(word)
-        : "";
-      places.set(word.key, `${place(phrase, word)} ${rank}`);
-    }
-  }
-  const listed =
-    claim.subject.every(({ name, key }) => name || key === "user") &&
-    !claim.subject.some(({ owner }) => owner);
-  for (const word of claim.subject) {
-    const rank = word.measure ? claim.subject.filter(({ measure }) => measure).indexOf(word) : "";
-    places.set(
+  const paired = items > 1 && valuesOf(claim).length > items;
+  // And in "Ann's boss's wife", who comes last.
+  const owned = claim.subject.filter(({ owner }) => owner).length > 1;
+  return new Map([
+    ...claim.phrases.flatMap(({ slot, item, terms }) =>
+      terms.map((word): [string, string] => [
+        word.key,
+        `${slot}|${paired ? item : ""} ${word.owner ?? ""} ${rank(word)}`,
+      ]),
+    ),
+    ...claim.subject.map((word): [string, string] => [
       word.key,
-      `${word === claim.head && !listed ? "head" : "subject"}${rank} ${word.slot ?? ""}`,
-    );
-  }
-  return places;
+      `subject|${word.slot ?? ""} ${owned && word === claim.head} ${rank(word)}`,
+    ]),
+  ]);
 }
 
 function changesPlaces(old: Claim, fresh: Claim): boolean {
   if (MUTUAL.has(old.relation)) return false;
-  const [before, after] = [placesIn(plainest(old)), placesIn(plainest(fresh))];
-  const coarse = (place = ""): string =>
-    old.relation === "be" ? place : place.replace(/^head/, "subject");
-  const moves = [...before].flatMap(([key, place]) => {
-    const [from, to] =
-      old.subject.length === fresh.subject.length &&
-      place.startsWith("head") &&
-      after.get(key)?.startsWith("subject")
-        ? [place, after.get(key)]
-        : [coarse(place), coarse(after.get(key))];
-    return from === to ? [] : [[from, to]];
-  });
-  const swapped = moves.some(([from, to]) =>
-    moves.some(([a, b]) => coarse(a) === coarse(to) && coarse(b) === coarse(from)),
+  const after = placesIn(fresh);
+  const moves = [...placesIn(old)]
+    .map(([key, from]) => ({ from, to: after.get(key) ?? from }))
+    .filter(({ from, to }) => from !== to);
+  const swapped = moves.some((one) =>
+    moves.some((other) => one.from === other.to && one.to === other.from),
   );
   // "Flew to Rome" and "flew in Rome" differ, though "works at" and "works for" do not.
-  const redirected = moves.some(
-    ([from = "", to = ""]) =>
-      from.startsWith("to ") !== to.startsWith("to ") &&
-      ![from, to].some((place) => /^(?:head|subject| )/.test(place)),
-  );
+  const redirected = moves.some(({ from, to }) => {
+    const slots = [from, to].map((place) => place.split("|")[0]);
+    return (
+      slots.includes("to") &&
+      slots.some(
+        (slot) => slot === "in" || slot === "for" || (slot === "at" && plainRelation(old) !== "be"),
+      )
+    );
+  });
   return swapped || redirected;
 }
 
@@ -123,12 +111,10 @@ export function saysTheSame(old: Assertion, fresh: Assertion): boolean {
   return !a || !b || !changesPlaces(a, b);
 }
 
-const bare = ({ assertions }: Analysis): string =>
-  assertions.flatMap(({ words }) => words.map(({ lower }) => lower)).join(" ");
-
 export function repeats(old: Analysis, fresh: Analysis): boolean {
   if (old.wording === fresh.wording) return true;
-  if (fresh.partial) return false;
-  if (!old.partial && bare(old) === bare(fresh)) return true;
-  return fresh.assertions.every((each) => old.assertions.some((known) => saysTheSame(known, each)));
+  return (
+    !fresh.partial &&
+    fresh.assertions.every((each) => old.assertions.some((known) => saysTheSame(known, each)))
+  );
 }

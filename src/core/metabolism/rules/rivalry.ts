@@ -1,343 +1,183 @@
 // The same subject in the same relation, with another value.
-import type { Claim } from "../grammar/claim.ts";
-import { isCalendar, type Phrase, termsOf } from "../grammar/phrases.ts";
-import { isAdjective, type Word } from "../grammar/word.ts";
-import { OCCASIONS, STYLES } from "../knowledge/alternatives.ts";
+import { type Claim, objectOf } from "../grammar/claim.ts";
+import { inSlot, isCalendar, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
+import { COMBINABLE, MATTERS_OF_DEGREE, OCCASIONS, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { ATTRIBUTES, OCCUPATIONS, OFFICES, SEVERAL } from "../knowledge/nouns.ts";
-import { holdsOneValue, MANY_VALUED, ORIGINS, SCHEDULING, TASTES } from "../knowledge/relations.ts";
-import { wordMap } from "../knowledge/table.ts";
+import { ATTRIBUTES } from "../knowledge/nouns.ts";
+import {
+  holdsOneValue,
+  KINDRED,
+  MANY_VALUED,
+  OFFERING,
+  ONCE_ONLY,
+  ORIGINS,
+  RECURRING,
+  SCHEDULING,
+  TASTES,
+} from "../knowledge/relations.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
+import { rivalNames } from "./rival-names.ts";
+import { sameScope } from "./scope.ts";
 import { isAttribute, isPerson, sameSubject } from "./subjects.ts";
 import {
   clash,
   type Difference,
   differenceOf,
-  optionsIn,
   phraseWith,
-  sameScope,
-  sizeOf,
+  type Rivals,
+  rivalOptions,
+  rivalQuantities,
 } from "./values.ts";
 
-/** Relations that answer the same question. */
-const KINDRED = wordMap({
-  be: "locate base headquarters sit set schedule",
-  work: "employ",
-  host: "deploy",
-  write: "implement",
-});
-const PLACES = /^(?:in|at|on|from)$/;
+/** "Is kept in" and "is held on" say where and when; "keeps bees" does not. */
+export function plainRelation({ relation, passive }: Claim): string {
+  return passive || !["hold", "keep", "set"].includes(relation)
+    ? (KINDRED.get(relation) ?? relation)
+    : relation;
+}
 
 function sameRelation(old: Claim, fresh: Claim): boolean {
   const [a, b] = [old.relation, fresh.relation];
   if (a === b)
     return (
       old.passive === fresh.passive ||
-      SCHEDULING.has(a) ||
-      (!ORIGINS.has(a) && old.phrases[0]?.slot !== "by" && fresh.phrases[0]?.slot !== "by")
+      ![old, fresh].some((claim) => inSlot(claim.phrases[0], "by", ""))
     );
   if (TASTES.has(a) && TASTES.has(b)) return a !== "like" && (b !== "like" || fresh.changed);
-  if ([a, b].every((each) => each === "live" || each === "base")) return true;
-  return (KINDRED.get(a) ?? a) === (KINDRED.get(b) ?? b);
-}
-
-/** "Has 2 cats" and "starts at 9" hold one number; "supports version 2" and "has a call at 9" do not. */
-function quantityRivalry(old: Claim, fresh: Claim, a: Word, b: Word): Certainty {
-  const [before, after] = [phraseWith(old, a), phraseWith(fresh, b)];
-  const { relation, changed } = fresh;
-  const opposed =
-    before.slot !== after.slot &&
-    [before, after].some(({ slot }) => /^(?:from|to|until|before|after|over|under)$/.test(slot));
-  if (opposed && !changed) return NO;
-  const [object] = fresh.phrases;
-  if (
-    object?.slot === "" &&
-    object.article === "a" &&
-    object.head !== b &&
-    !ATTRIBUTES.has(object.head?.key ?? "")
-  )
-    return relation === "be" && object === after ? sureIf(changed) : maybeIf(changed);
-  if (isCalendar(b) || b.measure === "time") {
-    const recurring =
-      b.measure === "weekday" && (isPerson(fresh) || /^(?:open|close|run|meet|go)$/.test(relation));
-    if (recurring)
-      return changed ? sureIf(!isPerson(fresh)) : maybeIf(!isPerson(fresh) && relation !== "open");
-    const itinerary = isPerson(fresh) && b.measure === "date" && !ORIGINS.has(relation);
-    if (SCHEDULING.has(relation) && !itinerary) return SURE;
-    return changed
-      ? sureIf(b.measure === "time")
-      : maybeIf(!MANY_VALUED.has(relation) && !itinerary);
-  }
-  // A number after a noun is a label, as in "room 4", and one can have to do with many rooms.
-  const label =
-    b.measure === "rank" ||
-    (b.measure === "number" && (after.terms.indexOf(b) > 0 || /^\d+\.\d+\./.test(b.key)));
-  if (label && relation !== "be" && !holdsOneValue(relation, after.slot)) {
-    const chosen = CHOICES.has(relation) || /^(?:run|need|target)$/.test(relation);
-    return chosen
-      ? changed ||
-        (b.measure === "number" && after.terms.some(({ name }) => name) && !isPerson(fresh))
-        ? SURE
-        : maybeIf(after.terms.some(({ name }) => name))
-      : NO;
-  }
-  if (/^(?:like|support|offer|sell|accept|include|know|stock)$/.test(relation))
-    return changed ? SURE : maybeIf(relation !== "like");
-  return after === object && after.article === "a" ? sureIf(changed) : SURE;
-}
-
-function optionRivalry(fresh: Claim, after: Phrase, choice: string): Certainty {
-  const { relation, changed } = fresh;
-  const leading = after === fresh.phrases[0];
-  if (
-    !leading &&
-    (OCCASIONS.has(choice) || !STYLES.has(choice)) &&
-    choice !== "period" &&
-    relation !== "prefer"
-  )
-    return maybeIf(changed);
-  if (relation === "prefer")
-    return sureIf(
-      leading ||
-        !OCCASIONS.has(choice) ||
-        changed ||
-        (fresh.phrases.length === 2 &&
-          !fresh.implied &&
-          choice === "daytime" &&
-          fresh.phrases[0]?.terms[0]?.doing),
-    );
-  if (relation === "want" || fresh.imperative)
-    return STYLES.has(choice) || changed
-      ? SURE
-      : maybeIf(choice === "period" || choice === "channel");
-  if (relation === "be") {
-    if (choice === "language" && !isAttribute(fresh) && after.slot === "") return maybeIf(changed);
-    const scale = /^(?:size|hand|compass|length|tone|skill|transport|pet|drink|daytime)$/.test(
-      choice,
-    );
-    return sureIf(changed || isAttribute(fresh) || !scale || choice === "hand");
-  }
-  if (choice === "period") return sureIf(changed || !isPerson(fresh));
-  if (MANY_VALUED.has(relation)) {
-    const chosen =
-      (CHOICES.has(relation) || relation === "run") && choice !== "drink" && choice !== "color";
-    return changed && chosen ? SURE : maybeIf(chosen && (STYLES.has(choice) || choice === "hours"));
-  }
-  return sureIf(
-    changed ||
-      holdsOneValue(relation, after.slot) ||
-      (fresh.passive && STYLES.has(choice) && choice !== "language"),
+  return (
+    [a, b].every((each) => each === "live" || each === "base") ||
+    plainRelation(old) === plainRelation(fresh)
   );
 }
 
-const isNamed = ({ terms }: Phrase): boolean => terms.some(({ name }) => name);
-
-/** Two values of a relation that holds one. */
-export function oneValue(before: Phrase, after: Phrase, changed: boolean): Certainty {
-  if (isNamed(before) !== isNamed(after)) return maybeIf(changed);
-  if (!isNamed(after)) {
-    const alike = before.head?.key === after.head?.key;
-    return changed || alike
-      ? sureIf(changed || after.article === "the")
-      : maybeIf(
-          before.slot === after.slot && before.article === after.article && after.article !== "a",
-        );
-  }
-  if (!PLACES.test(before.slot)) return SURE;
-  const [from, to] = [sizeOf(before), sizeOf(after)];
-  // Who moves to another country has left their town, but one can move within a country.
-  return from === to ? SURE : changed ? sureIf(to < from) : NO;
-}
-
-function identity(old: Claim, fresh: Claim, before: Phrase, after: Phrase): Certainty {
-  const { changed } = fresh;
-  const [a, b] = [before.head, after.head];
-  if (!a || !b) return NO;
-  if (before.slot !== "" && after.slot !== "") {
-    if (
-      before.slot !== after.slot &&
-      ![before, after].every(({ slot }) => /^(?:in|at|on)$/.test(slot))
-    )
-      return NO;
-    const staying = isPerson(fresh) && after.slot !== "from" && fresh.relation === "be";
-    if (staying && before.head?.key !== after.head?.key)
-      return maybeIf(isNamed(before) && isNamed(after) && old.relation === "be");
-    return least(
-      oneValue(before, after, changed),
-      sureIf(changed || !/^(?:with|for|about|to)$/.test(after.slot)),
-    );
-  }
-  const single = isAttribute(fresh) || isAttribute(old);
-  if (SEVERAL.has(fresh.head?.key ?? "") && !single)
-    return maybeIf(
-      a.name && b.name && !fresh.inverted && !old.inverted && isAdjective(a) === isAdjective(b),
-    );
-  if (single && before.slot === after.slot) {
-    const plural = fresh.head !== undefined && fresh.head.lower === `${fresh.head.key}s`;
-    const remark =
-      [a, b].some((word) => isAdjective(word) && !word.tags.includes("NOUN") && !word.name) &&
-      !/^(?:status|state|level|priority|severity|stage|mode|color|setting|theme)$/.test(
-        fresh.head?.key ?? "",
-      );
-    if (remark || Boolean(a.measure) !== Boolean(b.measure)) return maybeIf(changed && !remark);
-    if (a.measure) return maybeIf(a.measure === b.measure);
-    return sureIf(
-      (!plural &&
-        before.article !== "a" &&
-        !/^(?:goal|target|policy|plan)$/.test(fresh.head?.key ?? "")) ||
-        changed,
-    );
-  }
-  if (before.slot !== after.slot) return NO;
-  const jobs = [a, b].every(({ key }) => OCCUPATIONS.has(key) || OFFICES.has(key));
-  if (jobs && !fresh.inverted)
-    return changed
-      ? SURE
-      : maybeIf(
-          before.article === after.article &&
-            !before.terms.concat(after.terms).some(({ key }) => key === "student"),
-        );
-  const entity = fresh.head === undefined || fresh.head.name || fresh.head.key === "user";
-  const role = !entity || OFFICES.has(fresh.head?.key ?? "");
-  const named = (phrase: Phrase): boolean =>
-    isNamed(phrase) ||
-    phrase.head?.key === "user" ||
-    fresh.inverted === true ||
-    old.inverted === true;
-  if (role && named(before) && named(after)) {
-    if (
-      isPerson(fresh) &&
-      (isAdjective(a) || isAdjective(b) || after.article === "a" || before.article === "a") &&
-      !fresh.inverted
-    )
-      return NO;
-    return sureIf(before.article === after.article || changed || fresh.inverted || old.inverted);
-  }
-  // "Is a citizen of X", "is a red car": the same noun, told apart in two ways.
-  if (a.key === b.key)
-    return changed
-      ? MAYBE
-      : maybeIf(
-          isNamed(before) &&
-            isNamed(after) &&
-            /^(?:citizen|native|resident|subsidiary|division|part|national)$/.test(a.key),
-        );
-  const nouns =
-    !isAdjective(a) && !isAdjective(b) && before.article !== "a" && after.article !== "a";
-  return role && nouns && !isPerson(fresh)
-    ? sureIf(changed)
-    : maybeIf(changed && role && !isPerson(fresh));
-}
-
-/** The first phrase of each claim is its value. */
-function valueRivalry(old: Claim, fresh: Claim, before: Phrase, after: Phrase): Certainty {
+/** "Starts at 9" holds one time, but "swims on Mondays" leaves the other days free. */
+function moments(fresh: Claim, moment: Word): Certainty {
   const { relation, changed } = fresh;
-  if (relation === "be" || old.relation === "be") return identity(old, fresh, before, after);
-  const single = holdsOneValue(relation, after.slot) && holdsOneValue(old.relation, before.slot);
-  if (!single && before.slot !== after.slot) return NO;
-  const alike = before.head?.key === after.head?.key;
-  // "Plays the position of X" names the property that it gives a value.
-  if (alike && before.ofFrame && after.ofFrame) {
-    const placed = single && least(oneValue(before, after, changed), SURE) === SURE;
-    return sureIf(
-      placed ||
-        (ATTRIBUTES.has(after.head?.key ?? "") &&
-          !/^(?:language|sport|field)$/.test(after.head?.key ?? "") &&
-          fresh.tense === "present"),
-    );
+  const person = isPerson(fresh);
+  if (moment.measure === "weekday" && (person || RECURRING.has(relation))) {
+    return changed ? sureIf(!person) : maybeIf(!person && relation !== "open");
   }
-  if (single) {
-    const several =
-      /^(?:work|study|belong|run|build|host|deploy|store|keep|hold|report)$/.test(relation) &&
-      !isNamed(after);
-    const workplace = relation === "work" && (before.slot === "in") !== (after.slot === "in");
-    if (workplace || (relation === "work" && !isNamed(before) && !changed)) return NO;
-    return least(oneValue(before, after, changed), sureIf(!several || changed));
+  if (person && moment.measure === "date" && !ORIGINS.has(relation)) return maybeIf(changed);
+  if (SCHEDULING.has(relation)) return SURE;
+  return changed ? sureIf(moment.measure === "time") : maybeIf(!MANY_VALUED.has(relation));
+}
+
+/** "Has 2 cats" holds one number; "supports version 2" and "has a call at 9" do not. */
+function quantities(old: Claim, fresh: Claim, rivals: Rivals): Certainty {
+  const [before, after] = [phraseWith(old, rivals.before), phraseWith(fresh, rivals.after)];
+  const { relation, changed } = fresh;
+  const bounds = [before, after].some((phrase) =>
+    inSlot(phrase, "from", "to", "until", "before", "after", "over", "under"),
+  );
+  if (before.slot !== after.slot && bounds && !changed) return NO;
+  const object = objectOf(fresh);
+  if (object?.article === "a" && object.head !== rivals.after && !keyIn(object.head, ATTRIBUTES)) {
+    return relation === "be" && object === after ? sureIf(changed) : maybeIf(changed);
   }
-  if (relation === "prefer")
-    return alike
-      ? sureIf(changed || isNamed(after))
-      : maybeIf(
-          (changed && !fresh.imperative && isNamed(before) === isNamed(after)) ||
-            (isNamed(before) && isNamed(after) && !fresh.imperative),
-        );
-  const purpose = fresh.phrases
-    .slice(1)
-    .some(
-      ({ slot, terms }) =>
-        /^(?:for|as|to)$/.test(slot) &&
-        terms.every(({ key }) => termsOf(old.phrases).some((word) => word.key === key)),
-    );
-  if (CHOICES.has(relation) && purpose && relation !== "work") return sureIf(changed);
-  if (relation === "drive" && after.slot === "")
-    return changed ? SURE : maybeIf(isNamed(before) && isNamed(after));
-  if (MANY_VALUED.has(relation))
-    return maybeIf(changed && isNamed(before) && isNamed(after) && CHOICES.has(relation));
-  if (fresh.tense === "past") return maybeIf(fresh.passive && isNamed(before) && isNamed(after));
-  return changed
-    ? sureIf(isNamed(before) && isNamed(after) && after.slot !== "")
-    : maybeIf(isNamed(before) && isNamed(after));
+  if (isMoment(rivals.after)) return moments(fresh, rivals.after);
+  // A number after a noun is a label, as in "room 4", and one can have to do with many rooms.
+  const label =
+    rivals.after.measure === "rank" ||
+    (rivals.after.measure === "number" && after.terms[0] !== rivals.after);
+  if (label && relation !== "be" && !holdsOneValue(relation, after.slot)) {
+    if (!CHOICES.has(relation) && !["run", "need", "target"].includes(relation)) return NO;
+    return changed || (isNamed(after) && !isPerson(fresh)) ? SURE : maybeIf(isNamed(after));
+  }
+  if (OFFERING.has(relation) && !changed) return maybeIf(relation !== "like");
+  return sureIf(changed || after.article !== "a");
+}
+
+function options(fresh: Claim, after: Phrase, choice: string): Certainty {
+  const { relation, changed } = fresh;
+  const leading = after === fresh.phrases[0];
+  if (relation === "prefer") return sureIf(leading || changed || !OCCASIONS.has(choice));
+  if (choice === "period") return sureIf(changed || !isPerson(fresh));
+  // Further on in a statement, an option says when or where: "drinks tea in the morning".
+  if (!leading && !STYLES.has(choice)) return maybeIf(changed);
+  if (relation === "want" || fresh.imperative)
+    return STYLES.has(choice) || changed ? SURE : maybeIf(choice === "channel");
+  if (relation === "be")
+    return changed || isAttribute(fresh) || !MATTERS_OF_DEGREE.has(choice)
+      ? SURE
+      : maybeIf(choice !== "language");
+  if (!MANY_VALUED.has(relation))
+    return sureIf(changed || (holdsOneValue(relation, after.slot) && !OCCASIONS.has(choice)));
+  const chosen = (CHOICES.has(relation) || relation === "run") && !COMBINABLE.has(choice);
+  return chosen && changed ? SURE : maybeIf(chosen && (STYLES.has(choice) || choice === "hours"));
+}
+
+/** A name with "and" or a preposition in it runs on over several phrases. */
+function wholeValue(claim: Claim, first: Phrase): Word[] {
+  const continues = (phrase: Phrase): boolean =>
+    isNamed(first) &&
+    phrase.terms.every(({ name }) => name) &&
+    !inSlot(phrase, "in", "on", "for", "at");
+  return termsOf(claim.phrases.filter((phrase) => phrase === first || continues(phrase)));
 }
 
 function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
-  const { gone, come } = difference;
-  const quantities = gone
-    .flatMap((a) => come.map((b) => [a, b, clash(a, b, fresh.changed)] as const))
-    .filter(([, , certainty]) => certainty);
-  // Only the first pair is the value: in "5 in 2020" and "8 in 2021" the second is the scope.
-  const [a, b, certainty] = quantities[0] ?? [];
-  if (a && b && certainty) {
-    const together =
-      fresh.changed || old.relation === "be"
-        ? quantities.flatMap(([x, y]) =>
-            x.measure === "time" && isCalendar(a) && fresh.changed ? [x, y] : [],
-          )
+  const [first, ...others] = rivalQuantities(difference, fresh.changed);
+  if (first) {
+    // Only the first pair is the value: in "5 in 2020" and "8 in 2021", the second is the scope.
+    const rescheduled =
+      fresh.changed && isCalendar(first.before)
+        ? others.filter(({ before }) => before.measure === "time")
         : [];
+    const contested = [first, ...rescheduled].flatMap(({ before, after }) => [before, after]);
     return least(
-      certainty,
-      quantityRivalry(old, fresh, a, b),
-      sameScope(old, fresh, [a, b, ...together]),
+      clash(first.before, first.after, fresh.changed),
+      quantities(old, fresh, first),
+      sameScope(old, fresh, contested),
     );
   }
-  const [x, y, choice] = optionsIn(difference) ?? [];
-  if (x && y && choice) {
-    const stylistic = STYLES.has(choice) && TASTES.has(fresh.relation);
-    const scope = sameScope(old, fresh, [x, y]);
-    const opposed = most(scope, maybeIf(stylistic && fresh.implied));
-    const verdict = least(optionRivalry(fresh, phraseWith(fresh, y), choice), opposed);
-    if (verdict || fresh.relation !== "be")
-      return most(verdict, maybeIf(phraseWith(fresh, y).ofFrame && phraseWith(old, x).ofFrame));
-  }
-  const [before, after] = [phraseWith(old, gone[0] as Word), phraseWith(fresh, come[0] as Word)];
-  const leading = (claim: Claim, phrase: Phrase): boolean => phrase === claim.phrases[0];
-  if (!leading(old, before) || !leading(fresh, after)) {
-    const named = before.slot === after.slot && isNamed(before) && isNamed(after);
-    return least(
-      maybeIf(
-        named &&
-          (fresh.changed || (fresh.relation === "be" && after.slot === "at")) &&
-          !TASTES.has(fresh.relation),
-      ),
-      sameScope(old, fresh, [...before.terms, ...after.terms]),
-    );
-  }
-  // A name with "and" or a preposition in it runs on over several phrases.
-  const whole = (claim: Claim, first: Phrase): Word[] =>
-    termsOf(
-      claim.phrases.filter(
-        (phrase) =>
-          phrase === first ||
-          (isNamed(first) &&
-            phrase.terms.every(({ name }) => name) &&
-            (phrase.item > 0
-              ? claim === fresh || !MANY_VALUED.has(claim.relation)
-              : !/^(?:in|on|for|at)$/.test(phrase.slot))),
-      ),
-    );
-  return least(
-    valueRivalry(old, fresh, before, after),
-    sameScope(old, fresh, [...whole(old, before), ...whole(fresh, after)]),
+  const chosen = rivalOptions(difference);
+  const byOption = chosen
+    ? least(
+        options(fresh, phraseWith(fresh, chosen.after), chosen.choice),
+        sameScope(old, fresh, [chosen.before, chosen.after]),
+      )
+    : NO;
+
+  const [before, after] = [
+    phraseWith(old, difference.gone[0] as Word),
+    phraseWith(fresh, difference.come[0] as Word),
+  ];
+  const scope = sameScope(old, fresh, [...wholeValue(old, before), ...wholeValue(fresh, after)]);
+  if (before === old.phrases[0] && after === fresh.phrases[0])
+    return most(byOption, least(rivalNames(old, fresh, before, after), scope));
+  // The same value in another place: "is a nurse at X", "is a nurse at Y".
+  const elsewhere =
+    before.slot === after.slot && isNamed(before) && isNamed(after) && !TASTES.has(fresh.relation);
+  return most(
+    byOption,
+    least(
+      maybeIf(elsewhere && (fresh.changed || (fresh.relation === "be" && after.slot === "at"))),
+      scope,
+    ),
   );
+}
+
+/** Two past events are two events, unless only one such can have happened, or one corrects the other. */
+function inThePast(old: Claim, fresh: Claim, verdict: Certainty): Certainty {
+  if (old.tense !== fresh.tense) return NO;
+  const [before, after] = [old.phrases[0], fresh.phrases[0]];
+  const sameSlot = before?.slot === after?.slot && !old.turned && !fresh.turned;
+  if (fresh.corrects)
+    return most(verdict, sameSlot ? sureIf(fresh.passive && old.phrases.length === 1) : NO);
+  const origin = ORIGINS.has(fresh.relation) && !objectOf(fresh);
+  const byWhom =
+    sameSlot &&
+    fresh.passive &&
+    after?.slot === "by" &&
+    !isPerson(fresh) &&
+    old.phrases.length + old.asides.length === 1;
+  if (ONCE_ONLY.has(fresh.relation) && origin && verdict) return verdict;
+  const named =
+    sameSlot &&
+    isNamed(before) &&
+    (after?.ofFrame || (origin && isNamed(after) && !ONCE_ONLY.has(fresh.relation)));
+  return maybeIf(byWhom || named || (origin && verdict > NO));
 }
 
 export function rivalry(old: Claim, fresh: Claim): Certainty {
@@ -347,38 +187,11 @@ export function rivalry(old: Claim, fresh: Claim): Certainty {
   const difference = differenceOf(old, fresh);
   if (!subject || difference.gone.length === 0 || difference.come.length === 0) return NO;
 
-  const [wasPast, isPast] = [old.tense === "past", fresh.tense === "past"];
   const verdict = least(subject, contest(old, fresh, difference));
-  if (wasPast || isPast) {
-    // Two past events are two events, unless only one such can have happened.
-    const once =
-      ORIGINS.has(fresh.relation) &&
-      (fresh.passive || !fresh.phrases.some(({ slot }) => slot === ""));
-    const framed =
-      fresh.phrases[0]?.ofFrame ||
-      (fresh.passive &&
-        fresh.phrases[0]?.slot === "by" &&
-        !isPerson(fresh) &&
-        fresh.asides.length === 0);
-    const unique = /^(?:bear|die|bury|found|establish|invent|incorporate|grow_up)$/.test(
-      fresh.relation,
-    );
-    if (wasPast !== isPast) return NO;
-    if (fresh.corrects) return verdict;
-    return once
-      ? least(
-          most(verdict, maybeIf(framed && difference.come.every(({ name }) => name))),
-          sureIf(unique),
-        )
-      : least(verdict, maybeIf(framed));
-  }
-  if (old.tense === "future" || fresh.tense === "future") {
-    const timed = difference.come.every((word) => isCalendar(word) || word.measure === "time");
-    return timed && !isPerson(fresh)
-      ? verdict
-      : old.tense === fresh.tense
-        ? least(verdict, MAYBE)
-        : NO;
-  }
-  return verdict;
+  if (old.tense === "past" || fresh.tense === "past")
+    return least(subject, inThePast(old, fresh, verdict));
+  if (old.tense !== "future" && fresh.tense !== "future") return verdict;
+  // "Will be on Friday" moves a date, but "will cost 8" leaves today's price as it is.
+  if (difference.come.every(isMoment) && !isPerson(fresh)) return verdict;
+  return old.tense === fresh.tense ? least(verdict, MAYBE) : NO;
 }

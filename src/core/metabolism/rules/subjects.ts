@@ -1,17 +1,18 @@
 // Whether two claims are about the same thing.
-import type { Claim } from "../grammar/claim.ts";
-import { termsOf } from "../grammar/phrases.ts";
-import { among, type Word } from "../grammar/word.ts";
+import { type Claim, valuesOf } from "../grammar/claim.ts";
+import { among, keyIn, type Word } from "../grammar/word.ts";
 import { SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
 import {
   ATTRIBUTES,
   DISTINGUISHING,
+  FORMER,
   LIGHT_NOUNS,
   PEOPLE,
   SINGLING,
   SPEAKERS,
+  VAGUE_ATTRIBUTES,
 } from "../knowledge/nouns.ts";
-import { type Certainty, MAYBE, NO, SURE, sureIf } from "./certainty.ts";
+import { type Certainty, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 
 export function keysOf(words: readonly Word[]): Set<string> {
   return new Set(words.map(({ key }) => key));
@@ -19,33 +20,70 @@ export function keysOf(words: readonly Word[]): Set<string> {
 
 /** The key of every word in a claim, whatever its place. */
 export function mentioned(claim: Claim): Set<string> {
-  return keysOf([...claim.subject, ...termsOf(claim.phrases)]).add(claim.relation);
+  return keysOf([...claim.subject, ...valuesOf(claim)]).add(claim.relation);
 }
 
 export function missingFrom(keys: ReadonlySet<string>, words: readonly Word[]): Word[] {
   return words.filter(({ key }) => !keys.has(key));
 }
 
-/** The words that carry weight, or all of them if none does. */
-export function weighty(words: readonly Word[]): Word[] {
-  const heavy = words.filter(({ key }) => !LIGHT_NOUNS.has(key) && !SPEAKERS.has(key));
-  return heavy.length > 0 ? heavy : [...words];
+export function heavy(words: readonly Word[]): Word[] {
+  return words.filter((word) => !keyIn(word, LIGHT_NOUNS) && !keyIn(word, SPEAKERS));
 }
 
+/** The words that carry weight, or all of them if none does. */
+export function weighty(words: readonly Word[]): Word[] {
+  const some = heavy(words);
+  return some.length > 0 ? some : [...words];
+}
+
+/** The user, "we", or nobody at all. */
 export function isSpeaker({ subject }: Claim): boolean {
-  return subject.every(({ key }) => SPEAKERS.has(key) || key === "you");
+  return subject.every((word) => keyIn(word, SPEAKERS) || word.key === "you");
 }
 
 export function isPerson(claim: Claim): boolean {
-  return isSpeaker(claim) || PEOPLE.has(claim.head?.key ?? "");
+  return isSpeaker(claim) || keyIn(claim.head, PEOPLE);
 }
 
 /** "He" or "it", with nothing to say who is meant. */
-export function isUnknown({ subject }: Claim): boolean {
+export function isUnknown({ subject: [first, second] }: Claim): boolean {
+  return !second && among(first, SUBJECT_PRONOUNS) && !keyIn(first, SPEAKERS);
+}
+
+/** Whether a subject is a property, of which there is one: "the capital of X", "my favourite Y". */
+export function isAttribute({ head, subject }: Claim): boolean {
   return (
-    subject.length === 1 &&
-    among(subject[0], SUBJECT_PRONOUNS) &&
-    !SPEAKERS.has(subject[0]?.key ?? "")
+    (keyIn(head, ATTRIBUTES) && !head?.name) ||
+    subject.some((word) => keyIn(word, SINGLING) && !word.name)
+  );
+}
+
+/** Whether a word tells its thing from others of the kind. */
+export function distinguishes(word: Word): boolean {
+  return keyIn(word, DISTINGUISHING) || word.name || word.measure !== undefined;
+}
+
+/** A family name, or what somebody is before their name: "Ann Lee", "her cat Tom". */
+function restatesName(
+  { subject, head }: Claim,
+  word: Word,
+  extra: readonly Word[],
+  isOld: boolean,
+): boolean {
+  const at = subject.indexOf(word);
+  const before = subject[at - 1];
+  if (word.name) {
+    // An ordinary word after a name may make another thing of it, as "Pro" or "Labs" does.
+    const familyName = word.tags.length === 0 || (isOld && !keyIn(word, DISTINGUISHING));
+    return before?.name === true && !extra.includes(before) && familyName;
+  }
+  return (
+    head?.name === true &&
+    !extra.includes(head) &&
+    at < subject.indexOf(head) &&
+    !word.owner &&
+    !distinguishes(word)
   );
 }
 
@@ -57,36 +95,35 @@ function narrowing(
   changed: boolean,
 ): Certainty {
   const { subject, head } = longer;
-  const beside = (word: Word, offset: number): Word | undefined =>
-    subject[subject.indexOf(word) + offset];
-  // A family name, or what somebody is before their name: "Ann Lee", "her cat Tom".
-  const restatesName = (word: Word): boolean =>
-    word.name
-      ? Boolean(beside(word, -1)?.name) &&
-        !extra.includes(beside(word, -1) as Word) &&
-        (isOld || word.tags.length === 0)
-      : !word.measure &&
-        !word.owner &&
-        !DISTINGUISHING.has(word.key) &&
-        head?.name &&
-        !extra.includes(head) &&
-        subject.indexOf(word) < subject.indexOf(head);
-  const rest = extra.filter((word) => !restatesName(word));
+  const rest = extra.filter((word) => !restatesName(longer, word, extra, isOld));
   if (rest.length === 0) return SURE;
-  if (head && rest.includes(head)) return NO;
-  if (rest.some((word) => word.owner && (!word.name || subject.some(({ key }) => key === "user"))))
-    return NO;
-  const tells = rest.some(({ key, name, measure }) => DISTINGUISHING.has(key) || name || measure);
-  if (tells)
-    return isOld &&
-      changed &&
-      !rest.some(({ key }) => /^(?:old|former|previous|original)$/.test(key))
-      ? MAYBE
-      : NO;
+  const usersOwn = subject.some(({ key }) => key === "user");
+  if (rest.some((word) => word === head || (word.owner && (usersOwn || !word.name)))) return NO;
   // A second mention is often shorter than the first, and seldom longer.
-  return rest.every(({ key }) => SINGLING.has(key) && key !== "favorite")
-    ? SURE
-    : sureIf(isOld && changed);
+  const shortened = isOld && changed;
+  if (rest.some(distinguishes))
+    return maybeIf(shortened && !rest.some((word) => keyIn(word, FORMER)));
+  if (rest.every((word) => keyIn(word, SINGLING) && word.key !== "favorite")) return SURE;
+  return sureIf(shortened && !keyIn(head, VAGUE_ATTRIBUTES));
+}
+
+/** Subjects with the same words can still differ: "the train to York" and "the train from York". */
+function areArrangedApart(old: Claim, fresh: Claim): boolean {
+  const turned = old.subject.some((a) =>
+    fresh.subject.some((b) => a.key === b.key && a.slot && b.slot && a.slot !== b.slot),
+  );
+  return (
+    turned ||
+    (old.head?.key !== fresh.head?.key && keyIn(old.head, PEOPLE) && keyIn(fresh.head, PEOPLE))
+  );
+}
+
+/** The words of a subject that the other claim lacks. "The price of X" lacks none in "X has a price". */
+function onlyIn(claim: Claim, other: Claim): Word[] {
+  const said = mentioned(other);
+  return missingFrom(keysOf(other.subject), claim.subject).filter(
+    (word) => !said.has(word.key) || word.name || keyIn(word, PEOPLE),
+  );
 }
 
 export function sameSubject(old: Claim, fresh: Claim): Certainty {
@@ -94,52 +131,21 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
   if (isSpeaker(old) || isSpeaker(fresh)) {
     if (!isSpeaker(old) || !isSpeaker(fresh)) return NO;
     const [a, b] = [old.head?.key, fresh.head?.key];
-    return sureIf(a === b || (a !== "user" && b !== "user") || !a || !b);
+    return sureIf(!a || !b || (a === "user") === (b === "user"));
   }
-  const [oldKeys, freshKeys] = [keysOf(old.subject), keysOf(fresh.subject)];
-  if (
-    !weighty(old.subject).some(({ key }) => freshKeys.has(key)) &&
-    !weighty(fresh.subject).some(({ key }) => oldKeys.has(key))
-  )
-    return NO;
+  const shares = (a: Claim, b: Claim): boolean =>
+    weighty(a.subject).some(({ key }) => keysOf(b.subject).has(key));
+  if ((!shares(old, fresh) && !shares(fresh, old)) || areArrangedApart(old, fresh)) return NO;
 
-  const turned = (word: Word): boolean =>
-    fresh.subject.some(
-      ({ key, slot }) => key === word.key && slot && word.slot && slot !== word.slot,
-    );
-  if (old.subject.some(turned)) return NO;
-
-  // "The price of X" is still about X when the other claim has the price in its predicate.
-  const elsewhere = (claim: Claim, other: Claim, keys: Set<string>): Word[] => {
-    const said = mentioned(other);
-    return claim.subject.filter(
-      (word) => !keys.has(word.key) && !(said.has(word.key) && !word.name && !PEOPLE.has(word.key)),
-    );
-  };
-  const [oldOnly, freshOnly] = [elsewhere(old, fresh, freshKeys), elsewhere(fresh, old, oldKeys)];
-  const lightHeads =
-    old.head && fresh.head && oldOnly.includes(old.head) && freshOnly.includes(fresh.head);
-  const heavy = (words: Word[]): Word[] =>
-    words.filter(({ key }) => !LIGHT_NOUNS.has(key) && !SPEAKERS.has(key));
+  const [oldOnly, freshOnly] = [onlyIn(old, fresh), onlyIn(fresh, old)];
   const [oldExtra, freshExtra] = [heavy(oldOnly), heavy(freshOnly)];
-  if (lightHeads || (oldExtra.length > 0 && freshExtra.length > 0)) return NO;
+  const otherHeads =
+    oldOnly.some((word) => word === old.head) && freshOnly.some((word) => word === fresh.head);
   // "The user's birthday" is not "Ann's birthday".
-  const swapsOwner = (a: Word[], b: Word[]): boolean =>
+  const otherOwner = (a: Word[], b: Word[]): boolean =>
     a.some(({ key }) => key === "user") && b.some(({ name, owner }) => name || owner);
-  if (swapsOwner(oldOnly, freshExtra) || swapsOwner(freshOnly, oldExtra)) return NO;
-  // The same words in another order: "Ann's boss's wife" and "Ann's wife's boss".
-  if (
-    old.head?.key !== fresh.head?.key &&
-    [old, fresh].every(({ head }) => PEOPLE.has(head?.key ?? ""))
-  )
-    return NO;
+  if (otherHeads || (oldExtra.length > 0 && freshExtra.length > 0)) return NO;
+  if (otherOwner(oldOnly, freshExtra) || otherOwner(freshOnly, oldExtra)) return NO;
   if (oldExtra.length > 0) return narrowing(old, oldExtra, true, fresh.changed);
   return freshExtra.length > 0 ? narrowing(fresh, freshExtra, false, fresh.changed) : SURE;
-}
-
-/** Whether a subject is a property, of which there is one: "the capital of X", "my favourite Y". */
-export function isAttribute({ head, subject }: Claim): boolean {
-  return (
-    ATTRIBUTES.has(head?.key ?? "") || subject.some(({ key, name }) => SINGLING.has(key) && !name)
-  );
 }

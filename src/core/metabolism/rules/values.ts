@@ -1,59 +1,62 @@
-// Whether two values are answers to the same question, and whether they are given in the same scope.
-import type { Claim } from "../grammar/claim.ts";
+// What two claims say differently, and whether the differences are answers to one question.
+import { type Claim, valuesOf } from "../grammar/claim.ts";
 import { isCalendar, type Phrase } from "../grammar/phrases.ts";
 import type { Word } from "../grammar/word.ts";
 import { OPTIONS } from "../knowledge/alternatives.ts";
-import { DISTINGUISHING, PLACE_SIZES } from "../knowledge/nouns.ts";
 import { choiceBetween } from "../knowledge/table.ts";
-import { type Certainty, MAYBE, NO, SURE, sureIf } from "./certainty.ts";
-import { mentioned, missingFrom, weighty } from "./subjects.ts";
+import { type Certainty, NO, SURE, sureIf } from "./certainty.ts";
+import { mentioned, missingFrom } from "./subjects.ts";
 
-/** Whether two quantities could be one, told with more or less precision. */
-export function agree(a: Word, b: Word): boolean {
-  if (a.key === b.key) return true;
-  if (a.measure === "date" && b.measure === "date") {
-    const [one, other] = [a.key.split("-"), b.key.split("-")];
-    return one.every((part, at) => !part || !other[at] || part === other[at]);
-  }
-  // "At 7" may be seven in the evening.
+function sameDate(a: Word, b: Word): boolean {
+  const [one, other] = [a.key.split("-"), b.key.split("-")];
+  return one.slice(0, 3).every((part, at) => !part || !other[at] || part === other[at]);
+}
+
+/** "At 7" may be seven in the evening. */
+function sameTime(a: Word, b: Word): boolean {
   const onClock = ({ key }: Word): string =>
     key.replace(/^\d+/, (hour) => String(Number(hour) % 12));
-  if (a.measure === "time" && b.measure === "time")
-    return (
-      onClock(a) === onClock(b) &&
-      [a, b].some(({ text }) => /^(?:\w+|[1-9]:\d\d)$/.test(text) && !/\dam|\dpm/i.test(text))
-    );
-  const bare = a.measure === "number" ? a : b.measure === "number" ? b : undefined;
-  const digits = (word: Word): string | undefined =>
-    /\d[\d,.]*/.exec(word.text)?.[0].replaceAll(",", "");
-  const other = bare === a ? b : a;
-  if (!bare) return false;
-  if (other.measure !== "number")
-    return bare.key === digits(other) || Number(bare.key) === Number.parseFloat(other.key);
-  // Version 3.2 is a version 3.
   return (
-    [
-      [a, b],
-      [b, a],
-    ].some(
-      ([long, short]) => long?.key.startsWith(`${short?.key}.`) && /^v|\.\d+\./.test(long.text),
-    ) ||
-    (a.key.length < 15 &&
-      Number(a.key) === Number(b.key) &&
-      a.key.includes(".") !== b.key.includes("."))
+    onClock(a) === onClock(b) &&
+    [a, b].some(
+      ({ text }) => /^(?:[a-z]+|\d\d?|[1-9]:\d\d)$/i.test(text) && !/^(?:noon|mid)/i.test(text),
+    )
   );
+}
+
+/** 5 is 5.0 and "5 kg", and version 3.2.1 is a version 3. */
+function sameNumber(bare: Word, other: Word): boolean {
+  if (other.measure !== "number")
+    return bare.key === /\d[\d,.]*/.exec(other.text)?.[0].replaceAll(",", "");
+  if (other.key.startsWith(`${bare.key}.`)) return /^v|\.\d+\.|\.0+$/.test(other.text);
+  return false;
+}
+
+/** Whether two words could be one value, told with more or less precision. */
+export function agree(a: Word, b: Word): boolean {
+  if (a.key === b.key) return true;
+  if (!a.measure || !b.measure) return false;
+  if (a.measure === b.measure && a.measure === "date") return sameDate(a, b);
+  if (a.measure === b.measure && a.measure === "time") return sameTime(a, b);
+  return (
+    (a.measure === "number" && sameNumber(a, b)) || (b.measure === "number" && sameNumber(b, a))
+  );
+}
+
+export function includes(words: readonly Word[], word: Word): boolean {
+  return words.some((each) => agree(each, word));
 }
 
 /** How surely two quantities measure the same thing, and differ. */
 export function clash(a: Word, b: Word, changed: boolean): Certainty {
   if (!a.measure || !b.measure || agree(a, b)) return NO;
+  // 5 km may be 3.1 miles.
   if (a.measure === b.measure)
     return sureIf(changed || a.key.split(" ")[1] === b.key.split(" ")[1]);
   const days = [a, b].every((word) => isCalendar(word) || word.measure === "rank");
-  const bare =
-    [a, b].some(({ measure }) => measure === "number") &&
-    ![a, b].some(({ measure }) => measure === "weekday");
-  return (days || bare) && changed ? SURE : NO;
+  const unitLeftOut =
+    [a, b].some(({ measure }) => measure === "number") && ![a, b].some(isCalendar);
+  return changed && (days || unitLeftOut) ? SURE : NO;
 }
 
 /** What each of two claims says that the other does not. */
@@ -63,127 +66,47 @@ export interface Difference {
 }
 
 export function differenceOf(old: Claim, fresh: Claim): Difference {
-  const only = (claim: Claim, other: Claim): Word[] => {
-    const theirs = other.phrases.flatMap(({ terms }) => terms.filter(({ measure }) => measure));
-    const terms = missingFrom(
-      mentioned(other),
-      claim.phrases.flatMap(({ terms }) => terms),
+  const onlyIn = (claim: Claim, other: Claim): Word[] =>
+    missingFrom(mentioned(other), valuesOf(claim)).filter(
+      (word) => !(word.key === "user" && word.owner) && !includes(valuesOf(other), word),
     );
-    return terms
-      .filter((word) => word.key !== "user" || claim.phrases[0]?.terms.length === 1)
-      .filter((word) => !word.measure || !theirs.some((each) => agree(word, each)));
-  };
-  return { gone: only(old, fresh), come: only(fresh, old) };
+  return { gone: onlyIn(old, fresh), come: onlyIn(fresh, old) };
 }
 
 export function phraseWith(claim: Claim, word: Word): Phrase {
   return claim.phrases.find(({ terms }) => terms.includes(word)) as Phrase;
 }
 
-/** The choices that a word is an option of. */
-export function optionsOf({ key }: Word): string[] {
-  return (OPTIONS.get(key) ?? []).map(([choice]) => choice);
+/** Two words that cannot both be the value. */
+export interface Rivals {
+  before: Word;
+  after: Word;
 }
 
-/** The first two words that are options of one choice, and that choice. */
-export function optionsIn({ gone, come }: Difference): [Word, Word, string] | undefined {
-  for (const a of gone) {
-    for (const b of come) {
-      const choice = choiceBetween(OPTIONS, a.key, b.key);
-      if (choice) return [a, b, choice];
+/** Every pair of quantities that clash, those of one measure first. */
+export function rivalQuantities({ gone, come }: Difference, changed: boolean): Rivals[] {
+  const pairs = gone.flatMap((before) =>
+    come.filter((after) => clash(before, after, changed)).map((after) => ({ before, after })),
+  );
+  const alike = pairs.filter(({ before, after }) => before.measure === after.measure);
+  return alike.length > 0 ? alike : pairs;
+}
+
+/** The first two words that are options of one choice. */
+export function rivalOptions({
+  gone,
+  come,
+}: Difference): (Rivals & { choice: string }) | undefined {
+  for (const before of gone) {
+    for (const after of come) {
+      const choice = choiceBetween(OPTIONS, before.key, after.key);
+      if (choice) return { before, after, choice };
     }
   }
   return undefined;
 }
 
-function limitsScope(phrase: Phrase, words: readonly Word[]): boolean {
-  if (/^(?:while|if|unless|during|except|before|after|whenever)$/.test(phrase.slot)) return true;
-  return words.some(
-    ({ key, measure, name }) =>
-      DISTINGUISHING.has(key) ||
-      measure === "weekday" ||
-      (name && /^(?:for|in|on)$/.test(phrase.slot)),
-  );
-}
-
-/**
- * What is left of a contradiction once the other differences are weighed. "5 on weekdays" and "8 on
- * Sundays" can both be true, and so can "5" and "8 in production".
- */
-export function sameScope(old: Claim, fresh: Claim, contested: readonly Word[]): Certainty {
-  const { gone, come } = differenceOf(old, fresh);
-  const rest = (claim: Claim, words: Word[]): Word[] =>
-    words.filter(
-      (word) =>
-        !contested.includes(word) &&
-        !(claim.changed && isCalendar(word) && (claim.implied || word.measure === "date")),
-    );
-  const [oldRest, freshRest] = [rest(old, gone), rest(fresh, come)];
-  const limited = (claim: Claim, words: Word[]): boolean =>
-    claim.phrases.some((phrase) => {
-      const own = phrase.terms.filter((word) => words.includes(word));
-      return own.length > 0 && limitsScope(phrase, own);
-    });
-  const [oldLimited, freshLimited] = [limited(old, oldRest), limited(fresh, freshRest)];
-  if (oldRest.length > 0 && freshRest.length > 0) {
-    const parallel = oldRest.some((a) =>
-      freshRest.some((b) => phraseWith(old, a).slot === phraseWith(fresh, b).slot),
-    );
-    if (!fresh.changed || (oldLimited && freshLimited)) return NO;
-    return sureIf(!parallel && !oldLimited && !freshLimited);
-  }
-  if (freshLimited) return fresh.changed ? MAYBE : NO;
-  // The rest of a list would be lost with the one item that changed.
-  const items = new Set(
-    contested.filter((word) => gone.includes(word)).map((word) => phraseWith(old, word).item),
-  );
-  if (oldLimited || oldRest.some((word) => !items.has(phraseWith(old, word).item))) return MAYBE;
-  return freshRest.length > 0 ? sureIf(fresh.changed) : SURE;
-}
-
-let countries: Set<string> | undefined;
-
-/** The runtime knows every country's English name, and the world's regions. */
-function isCountry(name: string): boolean {
-  if (!countries) {
-    const names = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
-    const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
-    countries = new Set(
-      letters.flatMap((a) => letters.flatMap((b) => names.of(a + b)?.toLowerCase() ?? [])),
-    );
-  }
-  return countries.has(name);
-}
-
-const SIZES = [
-  "continent",
-  "country",
-  "province",
-  "town",
-  "district",
-  "street",
-  "building",
-  "room",
-];
-
-/** How large a place is, from 0 for a continent. One lives in a town and in its country at once. */
-export function sizeOf({ terms }: Phrase): number {
-  const names = weighty(terms);
-  const sizes = names.flatMap(
-    ({ lower, key }) => PLACE_SIZES.get(lower) ?? PLACE_SIZES.get(key) ?? [],
-  );
-  const country = isCountry(
-    names
-      .filter(({ name }) => name)
-      .map(({ lower }) => lower)
-      .join(" "),
-  );
-  // "Austin, Texas" is a town.
-  const town =
-    names.length > 1 &&
-    names[0]?.name &&
-    sizes[0] === "province" &&
-    !PLACE_SIZES.has(names[0].lower) &&
-    !/^(?:new|north|south|west|british)$/.test(names[0].lower);
-  return SIZES.indexOf(country ? "country" : town ? "town" : (sizes[0] ?? "town"));
+/** The choices that a word is an option of. */
+export function choicesOf({ key }: Word): string[] {
+  return (OPTIONS.get(key) ?? []).map(([choice]) => choice);
 }

@@ -1,0 +1,65 @@
+// How a clause is meant: as news, as an addition, for a while, of long ago, or only as an idea.
+import { HYPOTHETICAL_OPENERS, MARKERS, SUPPOSING } from "../knowledge/function-words.ts";
+import { BYGONE, SHORT_SPANS, YOUTH } from "../knowledge/nouns.ts";
+import { STAYING } from "../knowledge/relations.ts";
+import type { Claim } from "./claim.ts";
+import { inSlot, type Phrase } from "./phrases.ts";
+import { among, is, keyIn, type Word } from "./word.ts";
+
+type Verb = Pick<Claim, "relation" | "tense" | "modal" | "changed" | "progressive">;
+type Manner = Pick<
+  Claim,
+  "modal" | "conditional" | "changed" | "additive" | "temporary" | "bygone"
+>;
+
+/** Days and weeks, as against months and years. */
+const isShort = (word: Word | undefined): boolean =>
+  keyIn(word, SHORT_SPANS) || (word?.measure === "duration" && word.key.endsWith(" s"));
+
+function isTemporary(
+  { relation, tense, progressive }: Verb,
+  phrases: readonly Phrase[],
+  changed: boolean,
+): boolean {
+  return phrases.some((phrase, at) => {
+    // In "runs until June" the date is the very thing that is stated.
+    if (phrase.slot === "until") return at > 0 || relation === "be";
+    if (phrase.slot === "for")
+      return tense !== "done" && (progressive || STAYING.has(relation)) && isShort(phrase.head);
+    return phrase.slot === "when" && !changed && (tense === "present" || tense === "future");
+  });
+}
+
+function isBygone(words: readonly Word[], phrases: readonly Phrase[]): boolean {
+  return (
+    words.some((word, at) => among(word, BYGONE) && !isShort(words[at - 1])) ||
+    phrases.some(
+      (phrase) =>
+        inSlot(phrase, "while", "before") ||
+        (inSlot(phrase, "as", "in", "during") && keyIn(phrase.head, YOUTH)),
+    )
+  );
+}
+
+export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly Phrase[]): Manner {
+  const marks = new Set(words.map((word) => (word.bound ? undefined : MARKERS.get(word.lower))));
+  const conditional = words.some((word) => is(word, "if", "unless"));
+  const supposed =
+    SUPPOSING.has(verb.relation) ||
+    words.some((word) => among(word, HYPOTHETICAL_OPENERS) || word.key === "rumor");
+  const changed =
+    verb.changed ||
+    marks.has("changed") ||
+    phrases.some(
+      (phrase) =>
+        inSlot(phrase, "as_of", "following") || (phrase.slot === "since" && !phrase.head?.measure),
+    );
+  return {
+    modal: marks.has("unreal") || conditional || supposed ? "unreal" : verb.modal,
+    conditional,
+    changed,
+    additive: marks.has("additive") || words.some((word) => is(word, "another")),
+    temporary: marks.has("temporary") || isTemporary(verb, phrases, changed),
+    bygone: verb.tense === "past" && isBygone(words, phrases),
+  };
+}

@@ -1,0 +1,81 @@
+// "Is open", and then "has closed".
+import { type Claim, holdsNow } from "../grammar/claim.ts";
+import { isMoment, termsOf } from "../grammar/phrases.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
+import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";
+import { choiceBetween } from "../knowledge/table.ts";
+import { type Certainty, least, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
+import { sameScope } from "./scope.ts";
+import { isPerson, sameSubject } from "./subjects.ts";
+
+interface State {
+  key: string;
+  /** The words that say it. */
+  words: Word[];
+}
+
+function stateOf(claim: Claim): State | undefined {
+  const [first] = claim.phrases;
+  if (claim.relation !== "be") {
+    const transitive =
+      first?.slot === "" && !claim.passive && (first.head?.tag === "NOUN" || first.head?.name);
+    if (transitive && !["await", "date"].includes(claim.relation)) return undefined;
+    // "Opens at 9" and "closes at 5" are habits, not states.
+    const habit =
+      claim.tense === "present" &&
+      !claim.passive &&
+      !claim.progressive &&
+      !claim.changed &&
+      first !== undefined;
+    return habit
+      ? undefined
+      : { key: claim.relation, words: first?.slot === "" ? first.terms : [] };
+  }
+  if (!first || first.head?.name || (first.article && first.terms.length > 1)) return undefined;
+  const plain = first.slot === "" && first.terms.length === 1 ? first.head : undefined;
+  const word = first.terms.findLast((term) => keyIn(term, STATES)) ?? plain;
+  return word && { key: word.key, words: first.terms };
+}
+
+function areOpposite(a: string, b: string): boolean {
+  const undoes = (one: string, other: string): boolean =>
+    other.length > 3 &&
+    ["un", "in", "im", "dis", "non", "de"].some((prefix) =>
+      ["", "d", "ed"].some((ending) => one === prefix + other + ending),
+    );
+  return choiceBetween(STATES, a, b) !== undefined || undoes(a, b) || undoes(b, a);
+}
+
+export function opposition(old: Claim, fresh: Claim): Certainty {
+  const [before, after] = [stateOf(old), stateOf(fresh)];
+  if (!before || !after || before.key === after.key || old.negated || fresh.negated) return NO;
+  if (
+    !holdsNow(old) ||
+    fresh.tense === "future" ||
+    (fresh.tense === "past" && fresh.relation === "be")
+  )
+    return NO;
+  const happened = fresh.tense !== "present";
+  const news = { ...fresh, changed: fresh.changed || happened, implied: happened };
+
+  // What was waiting for something to happen is put in doubt by anything that then happens to it.
+  const settles =
+    UNSETTLED.has(before.key) &&
+    !UNSETTLED.has(after.key) &&
+    fresh.tense === "done" &&
+    !isPerson(fresh);
+  const opposite = areOpposite(before.key, after.key) ? SURE : maybeIf(settles);
+  if (!opposite) return NO;
+  // "I was divorced" may tell of an earlier marriage.
+  const recalled = fresh.tense === "past" && fresh.passive && !fresh.changed && isPerson(fresh);
+  const circumstances = fresh.phrases.filter(
+    ({ slot, terms }) => happened && (slot === "by" || slot === "how" || terms.every(isMoment)),
+  );
+  const contested = [...before.words, ...after.words, ...termsOf(circumstances)];
+  return least(
+    opposite,
+    sureIf(!recalled),
+    sameSubject(old, news),
+    sameScope(old, news, contested),
+  );
+}

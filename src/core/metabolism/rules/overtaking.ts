@@ -1,0 +1,64 @@
+// Events after which an old fact, though it was true, no longer describes its subject.
+import { finalEventOf } from "../grammar/aftermath.ts";
+import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
+import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
+import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";
+import { keysOf, mentioned, missingFrom, sameSubject, weighty } from "./subjects.ts";
+import { differenceOf } from "./values.ts";
+
+const MILLION = 1e6;
+
+/** Whether a claim says that its subject, a company, has been acquired. */
+export function isAcquired(claim: Claim): boolean {
+  if (!ACQUIRING.has(claim.relation) || !claim.passive || !hasHappened(claim)) return false;
+  const buyer = phraseIn(claim, "by")?.head;
+  const named =
+    claim.head?.name ||
+    (claim.head?.measure !== undefined && claim.subject.some(({ name }) => name));
+  if (!named || buyer?.key === "user") return false;
+  // Anybody can buy a thing with a name, so "Ann bought X" counts only at the price of a company.
+  const priced = valuesOf(claim).some(
+    ({ measure, key }) => measure === "money" && Number.parseFloat(key) >= MILLION,
+  );
+  return claim.relation === "acquire" || (buyer?.name === true && (priced || !claim.turned));
+}
+
+function byAcquisition(old: Claim, fresh: Claim): Certainty {
+  const said = mentioned(old);
+  const standing = [...said].some((key) => INDEPENDENCE.has(key)) && !said.has("price");
+  const owned = old.relation === "own" && old.passive && differenceOf(old, fresh).gone.length > 0;
+  // What was independent and is bought is a company, whatever the price.
+  const bought =
+    isAcquired(fresh) ||
+    (said.has("independent") &&
+      ACQUIRING.has(fresh.relation) &&
+      fresh.passive &&
+      hasHappened(fresh));
+  return bought && (standing || owned) ? sameSubject(old, fresh) : NO;
+}
+
+function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
+  const funding = event === "closure" && old.relation === "raise";
+  const ofOrigin =
+    (ORIGINS.has(old.relation) && old.passive) || old.head?.key === "name" || old.inverted;
+  if (ofOrigin || finalEventOf(old) || (hasHappened(old) && !funding && old.tense === "past"))
+    return NO;
+  const subject = sameSubject(old, { ...fresh, changed: true });
+  // Much of what a person is, such as the author of a book, they remain.
+  if (subject) return least(subject, sureIf(event !== "death" || old.relation !== "be"));
+
+  // "Has a cat named Tom", "uses the old queue".
+  const gone = weighty(fresh.subject).filter(({ key }) => key !== "name");
+  if (ATTITUDES.has(old.relation) || missingFrom(mentioned(old), gone).length > 0) return NO;
+  if (missingFrom(keysOf(valuesOf(old)), gone).length === gone.length) return NO;
+  if (!DEPENDING.has(old.relation)) return maybeIf(event !== "death");
+  const theOne = gone.some(({ name }) => name) || (event !== "death" && gone.length > 1);
+  return sureIf(theOne && !isList(old) && !valuesOf(old).some(({ measure }) => measure));
+}
+
+export function overtaking(old: Claim, fresh: Claim): Certainty {
+  if (old.negated) return NO;
+  const event = finalEventOf(fresh);
+  return event ? byEnd(old, fresh, event) : byAcquisition(old, fresh);
+}

@@ -1,0 +1,108 @@
+// A new claim that names the value it does away with: "Y, not X", "Y replaced X", "from X to Y".
+import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
+import { CHOICES, REPLACING, SHIFTED } from "../knowledge/events.ts";
+import { FORMS, OFFICES } from "../knowledge/nouns.ts";
+import { ATTITUDES, TASTES } from "../knowledge/relations.ts";
+import { type Certainty, least, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
+import { plainRelation } from "./rivalry.ts";
+import { sameScope } from "./scope.ts";
+import {
+  isSpeaker,
+  isUnknown,
+  keysOf,
+  mentioned,
+  missingFrom,
+  sameSubject,
+  weighty,
+} from "./subjects.ts";
+import { includes } from "./values.ts";
+
+/** The words that tell the rejected value from the new one, if the old claim holds them. */
+function rejectedIn(old: Claim, fresh: Claim): Word[] {
+  const telling = missingFrom(keysOf(valuesOf(fresh)), weighty(fresh.rejected));
+  const held = telling.filter((word) => includes(valuesOf(old), word) || word.key === old.relation);
+  // In "instead of taking the train", the verb is only a way to bring in the train.
+  return telling.every((word) => held.includes(word) || keyIn(word, FORMS) || word.doing)
+    ? held
+    : [];
+}
+
+export function rejection(old: Claim, fresh: Claim): Certainty {
+  const held = old.negated || fresh.negated ? [] : rejectedIn(old, fresh);
+  if (held.length === 0) return NO;
+  // Who prefers tea to coffee may still like coffee, and still prefer it to beer.
+  if (fresh.relation === "prefer" && !fresh.implied && !["prefer", "want"].includes(old.relation))
+    return NO;
+  if (old.rejected.length > 0 && !old.rejected.some((word) => includes(valuesOf(fresh), word)))
+    return maybeIf(fresh.changed);
+
+  // With "it" or "his name" for a subject, the rejected value has to say what is meant.
+  const vague =
+    isUnknown(fresh) ||
+    fresh.subject.length === 0 ||
+    (fresh.subject.length === 1 && mentioned(old).has(fresh.head?.key ?? ""));
+  const telling =
+    held.some(({ name, measure }) => name || measure) || mentioned(fresh).has(old.relation);
+  const subject = most(sameSubject(old, fresh), vague ? sureIf(telling) : NO);
+  const related =
+    plainRelation(old) === plainRelation(fresh) ||
+    (TASTES.has(old.relation) && TASTES.has(fresh.relation)) ||
+    vague;
+  if (!related && ATTITUDES.has(old.relation) !== ATTITUDES.has(fresh.relation)) return NO;
+
+  const contested = [
+    ...valuesOf(old).filter((word) => includes(held, word)),
+    ...(fresh.phrases[0]?.terms ?? []),
+  ];
+  const sameTime = (old.tense === "past") === (fresh.tense === "past");
+  const certain =
+    (related || (fresh.changed && CHOICES.has(old.relation))) &&
+    sameTime &&
+    !isList(old) &&
+    !(vague && ATTITUDES.has(old.relation) && !telling && !fresh.implied);
+  return least(subject, sureIf(certain), sameScope(old, { ...fresh, changed: true }, contested));
+}
+
+/** Who or what has had to make way. */
+function oustedBy(claim: Claim): Word[] {
+  if (claim.relation === "take_over") return phraseIn(claim, "from")?.terms ?? [];
+  return claim.passive && (REPLACING.has(claim.relation) || claim.relation === "fire")
+    ? claim.subject
+    : [];
+}
+
+/** "Ann replaced Bob as chair", "we replaced X with Y". */
+export function replacement(old: Claim, fresh: Claim): Certainty {
+  if (
+    !hasHappened(fresh) ||
+    old.negated ||
+    old.tense === "past" ||
+    ATTITUDES.has(old.relation) ||
+    isList(old)
+  )
+    return NO;
+  const ousted = weighty(oustedBy(fresh));
+  const value = old.phrases[0]?.terms ?? [];
+  if (ousted.length === 0 || !ousted.every((word) => includes(value, word))) return NO;
+  const named = ousted.some(({ name }) => name);
+
+  if (old.relation === "be") {
+    const role = phraseIn(fresh, "as");
+    if (role) return missingFrom(mentioned(old), role.terms).length === 0 ? SURE : NO;
+    return maybeIf(
+      named && (keyIn(old.head, OFFICES) || old.inverted || fresh.relation !== "fire"),
+    );
+  }
+  if (
+    fresh.relation === "fire" ||
+    !(CHOICES.has(old.relation) || SHIFTED.choice.has(old.relation) || old.relation === "have")
+  )
+    return NO;
+  // "We" can speak for "the project", but not for another firm or person.
+  const ours =
+    isSpeaker(old) ||
+    !old.subject.some(({ name }) => name) ||
+    missingFrom(mentioned(fresh), weighty(old.subject)).length === 0;
+  return ours ? sureIf(named) : NO;
+}

@@ -1,0 +1,52 @@
+// "5 on weekdays" and "8 on Sundays" can both be true, and so can "5" and "8 in production".
+import type { Claim } from "../grammar/claim.ts";
+import { inSlot, isCalendar, type Phrase } from "../grammar/phrases.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
+import { DISTINGUISHING } from "../knowledge/nouns.ts";
+import { type Certainty, MAYBE, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
+import { differenceOf, phraseWith } from "./values.ts";
+
+function limits(phrase: Phrase, word: Word): boolean {
+  if (inSlot(phrase, "while", "if", "unless", "during", "except", "before", "after", "whenever"))
+    return true;
+  return (
+    keyIn(word, DISTINGUISHING) ||
+    word.measure === "weekday" ||
+    (word.name && inSlot(phrase, "for", "in", "on"))
+  );
+}
+
+/** In news of a change, a date says when it happened, and "for work" why. */
+function explains(claim: Claim, word: Word): boolean {
+  if (!claim.changed) return false;
+  if (claim.implied && claim.relation === "move" && phraseWith(claim, word).slot === "for")
+    return true;
+  return isCalendar(word) && (claim.implied === true || word.measure === "date");
+}
+
+/** What is left of a contradiction once the differences other than the `contested` words are weighed. */
+export function sameScope(old: Claim, fresh: Claim, contested: readonly Word[]): Certainty {
+  const { gone, come } = differenceOf(old, fresh);
+  const restOf = (claim: Claim, words: Word[]): Word[] =>
+    words.filter((word) => !contested.includes(word) && !explains(claim, word));
+  const [oldRest, freshRest] = [restOf(old, gone), restOf(fresh, come)];
+  const oldLimited = oldRest.some((word) => limits(phraseWith(old, word), word));
+  const freshLimited = freshRest.some((word) => limits(phraseWith(fresh, word), word));
+  // The rest of a list would be lost with the one item that changed.
+  const items = gone
+    .filter((word) => contested.includes(word))
+    .map((word) => phraseWith(old, word).item);
+  const listed =
+    items.length > 0 && oldRest.some((word) => !items.includes(phraseWith(old, word).item));
+
+  if (oldRest.length > 0 && freshRest.length > 0) {
+    if (!fresh.changed || (oldLimited && freshLimited)) return NO;
+    const parallel = oldRest.some((a) =>
+      freshRest.some((b) => phraseWith(old, a).slot === phraseWith(fresh, b).slot),
+    );
+    return sureIf(!parallel && !oldLimited && !freshLimited && !listed);
+  }
+  if (freshLimited) return maybeIf(fresh.changed);
+  if (oldLimited || listed) return MAYBE;
+  return freshRest.length > 0 ? sureIf(fresh.changed) : SURE;
+}

@@ -1,0 +1,182 @@
+// An event that gives something a new value: "was moved to York", "rose to 12", "switched to Y".
+import { targetOf } from "../grammar/aftermath.ts";
+import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
+import { CHOICES, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
+import { ATTRIBUTES, OCCUPATIONS, OFFICES } from "../knowledge/nouns.ts";
+import { ATTITUDES, MANY_VALUED } from "../knowledge/relations.ts";
+import { RECURRENCES } from "../knowledge/units.ts";
+import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
+import { distinctValues } from "./places.ts";
+import { sameScope } from "./scope.ts";
+import {
+  isAttribute,
+  isPerson,
+  isSpeaker,
+  keysOf,
+  mentioned,
+  missingFrom,
+  sameSubject,
+  weighty,
+} from "./subjects.ts";
+import { type Difference, includes, phraseWith, rivalOptions, rivalQuantities } from "./values.ts";
+
+interface Move extends Difference {
+  old: Claim;
+  fresh: Claim;
+  sort: Shift;
+  target: Phrase;
+}
+
+/** Whether what has shifted is what the old claim is about, as its subject or elsewhere in it. */
+function sameTheme(old: Claim, fresh: Claim): Certainty {
+  const subject = sameSubject(old, fresh);
+  if (subject === SURE || isSpeaker(fresh)) return subject;
+  const theme = weighty(fresh.subject);
+  const absent = missingFrom(mentioned(old), theme);
+  // "The price of X" may be what "X is 5" states, but it is not "the weight of X".
+  const otherProperty =
+    absent.some((word) => !keyIn(word, ATTRIBUTES)) || (absent.length > 0 && isAttribute(old));
+  if (absent.length === theme.length || otherProperty) return subject;
+  if (isSpeaker(old)) return sureIf(!theme.some(({ owner }) => owner));
+  if (missingFrom(keysOf(fresh.subject), weighty(old.subject)).length === 0) return SURE;
+  return most(subject, maybeIf(theme.some((word) => includes(valuesOf(old), word))));
+}
+
+function scopeOf({ old, fresh, target }: Move, replaced: readonly Word[]): Certainty {
+  const course = fresh.phrases.filter(
+    (phrase) => phrase === target || inSlot(phrase, "from", "by", "after", "how"),
+  );
+  const clock = isMoment(target.head) ? valuesOf(fresh).filter(isMoment) : [];
+  return sameScope(old, fresh, [...replaced, ...termsOf(course), ...clock]);
+}
+
+function toQuantity(move: Move): Certainty | undefined {
+  const { old, fresh, gone, come, target } = move;
+  const [first] = rivalQuantities({ gone, come }, true);
+  if (!first) return undefined;
+  // "Has 3 rooms" is not what "grew to 12 people" changes.
+  const counted = phraseWith(old, first.before).terms.filter(({ measure }) => !measure);
+  const counting = come.some((word) => !word.measure && !keyIn(word, RECURRENCES));
+  if (counting && counted.length > 0 && !counted.some(({ key }) => mentioned(fresh).has(key)))
+    return NO;
+  const replaced = isMoment(target.head)
+    ? gone.filter(
+        (word) => isMoment(word) && valuesOf(fresh).some((each) => each.measure === word.measure),
+      )
+    : [];
+  // "Ann moved to room 5" says nothing of "Ann is 30".
+  const labelled = first.after !== target.terms[0] && counted.length === 0;
+  return labelled ? NO : scopeOf(move, [first.before, ...replaced]);
+}
+
+function toOption(move: Move): Certainty | undefined {
+  const rivals = rivalOptions(move);
+  const { relation } = move.old;
+  return (
+    rivals &&
+    least(
+      scopeOf(move, [rivals.before]),
+      sureIf(!MANY_VALUED.has(relation) || CHOICES.has(relation) || relation === "run"),
+    )
+  );
+}
+
+function toName(move: Move): Certainty {
+  const { old, fresh, sort, target, gone, come } = move;
+  const value = old.phrases.find(({ terms }) => terms.some((word) => gone.includes(word)));
+  if (!value || (value.head?.measure && !isNamed(value)) || come.every(({ measure }) => measure))
+    return NO;
+  if (sort === "role")
+    return old.relation === "be" && (keyIn(value.head, OCCUPATIONS) || keyIn(value.head, OFFICES))
+      ? SURE
+      : NO;
+  if (old.relation === "be" && value.slot === "" && (isAttribute(old) || old.inverted))
+    return scopeOf(move, value.terms);
+  if (sort === "name") return old.relation === "name" ? SURE : NO;
+
+  const placed =
+    inSlot(value, "in", "at", "on", "to", "into", "with", "under") ||
+    (value.slot === "by" && sort === "holder");
+  if (SHIFTED[sort].has(old.relation) && placed) {
+    if (isPerson(fresh) && old.relation === "be") return maybeIf(isNamed(value) && isNamed(target));
+    // A person or a team switches all sorts of things.
+    const vague = sort === "choice" && isSpeaker(fresh);
+    const distinct = distinctValues({ ...value, slot: sort === "place" ? "in" : "" }, target, true);
+    return least(distinct, scopeOf(move, value.terms), sureIf(!vague));
+  }
+  const chooses =
+    sort === "choice" || fresh.relation === "transfer" || (sort === "place" && !isPerson(fresh));
+  const comparable = isNamed(value) === isNamed(target) || !isSpeaker(fresh);
+  if (
+    !(
+      CHOICES.has(old.relation) ||
+      (old.head?.key === fresh.head?.key && value.slot !== "" && !isPerson(old))
+    ) ||
+    !chooses ||
+    !comparable
+  )
+    return NO;
+  // "Uses X for tests" and "switched the tests to Y" are about one choice.
+  const purpose =
+    !isSpeaker(fresh) &&
+    weighty(fresh.subject).some((word) => includes(termsOf(old.phrases.slice(1)), word));
+  return least(sureIf(purpose), most(scopeOf(move, value.terms), MAYBE));
+}
+
+/** "From X to Y" says outright that X is over. */
+function fromValue(move: Move, theme: Certainty): Certainty | undefined {
+  const { old, fresh, sort, target } = move;
+  const left = missingFrom(keysOf(target.terms), weighty(phraseIn(fresh, "from")?.terms ?? []));
+  const values = valuesOf(old);
+  if (left.length === 0 || !left.every((word) => includes(values, word))) return undefined;
+  // Who moves from a town is still from it.
+  const moves =
+    sort === "place" &&
+    fresh.head?.key === "user" &&
+    MANY_VALUED.has(old.relation) &&
+    old.relation !== "work";
+  if (old.phrases[0]?.slot === "from" || moves) return NO;
+  const ours =
+    left.some(({ name }) => name) && isSpeaker(fresh) && !isPerson(old) && sort !== "place";
+  const scope = scopeOf(
+    move,
+    values.filter((word) => includes(left, word)),
+  );
+  return least(
+    theme ? SURE : ours ? sureIf(!old.subject.some(({ name }) => name)) : NO,
+    sureIf(!isList(old)),
+    most(scope, MAYBE),
+  );
+}
+
+export function shift(old: Claim, event: Claim): Certainty {
+  const target = targetOf(event);
+  const sort = SHIFTS.get(event.relation);
+  const done =
+    hasHappened(event) ||
+    (event.passive && event.tense === "present" && !["set", "pin", "cap"].includes(event.relation));
+  if (
+    !target ||
+    !sort ||
+    !done ||
+    old.negated ||
+    old.tense === "past" ||
+    (targetOf(old) && hasHappened(old))
+  )
+    return NO;
+  if (ATTITUDES.has(old.relation) && old.relation !== "prefer" && old.relation !== "want")
+    return NO;
+
+  const fresh = { ...event, changed: true, implied: true };
+  const come = target.terms.filter((word) => !includes(valuesOf(old), word));
+  const gone = missingFrom(keysOf([...fresh.subject, ...target.terms]), valuesOf(old));
+  if (come.length === 0) return NO;
+  const move = { old, fresh, sort, target, gone, come };
+  const theme = sameTheme(old, fresh);
+  return (
+    fromValue(move, theme) ??
+    (theme && least(theme, toQuantity(move) ?? toOption(move) ?? toName(move)))
+  );
+}

@@ -72,7 +72,9 @@ for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => oper
 }
 
 // The SDK is loaded on first use, so that the other routes start no slower for it.
-app.post("/mcp", async ({ req, env }) => (await import("./mcp/serve.ts")).serveMcp({ env, request: req.raw }));
+app.post("/mcp", async ({ req, env }) =>
+  (await import("./mcp/serve.ts")).serveMcp({ env, request: req.raw }),
+);
 app.all("/mcp", () => {
   const detail = "This is an MCP endpoint (Streamable HTTP, with no sessions). It takes POST.";
   return errorResponse(new MemoryFusionError("method_not_allowed", detail), { Allow: "POST" });

@@ -13,7 +13,14 @@ const attempt = (api, operation) => {
 
 // Written out apart from the table of operations, so that a slip there shows up here.
 const READS_NODES = ["whoami", "listNodes", "getNode", "getNodeLog", "getNodeState"];
-const READS = [...READS_NODES, "getSpace", "listSpaces", "listMemories", "getMemory", "listConflicts"];
+const READS = [
+  ...READS_NODES,
+  "getSpace",
+  "listSpaces",
+  "listMemories",
+  "getMemory",
+  "listConflicts",
+];
 const REMEMBERS = ["ingest", "addMemory", "correctMemory", "deleteMemory", "resolveConflict"];
 const ADMIN = ["createTenant", "createOwnerKey", "deleteTenant"];
 const guarded = operationList.filter(([, operation]) => operation.access !== "public");

@@ -1,0 +1,124 @@
+import { beforeEach, expect, test } from "vitest";
+import { refusal } from "../../support/http.ts";
+import { newSpace } from "../../support/space.ts";
+
+let space;
+let owner;
+beforeEach(async () => {
+  space = await newSpace();
+  ({ owner } = space);
+  await owner.ok("PUT ", { policy: { scheduled: "append_only" }, agent_domain: "home" });
+  await space.agent.tell("User lives in Porto. Orbit raised $5M. The shed is green.", {
+    origin: "chat",
+  });
+  await space.agent.tell("Orbit was acquired by Halo");
+  await space.agent.ok("PATCH /memories/m3", { unit: "The shed is blue" });
+  await space.agent("DELETE /memories/m1");
+  await (await space.grant({ source: "cron", context: "scheduled" })).tell("User lives in Ghent");
+  await owner.ok(`DELETE /memories/${(await owner.add("A secret")).id}?erase=true`);
+});
+
+async function pagesOf(from, limit, between = async () => {}) {
+  const pages = [];
+  for await (const page of from.tenant.client.pages("exportSpace", { space: "s", limit })) {
+    pages.push(page);
+    await between();
+  }
+  return pages;
+}
+
+async function contents({ owner: api }) {
+  const memories = await api.list("status=all");
+  const routes = [
+    "",
+    "/changes",
+    "/conflicts",
+    "/memories?q=shed",
+    ...memories.map(({ id }) => `/memories/${id}`),
+  ];
+  return Promise.all(routes.map((route) => api.ok(`GET ${route}`)));
+}
+
+test.each([3, 2_000])(
+  "an export in pages of %i loads into an empty space exactly, and goes on from there",
+  async (limit) => {
+    const pages = await pagesOf(space, limit);
+    expect(pages.length > 3).toBe(limit === 3);
+    const copy = await newSpace();
+    for (const page of pages.flatMap((each) => [each, each]))
+      await copy.owner.ok("POST /import", page);
+    expect(await contents(copy)).toEqual(await contents(space));
+    expect(await pagesOf(copy, limit)).toEqual(pages);
+    for (const side of [space, copy]) {
+      expect(await side.owner.ok("POST /undo", { changes: ["c2"] })).toMatchObject({
+        restored: ["m2"],
+      });
+      expect((await side.agent.add("The gate is red")).id).toBe("m8");
+    }
+  },
+);
+
+test("writes during an export do not tear it", async () => {
+  const before = await contents(space);
+  let edits = 0;
+  const pages = await pagesOf(space, 3, () =>
+    owner.ok("PATCH /memories/m3", { unit: `The shed is shade ${++edits}` }),
+  );
+  const copy = await newSpace();
+  await copy.owner.ok("POST /import", pages.map((page) => JSON.stringify(page)).join("\r\n"));
+  expect(await contents(copy)).toEqual(before);
+});
+
+test("a page out of order, or of a later version, is refused", async () => {
+  const pages = await pagesOf(space, 3);
+  const copy = await newSpace();
+  expect(await copy.owner("POST /import", pages[1])).toMatchObject(
+    refusal(400, "bad_request", "Send page 1 first"),
+  );
+  expect(await copy.owner("POST /import", { ...pages[0], version: 2 })).toMatchObject(
+    refusal(400, "bad_request", "version"),
+  );
+});
+
+test("into a space with a past, an export adds its active memories once", async () => {
+  const [page] = await pagesOf(space, 2_000);
+  const other = await newSpace();
+  await other.owner.add("The gate is red");
+  await other.owner.ok("POST /import", page);
+  expect((await other.owner.ok("POST /import", page)).imported).toBe(0);
+  expect(await other.owner.units()).toEqual([...(await owner.units()), "The gate is red"].sort());
+  expect((await other.owner.ok("GET /conflicts")).conflicts).toHaveLength(1);
+});
+
+test("an import is one change, word for word, retires nothing, and brings no stale fact back", async () => {
+  const file = "\ufeffUser lives in Lyon\r\n§\r\nThe shed is green\r\n§\r\nUser lives in Lyon\r\n";
+  const before = await owner.units();
+  const reply = await owner.ok("POST /import?name=USER.md", file);
+  expect(reply).toMatchObject({
+    imported: 1,
+    skipped: [{ reason: "It repeats m3." }, { reason: "It repeats m8." }],
+  });
+  expect(await owner.ok("GET /memories/m8")).toMatchObject({
+    store: "profile",
+    decay: "PERMANENT",
+  });
+  expect(await owner.units()).toEqual([...before, "User lives in Lyon"].sort());
+  await owner.ok("POST /undo", { changes: [reply.change] });
+  expect((await owner.ok("POST /import", file)).imported).toBe(1);
+});
+
+test("a graph keeps its statuses and links under new ids, and a broken node loses no other", async () => {
+  const nodes = [
+    { id: "a", unit: "The kiln is off", status: "ARCHIVED", replaced_by: "b" },
+    { id: "x", unit: "The kiln is odd", decay: "SOMETIMES" },
+    { id: "b", unit: "The kiln is on", links: ["a", "gone"], decay: "FAST_DECAY", mine: true },
+  ];
+  expect(await owner.ok("POST /import", { nodes })).toMatchObject({
+    format: "graph",
+    skipped: [{ where: "nodes[1]" }],
+  });
+  expect((await owner.list("status=all")).slice(0, 2)).toMatchObject([
+    { id: "m9", links: ["m8"], decay: "FAST_DECAY" },
+    { id: "m8", status: "ARCHIVED", replaced_by: "m9" },
+  ]);
+});

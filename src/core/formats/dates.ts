@@ -5,7 +5,7 @@ import type { Findings } from "./findings.ts";
 const MILLISECONDS_FROM = 1e11;
 
 /** An ISO 8601 date or time, or a Unix time in seconds or milliseconds, as a UTC timestamp. */
-export function timestampOf(value: unknown): string | undefined {
+function timestampOf(value: unknown): string | undefined {
   if (typeof value === "string" && value.length > 64) return undefined;
   const time = typeof value === "string" && /^\d{9,}(?:\.\d+)?$/.test(value) ? +value : value;
   if (typeof time === "string") return toTimestamp(time);
@@ -16,14 +16,20 @@ export function timestampOf(value: unknown): string | undefined {
 const DATE_FIELD =
   /^(?:last|(?:last[_-]?)?(?:created|updated|modified|observed|date|timestamp)(?:[_-]?at)?)$/i;
 
+/** The date in a field, with a notice if it is there but cannot be read without guessing. */
+export function dateIn(value: unknown, found: Findings): string | undefined {
+  if (value === undefined || value === null || value === "") return undefined;
+  const date = timestampOf(value);
+  if (!date) found.notice("Dates that are neither ISO 8601 nor Unix times were left out.");
+  return date;
+}
+
 /** The latest date among some fields, since a memory is dated by when it was last seen true. */
 export function latestDate(fields: object, found: Findings): string | undefined {
   let latest: string | undefined;
   for (const [key, value] of Object.entries(fields)) {
-    if (!DATE_FIELD.test(key) || value === null || value === "") continue;
-    const date = timestampOf(value);
-    if (!date) found.notice("Dates that are neither ISO 8601 nor Unix times were left out.");
-    else if (!latest || date > latest) latest = date;
+    const date = DATE_FIELD.test(key) ? dateIn(value, found) : undefined;
+    if (date && (!latest || date > latest)) latest = date;
   }
   return latest;
 }

@@ -13,12 +13,13 @@ const MEM0_LISTS = ["results", "memories", "items", "data"];
 const OBJECT = /^\{\s*(?:["'}]|\/[/*]|\w+ ?:|$)/;
 /** Markdown may start with a bracket too, as in `[a link](…)`, `[2026-04-16]` or `[[a note]]`. */
 const LIST = /^\[[\s[]*(?:[{"]|$)/;
+const COMMENTED = /^\/[/*].*\n\s*[[{]/;
 const ONLY_VALUES = /^(?:\[[-\d\s.,[\]]*|null|true|false|-?[\d.]+)$/;
 
 /** Whether a text sets out to be JSON, valid or not. */
 export function isJsonDocument(text: string): boolean {
   const start = text.trim();
-  return [OBJECT, LIST, ONLY_VALUES].some((pattern) => pattern.test(start));
+  return [OBJECT, LIST, COMMENTED, ONLY_VALUES].some((pattern) => pattern.test(start));
 }
 
 function each(list: unknown, path: string, read: (item: unknown, where: string) => void): void {

@@ -1,7 +1,7 @@
 import { grouped } from "../limits.ts";
 import type { Decay } from "../metabolism/memory.ts";
 import { isObject } from "../text/json.ts";
-import { latestDate, timestampOf } from "./dates.ts";
+import { dateIn, latestDate } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 
 type Fields = Record<string, unknown>;
@@ -58,7 +58,7 @@ export function mem0Reader(found: Findings): (record: unknown, where: string) =>
     meet(people.user, record.user_id ?? record.userId);
     if (record.role !== "assistant") meet(people.actor, record.actor_id ?? record.actorId);
     const observed_at = latestDate(record, found);
-    const expiry = timestampOf(record.expiration_date ?? record.expirationDate);
+    const expiry = dateIn(record.expiration_date ?? record.expirationDate, found);
     if (expiry) found.notice("Expiry dates are not kept: those memories are set to decay instead.");
     found.add(where, text, {
       observed_at,

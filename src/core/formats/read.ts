@@ -37,6 +37,15 @@ function storeNamedBy(path: string): Store | undefined {
   return undefined;
 }
 
+/** JSON copied from a chat comes inside a code fence. Its lines keep their numbers. */
+function unfenced(text: string): string {
+  const opening = /^\s*```(?:json[lc]?|ndjson)?(?=\n\s*[[{])/i.exec(text)?.[0];
+  if (!opening) return text;
+  const closing = text.indexOf("\n```", opening.length);
+  if (closing < 0 || text.slice(closing).trim() !== "```") return text;
+  return opening.slice(0, opening.indexOf("`")) + text.slice(opening.length, closing);
+}
+
 /** Reads a text by the first format that knows it, and names that format. */
 function readInto(found: Findings, text: string, store: Store | undefined): string {
   const lines = jsonLinesFormat(text);
@@ -65,7 +74,7 @@ function readInto(found: Findings, text: string, store: Store | undefined): stri
 /** Reads another system's memory file. The content tells the format; `name` hints at the store. */
 export function readMemoryFile(text: string, name = ""): MemoryFile {
   const found = new Findings();
-  const file = found.toFile(readInto(found, tidy(text), storeNamedBy(name)));
+  const file = found.toFile(readInto(found, unfenced(tidy(text)), storeNamedBy(name)));
   const isIndex =
     file.format === "markdown" && file.skipped.some(({ reason }) => reason === INDEX_LINK);
   return isIndex ? { ...file, format: "claude-code" } : file;

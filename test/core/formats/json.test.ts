@@ -9,6 +9,7 @@ describe("the MCP memory server", () => {
 
   test.each([
     ["JSON Lines", jsonLines(ada, relation)],
+    ["a code fence", `\`\`\`json\n${jsonLines(ada, relation)}\n\`\`\`\n`],
     ["a marker line", jsonLines({ type: "_fork", source: "fork" }, ada, relation)],
     ["no type field", jsonLines({ ...ada, type: undefined }, { ...relation, type: undefined })],
     ["one graph", JSON.stringify({ entities: [ada], relations: [relation] })],
@@ -94,6 +95,7 @@ describe("mem0", () => {
       "several people",
     );
     expect(noticesOf([{ ...record, created_at: "01/02/2026" }])).toContain("Dates");
+    expect(noticesOf([{ ...record, expiration_date: "01/02/2027" }])).toContain("Dates");
   });
 
   test("a memory that expires decays", () => {
@@ -127,6 +129,7 @@ test.each([
   ['{"full_name": "Ada", "skills": ["rowing"]}', "schema"],
   ['[{"role": "user", "content": "hi"}]', "not a list of memories"],
   ['{"cpu": 2, "memory": "512Mi"}', "not a list of memories"],
+  ['// saved\n{\n"results": []}', "not valid JSON"],
   ["[1, 2]", "not a list of memories"],
   ['{"a": 1}\n{"a": 2}', "JSON Lines"],
   ['{"results": [\n{"memory": "Rows"}\n', "not valid JSON"],

@@ -43,6 +43,7 @@ describe("Markdown", () => {
     ],
     ["a table without outer bars", "Host | Port\n--- | ---\ndb | 5432", ["Host: db; Port: 5432"]],
     ["other kinds of heading", "Notes\n=====\n\n**Tools**\n\nUses jq", ["Uses jq"]],
+    ["no-break spaces", "Lint.\nHow\xa0to\xa0apply: now", ["Lint.\nHow\xa0to\xa0apply: now"]],
     ["a quotation", "> Rows daily", ["Rows daily"]],
     ["rules around a list", "---\n- Rows\n---\n- Swims", ["Rows", "Swims"]],
     ["a fact under the title", "# Me\n\nI row.\n\n## More\n- Swims", ["I row.", "Swims"]],

@@ -7,7 +7,7 @@ const FILE = String.raw`[^\s:()\[\]\x60]{1,200}\.md`;
 const LINK = String.raw`\[[^\]]{0,200}\]\((?:[^:()]{1,200}\.md>?)(?:#[^)]{0,200})?\)`;
 const POINTER = new RegExp(
   String.raw`^(?:[Ss]ee )?\*{0,2}(?:${LINK}|\[\[[^\]]{1,200}\]\]$|\[${FILE}\])\*{0,2}` +
-    String.raw`(?:\.?$|:| ?[-–—(|]| for )`,
+    String.raw`(?:\.?$|:|\s?[-–—(|]|\sfor\s)`,
 );
 
 const EXAMPLE =

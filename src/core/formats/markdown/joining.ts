@@ -8,7 +8,7 @@ const WRAP_WIDTH = 60;
 const FINISHED = /(?:[.!?。！？]|-->)["'”’)*_`]{0,3}$/;
 const MID_SENTENCE = /(?:[,;，、(—]|\b(?:a|an|and|the|of|to|or|with|in|for|by|at|is|are))$/;
 const LABELLED = /^[*_]{0,2}\p{Lu}[\p{L} ]{0,30}[*_]{0,2}:[*_]{0,2}(?: |$)/u;
-const EXPLANATION = /^[*_]{0,2}(?:why|how to apply|reason|rationale)[*_]{0,2}:/i;
+const EXPLANATION = /^[*_]{0,2}(?:why|how\sto\sapply|reason|rationale)[*_]{0,2}:/i;
 
 /** Claude Code follows a rule with `**Why:**` and `**How to apply:**`, which mean nothing alone. */
 export function isExplanation(text: string): boolean {

@@ -1,5 +1,5 @@
-const OPENING = /^\s*---[ \t]*\r?\n/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/m;
+const OPENING = /^\s*---[ \t]*(?:\r\n?|\n)/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/m;
 
 /**
  * A Markdown file's YAML header and what follows it, if it has one. The header stays text, because

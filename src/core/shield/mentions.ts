@@ -4,7 +4,7 @@ import { baseName, isWithin } from "./knowledge/paths.ts";
 const WRITE_OPERATOR = /define-memory|define-skill|unintern|write-file|\(edit\s/;
 const WORD = /[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}]+)?/gu;
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+const firstWords = (name: string): string[] => name.toLowerCase().match(WORD)?.slice(0, 4) ?? [];
 
 /** The last resort, for a call that cannot be read: does its text so much as name a memory? */
 export function mentionsMemory(text: string, knowledge: Knowledge): boolean {
@@ -21,7 +21,7 @@ export function mentionsMemory(text: string, knowledge: Knowledge): boolean {
   if (spellings.some((path) => path && lower.includes(path.toLowerCase()))) return true;
 
   // Looking names up among the words stays linear, where searching for each name would not.
-  const names = known.flatMap(({ name, path }) => [name, baseName(path ?? "")]).map(wordsOf);
+  const names = known.flatMap(({ name, path }) => [name, baseName(path ?? "")]).map(firstWords);
   const unseen = new Set(names.flat());
   for (const [word] of lower.matchAll(WORD)) unseen.delete(word);
   return names.some((words) => words.length > 0 && !words.some((word) => unseen.has(word)));

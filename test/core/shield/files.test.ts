@@ -53,6 +53,7 @@ describe("replacing a whole file", () => {
 
   it.for([
     [`${HEADER}Ada rows.`, "profile add"],
+    [`${HEADER}Ada rows.`.replaceAll("\n", "\r"), "profile add"],
     ['---\nmetadata:\n  type: "user"\n---\nAda rows.', "profile add"],
     ["---\ntype: feedback\n---\ntype: user", "notes add"],
     ["---\ntype: user-guide\n---\nRows.", "notes add"],

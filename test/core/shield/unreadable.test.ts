@@ -76,6 +76,11 @@ describe("a call at the size limit is still read", () => {
     expect(verdict.decision).toBe(writes === "nothing" ? "allow" : "deny");
   });
 
+  it("also a long here-document in another language", () => {
+    const command = `cat > /tmp/a.js <<'EOF'\n${'$("#a").text(list[0]); // USER.md\n'.repeat(7_000)}EOF`;
+    expect(judgeCall("Bash", { command })).toEqual({ decision: "allow", writes: [] });
+  });
+
   it("also a glob that would make a regular expression backtrack", () => {
     const known = [{ name: "a", store: "notes" as const, path: `${FOLDER}/${"a".repeat(200)}` }];
     const command = `rm ${FOLDER}/${"*a".repeat(100)}b`;

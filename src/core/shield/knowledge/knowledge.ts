@@ -38,6 +38,7 @@ export class Knowledge {
   readonly #fileNames: Set<string>;
   readonly #byName = new Map<string, Known>();
   readonly #byPath = new Map<string, Known[]>();
+  readonly #originals = new Map<string, string>();
   /** Files as the call has left them so far, in the folders or not. */
   readonly #texts = new Map<string, string>([["/dev/null", ""]]);
   /** New files. Kept apart, because one that the call removes again was only a temporary file. */
@@ -60,9 +61,15 @@ export class Knowledge {
       if (sharing) sharing.push(each);
       else this.#byPath.set(each.path, [each]);
     }
+    for (const [path, sharing] of this.#byPath) {
+      // Memories that share a file may each give their own text, or all the file's.
+      const texts = new Set(sharing.map(({ text }) => text ?? UNKNOWN));
+      this.#originals.set(path, [...texts].join("\n§\n"));
+    }
     const paths = [...this.#byPath.keys()];
     this.#fileNames = new Set(paths.map(baseName));
-    this.#unlisted = this.folders.filter((folder) => !paths.some((at) => isWithin(at, folder)));
+    const listed = new Listing(paths, this.budget);
+    this.#unlisted = this.folders.filter((folder) => !listed.has(folder));
     const standIns = this.#unlisted.flatMap((at) => STAND_INS.map((name) => joinPath(at, name)));
     this.listing = new Listing([...paths, ...standIns], this.budget);
   }
@@ -124,8 +131,7 @@ export class Knowledge {
   }
 
   #original(path: string): string {
-    const texts = new Set(this.#byPath.get(path)?.map(({ text }) => text ?? UNKNOWN) ?? [UNKNOWN]);
-    return [...texts].join("\n§\n");
+    return this.#originals.get(path) ?? UNKNOWN;
   }
 
   /** Records an action on a file that must exist for the call to make sense, listed or not. */
@@ -198,7 +204,10 @@ export class Knowledge {
     } else if (text.trim() === "" && this.listing.has(path)) {
       // A stand-in: nobody empties a file that is not there.
       this.#touch(path, "delete");
-    } else if (this.#mayBeMemory(path)) this.#created.add(path);
+    } else if (this.#mayBeMemory(path)) {
+      this.budget.spend(COMPARING * text.length);
+      this.#created.add(path);
+    }
     this.hold(path, text);
   }
 

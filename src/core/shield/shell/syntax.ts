@@ -7,13 +7,24 @@ const MARK = /\\.|[$<>]\(|\$\{|<<|\bcase\b|[(){}"'`#[]/gs;
 /** After one of these, a `)` may not be the end of the substitution, so it is taken to go on. */
 const HIDES_CLOSER = ["<<", "case", "`", "#", "[", "\\'"];
 
+/** The usual way to write a file, where nothing before the here-document can change its meaning. */
+const PLAIN_DOCUMENT = /^(?:[\w\s./~>&;$=-]|"[\w ./~$-]*"){0,500}<< ?(['"])(\w+)\1[\w ./~>-]*\r?\n/;
+
+/** The parser does not look into a quoted here-document, which may be long and in any language. */
+function afterDocument(code: string): string {
+  const [opening, , delimiter] = PLAIN_DOCUMENT.exec(code) ?? [];
+  if (!opening) return code;
+  const end = code.indexOf(`\n${delimiter}`, opening.length - 1);
+  return end < 0 ? "" : code.slice(end);
+}
+
 /**
  * An estimate of the parser's work. It scans a substitution again for each one around it, and a
  * line's here-documents once for each of them, so some calls within the size limit take it seconds.
  */
 function parsingCost(code: string): number {
   const open: { closer: string; quotes: number; from: number | undefined }[] = [];
-  let cost = code.length;
+  let cost = 0;
   let substitutions = 0;
   let hereDocuments = 0;
   for (const { 0: mark, index } of code.matchAll(MARK)) {
@@ -39,7 +50,7 @@ function parsingCost(code: string): number {
 }
 
 export function parseShell(code: string, budget: Budget): ParsedScript {
-  budget.spend(2 * parsingCost(code));
+  budget.spend(2 * (code.length + parsingCost(afterDocument(code))));
   return parse(code.replaceAll("\r\n", "\n"));
 }
 

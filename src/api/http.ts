@@ -1,4 +1,5 @@
 // Where an operation's input travels over HTTP. The server, the client and the documents share it.
+import { fail } from "../core/errors.ts";
 import type { Operation } from "./operation.ts";
 
 const PARAMETER = /\{(\w+)\}/g;
@@ -23,6 +24,14 @@ export interface WireRequest {
   body?: string;
 }
 
+/** An empty step, or dots, would be resolved away and send the request to another route. */
+function pathStep(field: string, value: unknown): string {
+  const step = String(value ?? "");
+  if (/^\.{0,2}$/.test(step) || !step.isWellFormed())
+    fail("bad_request", `${field} must be a name.`);
+  return step;
+}
+
 export function toWire(operation: Operation, input: object): WireRequest {
   const rest = new Map(
     Object.entries(input).filter(([, value]) => value !== undefined && value !== null),
@@ -34,7 +43,7 @@ export function toWire(operation: Operation, input: object): WireRequest {
   };
   const { method } = operation;
   const path = operation.path.replace(PARAMETER, (_, field: string) =>
-    encodeURIComponent(String(take(field) ?? "")),
+    encodeURIComponent(pathStep(field, take(field))),
   );
   if (fieldsInBody(operation)) {
     return { method, target: path, body: JSON.stringify(Object.fromEntries(rest)) };

@@ -25,6 +25,8 @@ describe("the client", () => {
     });
     const stranger = clientOf("key", { fetch: async () => new Response("<html>") });
     await expect(stranger.whoami()).rejects.toThrow("not as Memory Fusion does");
+    const astray = clientOf("key").deleteMemory({ space: "s", id: ".." });
+    await expect(astray).rejects.toThrow("id must be a name");
     expect(() => createClient({ url: "localhost:8787" })).toThrow("must be a URL");
   });
 

@@ -84,6 +84,20 @@ describe("POST /api/fuse", () => {
   });
 });
 
+describe("POST /api/shield/judge", () => {
+  const call = { tool: "memory", input: { action: "remove", target: "user", old_text: "x" } };
+
+  test("refuses a delete, with advice", async () => {
+    const { body } = await anyone("POST /api/shield/judge", { call });
+    expect(body).toMatchObject({ decision: "deny", message: expect.stringContaining("Instead") });
+  });
+
+  test("does not take a misspelt context for a direct chat", async () => {
+    const answer = await anyone("POST /api/shield/judge", { call, contxt: { kind: "shared" } });
+    expect(answer).toMatchObject(refusal(400, "bad_request", "did you mean context?"));
+  });
+});
+
 describe("POST /api/basis", () => {
   test.each([
     ["Build a parser that supports JSON, YAML and TOML.", "parser", ["JSON", "YAML", "TOML"]],

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { defaultDataFolder } from "../data-folder.ts";
+import { example, run } from "../options.ts";
 
 function withSettings(command: Command): Command {
   const context = new Option("--context <kind>", "where the agent is working")
@@ -7,7 +7,6 @@ function withSettings(command: Command): Command {
     .default("direct");
   return command
     .option("--policy <file>", "the policy (default: shield.json in the data folder, if any)")
-    .option("--data <dir>", "the data folder", defaultDataFolder())
     .addOption(context)
     .option("--session <id>", "the chat's id, for trusted_sessions");
 }
@@ -24,17 +23,9 @@ Example, in .claude/settings.json:
   {"hooks": {"PreToolUse": [{"matcher": "Bash|Write|Edit|MultiEdit|NotebookEdit",
     "hooks": [{"type": "command", "command": "memory-fusion hook"}]}]}}`,
     )
-    .action(async (_: unknown, command: Command) => {
-      const { runHook } = await import("../shield/hook.ts");
-      await runHook(command.optsWithGlobals());
-    });
+    .action(run(async () => (await import("../shield/hook.ts")).runHook));
 
-  withSettings(program.command("shield"))
+  withSettings(example(program.command("shield"), "shield --context scheduled"))
     .description("show the policy, the folders and the context that the hook would use here")
-    .option("--json", "print JSON")
-    .addHelpText("after", "\nExample:\n  memory-fusion shield --context scheduled")
-    .action(async (_: unknown, command: Command) => {
-      const { showShield } = await import("../shield/status.ts");
-      await showShield(command.optsWithGlobals());
-    });
+    .action(run(async () => (await import("../shield/status.ts")).showShield));
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { list, text } from "../input/fields.ts";
+import { refuseNearMisses } from "../input/near-miss.ts";
 import { LIMITS } from "../limits.ts";
 import { actionSchema, contextSchema, partialPolicySchema, storeSchema } from "./policy.ts";
 
@@ -16,21 +17,25 @@ const knownSchema = z.object({
 });
 export type Known = z.output<typeof knownSchema>;
 
-export const judgeRequestSchema = z.object({
-  call: z
-    .object({
-      tool: text(LIMITS.name).describe("The tool's name. A tool with no reader writes nothing."),
-      input: z.record(z.string(), z.unknown()).describe("The tool's arguments."),
-    })
-    .describe("The tool call that is about to run."),
-  policy: partialPolicySchema.optional().describe("A key that is left out takes its default."),
-  context: contextSchema.optional().describe("Where the call was made; by default a direct chat."),
-  known: list(knownSchema, LIMITS.memories, "memories")
-    .optional()
-    .describe("The memories that exist now."),
-  cwd: path.optional().describe("The folder that relative paths start from."),
-  home: path.optional().describe("What `~` and `$HOME` stand for."),
-});
+export const judgeRequestSchema = refuseNearMisses(
+  z.looseObject({
+    call: z
+      .object({
+        tool: text(LIMITS.name).describe("The tool's name. A tool with no reader writes nothing."),
+        input: z.record(z.string(), z.unknown()).describe("The tool's arguments."),
+      })
+      .describe("The tool call that is about to run."),
+    policy: partialPolicySchema.optional().describe("A key that is left out takes its default."),
+    context: contextSchema
+      .optional()
+      .describe("Where the call was made; by default a direct chat."),
+    known: list(knownSchema, LIMITS.memories, "memories")
+      .optional()
+      .describe("The memories that exist now."),
+    cwd: path.optional().describe("The folder that relative paths start from."),
+    home: path.optional().describe("What `~` and `$HOME` stand for."),
+  }),
+);
 export type JudgeRequest = z.output<typeof judgeRequestSchema>;
 
 export const verdictSchema = z.object({

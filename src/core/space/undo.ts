@@ -46,6 +46,19 @@ function reverted(current: Memory, before: Memory, after: Memory): Memory {
   return { ...current, ...Object.fromEntries(entries), version: current.version };
 }
 
+/** For each memory that a change brought in, the older one whose place it took in the end. */
+function displaced(majors: Map<string, Revision>): Map<string, string> {
+  const places = new Map<string, string>();
+  for (const [id, { before, after }] of majors) {
+    // One change may replace a replacement, so the chain is followed to its end.
+    let next = before && after.replaced_by;
+    for (; next !== undefined && !places.has(next); next = majors.get(next)?.after.replaced_by) {
+      places.set(next, id);
+    }
+  }
+  return places;
+}
+
 /** Undoes changes from the newest back, each against the space as the later undos left it. */
 class Undoing {
   readonly draft: Draft;
@@ -113,9 +126,7 @@ class Undoing {
   takeBack(change: number, revisions: readonly Revision[]): void {
     const majors = new Map(revisions.filter(isMajor).map((each) => [each.after.id, each]));
     const standing = this.#standing(majors);
-    const replaced = new Map(
-      [...majors.values()].map(({ after }) => [after.replaced_by, after.id]),
-    );
+    const replaced = displaced(majors);
     for (const { before, after } of revisions) {
       const { id } = after;
       const current = this.draft.get(id) as Memory;

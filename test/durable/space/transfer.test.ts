@@ -8,10 +8,14 @@ beforeEach(async () => {
   space = await newSpace();
   ({ owner } = space);
   await owner.ok("PUT ", { policy: { scheduled: "append_only" }, agent_domain: "home" });
-  await space.agent.tell("User lives in Porto. Orbit raised $5M. The shed is green.", {
-    origin: "chat",
-  });
-  await space.agent.tell("Orbit was acquired by Halo");
+  const facts = [
+    { unit: "User lives in Porto" },
+    { unit: "The API is on v2", topic: "api" },
+    { unit: "The shed is green" },
+  ];
+  await space.agent.ok("POST /ingest", { facts, origin: "chat" });
+  await space.agent.add("The API is on v3", { topic: "api" });
+  await space.agent.add("Clients need an upgrade", { derived_from: ["m4"] });
   await space.agent.ok("PATCH /memories/m3", { unit: "The shed is blue" });
   await space.agent("DELETE /memories/m1");
   await (await space.grant({ source: "cron", context: "scheduled" })).tell("User lives in Ghent");

@@ -1,0 +1,107 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { times } from "../support/http.ts";
+import { cleanUp, scratch, serve } from "../support/serve.ts";
+
+let server;
+beforeAll(async () => {
+  server = await serve();
+});
+afterAll(cleanUp);
+
+function inNewSpace() {
+  const space = crypto.randomUUID();
+  const run = (...args) => server.cli([...args, "--space", space]);
+  return Object.assign(run, {
+    json: async (...args) => JSON.parse((await run(...args, "--json")).stdout),
+  });
+}
+
+function folderOf(files) {
+  const folder = scratch();
+  mkdirSync(join(folder, "topics"));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return folder;
+}
+
+test("a refusal exits 1 with its advice, and shows in the changes", async () => {
+  const run = inNewSpace();
+  expect((await run("policy")).stdout).toContain("does not exist yet");
+  await run("remember", "I", "live", "in", "Porto");
+  expect((await run("policy", "profile=read_only", "--owner")).stdout).toMatch(
+    /profile +read_only/,
+  );
+  expect(await run("remember", "I like tea")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Instead"),
+  });
+  expect(await run("changes")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Add --owner"),
+  });
+  expect((await run("changes", "--since", "1h", "--owner")).stdout).toMatch(
+    /^c2 .* refused .*\n +add +profile +User likes tea\nc1 /,
+  );
+});
+
+test("conflicts are listed and settled, and that is undone", async () => {
+  const run = inNewSpace();
+  await run("policy", "profile=append_only", "--owner");
+  await run("remember", "User lives in Porto");
+  await run("remember", "User lives in Ghent");
+  expect((await run("conflicts")).stdout).toMatch(/^m1-m2 +old .*Porto\n +new .*Ghent/);
+  await run("conflicts", "m1-m2", "--keep", "new", "--owner");
+  expect((await run("recall", "where", "does", "the", "user", "live")).stdout).toBe(
+    "m2  profile  User lives in Ghent\n",
+  );
+  expect((await run("undo", "c3", "--dry-run", "--owner")).stdout).toMatch(/^would restore +m1/);
+  await run("undo", "c3", "--owner");
+  expect((await run.json("conflicts")).conflicts).toHaveLength(1);
+});
+
+test("a folder is imported file by file, and a bad file holds up no other", async () => {
+  const run = inNewSpace();
+  const folder = folderOf({
+    "USER.md": Buffer.from("\ufeffLikes café\r\n§\r\nSails", "utf16le"),
+    "broken.json": '{"results": [',
+    "topics/build.md": "---\nname: build\ntype: project\n---\nThe build uses make.\n",
+    "photo.png": Buffer.from([0x89, 0]),
+  });
+  const { status, stderr } = await run("import", folder, "--owner");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("broken.json")]);
+  expect((await run("recall", "--store", "profile")).stdout).toBe(
+    "m3  profile  Sails\nm2  profile  Likes café\n",
+  );
+  expect((await run.json("import", folder, "--owner")).imported).toBe(0);
+});
+
+test("JSON Lines past one request's limit go in parts, and export and import in pages", async () => {
+  const run = inNewSpace();
+  const entities = times(1_001, (at) =>
+    JSON.stringify({
+      type: "entity",
+      name: `Crate ${at}`,
+      observations: times(10, (lot) => `holds lot ${lot}`),
+    }),
+  );
+  const folder = folderOf({ "memory.json": [...entities, "{broken"].join("\n") });
+  expect(await run.json("import", join(folder, "memory.json"), "--owner")).toMatchObject({
+    imported: 10_010,
+    skipped: [{ where: "line 1002" }],
+  });
+
+  const { stdout } = await run("export", "--owner");
+  writeFileSync(join(folder, "backup.jsonl"), stdout);
+  const copy = inNewSpace();
+  expect((await copy.json("import", join(folder, "backup.jsonl"), "--owner")).imported).toBe(
+    10_010,
+  );
+  const pages = (text) =>
+    text
+      .trim()
+      .split("\n")
+      .map((line) => ({ ...JSON.parse(line), space: "" }));
+  expect(pages(stdout).length).toBeGreaterThan(5);
+  expect(pages((await copy("export", "--owner")).stdout)).toEqual(pages(stdout));
+});

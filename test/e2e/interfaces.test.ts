@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { toWire } from "../../src/api/http.ts";
+import { operationList } from "../../src/api/index.ts";
+import { createClient } from "../../src/client/index.ts";
+import { caller } from "../support/http.ts";
+import { CLI, cleanUp, cli, exec, ROOT, scratch, serve } from "../support/serve.ts";
+
+let server;
+beforeAll(async () => {
+  server = await serve();
+});
+afterAll(cleanUp);
+
+/** Every operation's example, in the table's order, which tells a story that works. */
+async function runExamples(send) {
+  const tenant = await createClient({ url: server.url, key: server.admin_token }).createTenant({
+    tenant: crypto.randomUUID(),
+  });
+  const owner = createClient({ url: server.url, key: tenant.key });
+  const replies = {};
+  for (const [name, operation] of operationList) {
+    let input = operation.example;
+    if (name === "revokeKey") input = { id: replies.createKey.id };
+    if (name === "listConflicts") {
+      const { key } = await owner.createKey({ source: "cron", context: "scheduled" });
+      await createClient({ url: server.url, key }).ingest({
+        space: "default",
+        new_information: "User lives in Ghent",
+      });
+    }
+    replies[name] = await send(
+      name,
+      operation,
+      input,
+      operation.access === "admin" ? server.admin_token : tenant.key,
+    );
+    // Parsing strips what the schema does not declare, so equality shows that nothing is undeclared.
+    expect(operation.output.parse(replies[name]), name).toEqual(replies[name]);
+  }
+  return replies;
+}
+
+describe("every operation's example gets a reply that fits its schema", () => {
+  test("over HTTP, with a status that OpenAPI lists", async () => {
+    const { paths } = (await server.anyone("GET /openapi.json")).body;
+    const replies = await runExamples(async (name, operation, input, key) => {
+      const { method, target, body } = toWire(operation, input);
+      const answer = await caller(fetch, server.url, key)(`${method} ${target}`, body);
+      expect(answer.status, `${name}: ${answer.body.detail}`).toBeLessThan(300);
+      expect(paths[operation.path][method.toLowerCase()].responses).toHaveProperty(
+        String(answer.status),
+      );
+      return answer.body;
+    });
+    expect(replies.listConflicts.conflicts).toHaveLength(1);
+  });
+
+  test("through the client", async () => {
+    const replies = await runExamples((name, _, input, key) =>
+      createClient({ url: server.url, key })[name](input),
+    );
+    expect(replies.mergeNode.decision).toBe("ship");
+  });
+});
+
+test("the OpenAPI document passes a validator", async () => {
+  const { body } = await server.anyone("GET /openapi.json");
+  expect(await new Validator().validate(body)).toEqual({ valid: true });
+  expect(body.servers).toEqual([{ url: server.url }]);
+  delete body.paths["/api/fuse"].post.responses[200].description;
+  expect((await new Validator().validate(body)).valid).toBe(false);
+});
+
+test("every curl call in /skill.md works, and /llms.txt points to it", async () => {
+  const skill = (await server.anyone("GET /skill.md")).body;
+  expect(parse(skill.split("---\n")[1])).toEqual({
+    name: "memory-fusion",
+    description: expect.any(String),
+  });
+  const calls = skill.match(/^curl .*/gm);
+  expect(calls).toHaveLength(
+    operationList.filter(([, { access }]) => access === "public").length - 1,
+  );
+  for (const call of calls) {
+    expect(await exec("bash", ["-c", `${call} --fail`]), call).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/\w/),
+    });
+  }
+  expect((await server.anyone("GET /llms.txt")).body).toContain(`${server.url}/skill.md`);
+});
+
+/** Runs a page's `sh` blocks as one script, against a server of its own, and gives what it prints. */
+async function follow(page, { skip = /^npm /m, more = {} } = {}) {
+  const home = scratch();
+  const own = await serve({ data: join(home, "memory-fusion") });
+  const blocks = [...readFileSync(join(ROOT, page), "utf8").matchAll(/```sh\n(.*?)```/gs)].map(
+    ([, block]) => block,
+  );
+  const script = blocks
+    .filter((block) => !skip.test(block))
+    .join("\n")
+    .replaceAll("http://127.0.0.1:8787", own.url)
+    .replaceAll("npx memory-fusion", "memory-fusion");
+  const command = `memory-fusion() { "${process.execPath}" "${CLI}" "$@"; }`;
+  const run = await exec("bash", ["-c", `${command}\n${script}`], {
+    env: { XDG_DATA_HOME: home, ...more },
+    cwd: home,
+  });
+  expect(run.stdout + run.stderr).not.toMatch(/"error"|error:|not found/);
+  return { ...run, server: own };
+}
+
+describe("the manual's commands", () => {
+  test("the README's quick start ends in a durable ship and a current memory", async () => {
+    const { stdout, server: first } = await follow("README.md");
+    expect(stdout).toMatch(/^ship: release-1/m);
+    expect(stdout.trimEnd().split("\n").at(-1)).toContain("Ghent");
+    await first.kill();
+    expect(
+      (await (await serve({ data: first.data })).cli(["node", "show", "release-1"])).status,
+    ).toBe(0);
+  });
+
+  test("the two jobs of the fusion page", async () => {
+    const europe = await serve();
+    const more = { EU_URL: europe.url, EU_OWNER_KEY: europe.owner_key };
+    const { stdout } = await follow("docs/fusion.md", { more });
+    expect(stdout).toContain("deploying");
+    expect((await europe.client.getNode({ node: "usage-acme" })).score).toBe(12);
+  });
+
+  test("the day in a space of the memory page", async () => {
+    const { stdout } = await follow("docs/memory.md");
+    expect(stdout).toMatch(/^restored .*Porto/m);
+  });
+});
+
+test("every command has help with an example", async () => {
+  const commandsIn = (help) => [
+    ...(help.split("Commands:\n")[1] ?? "").split("\n\n")[0].matchAll(/^ {2}(?!help)([a-z]+)/gm),
+  ];
+  const queue = [[]];
+  for (const path of queue) {
+    const { status, stdout } = await cli([...path, "--help"]);
+    expect([status, /^Example/m.test(stdout)], path.join(" ")).toEqual([0, true]);
+    queue.push(...commandsIn(stdout).map(([, name]) => [...path, name]));
+  }
+  expect(queue.length).toBeGreaterThan(20);
+});

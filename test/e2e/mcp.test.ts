@@ -1,0 +1,95 @@
+import * as second from "@modelcontextprotocol/client";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { refusal } from "../support/http.ts";
+import { cleanUp, serve } from "../support/serve.ts";
+
+let server;
+beforeAll(async () => {
+  server = await serve();
+});
+afterAll(cleanUp);
+
+describe.each([
+  ["sdk 1.x", { Client, StreamableHTTPClientTransport }, {}],
+  ["client 2.x", second, {}],
+  ["client 2.x, negotiating the newest protocol", second, { versionNegotiation: { mode: "auto" } }],
+])("%s", (_, sdk, options) => {
+  async function connect(key?, headers = {}, space = crypto.randomUUID()) {
+    const client = new sdk.Client({ name: "test", version: "1" }, options);
+    const requestInit = { headers: { ...(key && { Authorization: `Bearer ${key}` }), ...headers } };
+    await client.connect(
+      new sdk.StreamableHTTPClientTransport(new URL(`${server.url}/mcp?space=${space}`), {
+        requestInit,
+      }),
+    );
+    onTestFinished(() => client.close());
+    const call = async (name, args) => {
+      const { isError, content } = await client.callTool({ name, arguments: args });
+      return isError ? { refused: content[0].text } : JSON.parse(content[0].text);
+    };
+    return { call, space, tools: async () => (await client.listTools()).tools };
+  }
+
+  test("remembers, recalls and corrects, and is refused a delete even with an owner key", async () => {
+    const { call, space } = await connect(server.owner_key);
+    expect(await call("recall", {})).toEqual({ memories: [] });
+    await call("remember", { new_information: "I live in Porto." });
+    const [memory] = (await call("recall", { query: "Where do I live?" })).memories;
+    expect(memory.unit).toContain("Porto");
+    expect((await call("forget", { id: memory.id })).refused).toMatch(/^shield_refused.*Instead/);
+    expect((await call("forget", { id: memory.id, erase: true })).refused).toContain(
+      "erase is not a known field",
+    );
+    await call("correct", { id: memory.id, unit: "User lives in Braga" });
+
+    const job = await connect(server.agent_key, { "X-Memory-Context": "scheduled" }, space);
+    const { memories } = await job.call("remember", { new_information: "User lives in Ghent" });
+    const settled = await call("resolve_conflict", { id: memories[0].conflicts[0], keep: "NEW" });
+    expect([settled.old.status, settled.new.status]).toEqual(["ARCHIVED", "ACTIVE"]);
+  });
+
+  test("takes arguments as JSON strings, and leaves text as text", async () => {
+    const { call } = await connect(server.agent_key);
+    const facts = [1, 2, 3, 4].map((crate) => ({ unit: `Crate ${crate}0 holds [1,2]` }));
+    await call("remember", { facts: JSON.stringify(facts), origin: null });
+    expect((await call("recall", { query: "[1,2]", limit: "3" })).memories).toHaveLength(3);
+  });
+
+  test("reports as its key's source, and sets no rule", async () => {
+    const { call, space: node } = await connect(server.owner_key);
+    await server.client.declareNode({ node, basis: ["tests"] });
+    const reports = JSON.stringify([{ basis: "tests", source: "ci" }, { basis: "tests" }]);
+    expect(await call("report", { node, reports })).toMatchObject({
+      score: 1,
+      ignored: [{ reason: "wrong_source" }],
+    });
+    expect((await call("decision", { node })).decision).toBe("ship");
+    expect((await call("report", { node, threshold: 0 })).refused).toContain("bad_request");
+  });
+
+  test("offers nine tools with a key, and the stateless two without", async () => {
+    const tools = await (await connect(server.agent_key)).tools();
+    expect(tools).toHaveLength(9);
+    const hinted = (hint) => tools.filter((tool) => tool.annotations[hint]).map(({ name }) => name);
+    expect(hinted("readOnlyHint")).toEqual(["recall", "decision", "fuse", "metabolize"]);
+    expect(hinted("destructiveHint")).toEqual(["correct", "forget", "resolve_conflict"]);
+
+    const keyless = await connect();
+    expect((await keyless.tools()).map(({ name }) => name)).toEqual(["fuse", "metabolize"]);
+    expect(
+      (await keyless.call("fuse", { basis: '["a"]', reports: [{ basis: "a" }] })).decision,
+    ).toBe("ship");
+    expect(
+      (await keyless.call("metabolize", { new_information: "I like tea" })).nutrients_extracted,
+    ).toHaveLength(1);
+    expect((await keyless.call("recall", {})).refused).toMatch(/^unauthorized/);
+    await expect(connect("wrong")).rejects.toThrow();
+  });
+});
+
+test("a page of another origin is turned away", async () => {
+  const answer = await server.agent("POST /mcp", {}, { Origin: "https://example.com" });
+  expect(answer).toMatchObject(refusal(403, "forbidden"));
+});

@@ -5,6 +5,7 @@ import { readingsOf } from "./grammar/readings.ts";
 import { LONGEST_PARSED, statementsOf } from "./grammar/statements.ts";
 import { isPunctuation, type Word } from "./grammar/word.ts";
 import type { Language } from "./language.ts";
+import type { Signal } from "./memory.ts";
 
 /** One clause of a memory. */
 export interface Assertion {
@@ -22,7 +23,7 @@ export interface Analysis {
   assertions: Assertion[];
   /** Some of it is beyond the rules, such as a sentence in another language. */
   partial: boolean;
-  corrects: boolean;
+  signal?: Signal | undefined;
 }
 
 function wordingOf(text: string): string {
@@ -37,8 +38,7 @@ function wordingOf(text: string): string {
 
 function analyseAfresh(language: Language, text: string): Analysis {
   const wording = wordingOf(text);
-  if (text.length > LONGEST_PARSED.characters)
-    return { wording, assertions: [], partial: true, corrects: false };
+  if (text.length > LONGEST_PARSED.characters) return { wording, assertions: [], partial: true };
   const statements = statementsOf(language, text);
   const assertions = statements.flatMap(({ clauses }) =>
     clauses.map(({ words, independent }) => {
@@ -56,7 +56,7 @@ function analyseAfresh(language: Language, text: string): Analysis {
     partial:
       statements.some(({ clauses, ignored }) => clauses.length === 0 && ignored !== "small_talk") ||
       assertions.length === 0,
-    corrects: statements.some(({ corrects }) => corrects),
+    signal: statements.find(({ signal }) => signal)?.signal,
   };
 }
 

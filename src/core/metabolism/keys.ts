@@ -47,6 +47,11 @@ function subjectOf({ subject }: Claim): string {
 const relationKey = (claim: Claim, relation: string): string =>
   `relation ${subjectOf(claim)}|${relation}`;
 
+/** The least selective of all, for the newest few of what is known of somebody. */
+function subjectKey(claim: Claim): string {
+  return `subject ${claim.subject.some(({ key }) => key === "user") ? "" : subjectOf(claim)}`;
+}
+
 /** From the most selective to the least. */
 function claimKeys(claim: Claim): string[] {
   const subject = subjectOf(claim);
@@ -98,6 +103,7 @@ export function indexKeys(
         .map((claim) => relationKey(claim, claim.relation)),
     ),
     ...wordKeys(analysis).slice(0, FILED.words),
+    ...clauses.flatMap(({ readings }) => readings.slice(0, 1).map(subjectKey)),
   ];
   return [...new Set(keys.map(digest)), ...(topic === undefined ? [] : [topicKey(topic)])];
 }
@@ -133,6 +139,7 @@ export function lookupKeys(analysis: Analysis): { repeats: string[]; related: st
       [...threatened(claim)].map((relation) => relationKey(claim, relation)),
     ),
     ...wordKeys(analysis).slice(0, 2 * FILED.words),
+    ...claims.flatMap((claim) => [relationKey(claim, "be"), subjectKey(claim)]),
   ];
   return { repeats: repeatKeys(analysis).map(digest), related: [...new Set(related)].map(digest) };
 }

@@ -66,12 +66,14 @@ export const givenFact = z.strictObject({
 });
 export type GivenFact = z.output<typeof givenFact>;
 
+/** What the text round a fact said of it, and its `unit` does not: "Actually, …", "It has changed." */
+export type Signal = "correction" | "change";
+
 /** A fact with nothing left out, ready to be reconciled. */
 export interface Fact extends GivenFact {
   store: Store;
   type: string;
   confidence: number;
   decay: Decay;
-  /** It was introduced as a correction ("Actually, …"), which its `unit` no longer shows. */
-  corrects?: boolean;
+  signal?: Signal | undefined;
 }

@@ -78,7 +78,7 @@ function factOf(
     claim && clauses.length === 1 && hasHappened(claim)
       ? said.findIndex((word, at) => is(word, "just") && said[at + 1]?.verb)
       : -1;
-  const corrects = statement.corrects || said.some((word) => is(word, "actually"));
+
   const words = said.filter(
     (word, at) => at !== recent && !(word.text === "actually" && !is(said[at - 1], ",")),
   );
@@ -96,7 +96,7 @@ function factOf(
     withDates(language, plain, observedAt, ahead) +
     (undated ? ` in ${monthOf(new Date(observedAt))}` : "");
   // The undated text is classified, since only it shows that "today" is passing.
-  return { ...completeFact(language, { unit: plain }), unit, ...(corrects ? { corrects } : {}) };
+  return { ...completeFact(language, { unit: plain }), unit, signal: statement.signal };
 }
 
 /** Relative dates are resolved against `observedAt`. */

@@ -179,7 +179,7 @@ function absorb(run: Run, fact: Fact): Memory {
   const known = findRepeated(language, draft, analysis);
   if (known) return confirm(run, known, fact);
 
-  const occasion = { at: run.observedAt, corrects: fact.corrects || analysis.corrects };
+  const occasion = { at: run.observedAt, signal: fact.signal };
   const hits: { old: Memory; effect: Effect }[] = [];
   for (const old of findRelated(draft, analysis)) {
     if (fact.derived_from?.includes(old.id)) continue;
@@ -190,7 +190,7 @@ function absorb(run: Run, fact: Fact): Memory {
       continue;
     }
     // The memory is the newer of the two, so the question is what it does to the fact.
-    const effect = effectOf(analysis, other, { at: run.now, corrects: other.corrects });
+    const effect = effectOf(analysis, other, { at: run.now, signal: undefined });
     if (effect === "disputes") hits.push({ old, effect });
     else if (effect || effectOf(other, analysis, occasion) === "contradicts")
       return addAsHistory(run, fact, old);

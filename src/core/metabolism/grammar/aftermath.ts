@@ -2,6 +2,7 @@
 import {
   APPOINTING,
   BEGINNINGS,
+  DWELLINGS,
   ENDINGS,
   ENDS_BY_ITSELF,
   FINAL_EVENTS,
@@ -10,14 +11,18 @@ import {
   SHIFTS,
   SUCCEEDING,
 } from "../knowledge/events.ts";
-import { OFFICES } from "../knowledge/nouns.ts";
+import { FORMS, OFFICES } from "../knowledge/nouns.ts";
+import { PERIODS } from "../knowledge/units.ts";
 import { type Claim, hasHappened, objectOf, phraseIn } from "./claim.ts";
 import { inSlot, isCalendar, isNamed, type Phrase } from "./phrases.ts";
 import { keyIn } from "./word.ts";
 
 /** Whether a phrase only says when. After "to", a date is a new value instead. */
 export function isDating({ terms, slot }: Phrase): boolean {
-  return !["to", "until", "for"].includes(slot) && terms.every(isCalendar);
+  return (
+    !["to", "until", "for"].includes(slot) &&
+    terms.every((word) => isCalendar(word) || (slot === "over" && keyIn(word, PERIODS)))
+  );
 }
 
 /** The new value in "moved to X". An event without one, such as "moved the sofa", shifts nothing. */
@@ -83,10 +88,12 @@ function beginning(state: Claim, event: Claim): Claim[] {
   const [first] = state.phrases;
   const relation = BEGINNINGS.get(state.relation);
   if (!first || !relation) return [];
-  if (relation !== "work")
-    return relation === state.relation || !event.passive
-      ? [{ ...state, relation, passive: event.passive }]
-      : [];
+  // "Was married to X" may be long over, unlike "got married to X".
+  if (relation === state.relation)
+    return event.passive && !event.changed
+      ? []
+      : [{ ...state, passive: true, phrases: [{ ...first, slot: "to" }] }];
+  if (relation !== "work") return event.passive ? [] : [{ ...state, relation }];
   if (!first.head?.name || (state.relation === "hire") !== event.passive) return [];
   // One can also join a club, so it takes "as an engineer" to be sure of a job.
   const additive = state.additive || (state.relation === "join" && !phraseIn(state, "as"));
@@ -119,7 +126,15 @@ function ending(state: Claim, event: Claim): Claim[] {
   const direct =
     inSlot(first, "", "from", "of", "as", "with", "by") ||
     (relation === "quit" && first.slot === "on");
+  // "Dropped my cup" is an accident, where "dropped X" or "dropped the X plan" is a decision.
+  const accident =
+    relation === "drop" &&
+    first.article === "the" &&
+    !isNamed(first) &&
+    event.head?.key === "user" &&
+    !keyIn(first.head, FORMS);
   if (
+    accident ||
     !direct ||
     (first.article === "a" && relation !== "find") ||
     (targetOf(event) && relation !== "hand_over")
@@ -135,6 +150,18 @@ function ending(state: Claim, event: Claim): Claim[] {
   ]);
 }
 
+/** "Settled into the new flat in X" says where somebody now lives. */
+function newHome(state: Claim): Claim[] {
+  const [home, place] = state.phrases;
+  const settles =
+    keyIn(home?.head, DWELLINGS) &&
+    home?.article === "the" &&
+    home.terms.some(({ lower }) => lower === "new");
+  return settles && place?.slot === "in" && isNamed(place)
+    ? [{ ...state, relation: "live", phrases: [place] }]
+    : [];
+}
+
 export function aftermath(event: Claim): Claim[] {
   if (!hasHappened(event)) return [];
   const state: Claim = {
@@ -146,7 +173,12 @@ export function aftermath(event: Claim): Claim[] {
     phrases: event.phrases.filter((phrase) => !isDating(phrase) && !inSlot(phrase, "after", "how")),
     asides: [...event.asides, ...event.phrases.filter(isDating)],
   };
-  return [...appointment(state, event), ...beginning(state, event), ...ending(state, event)];
+  return [
+    ...appointment(state, event),
+    ...beginning(state, event),
+    ...ending(state, event),
+    ...newHome(state),
+  ];
 }
 
 /** Where an earlier shift left things: after "moved to X", one lives in X. */
@@ -154,6 +186,8 @@ export function settled(event: Claim): Claim[] {
   const target = hasHappened(event) ? targetOf(event) : undefined;
   if (!target) return [];
   const sort = SHIFTS.get(event.relation);
+  // "Rose to 5 in May" is one point of a series.
+  if (sort === "amount" && event.phrases.some(isDating)) return [];
   const placed = sort === "place" && !target.head?.measure;
   return [placed ? ["live"] : sort === "choice" ? ["use"] : [], "be"].flat().map((relation) => ({
     ...event,

@@ -80,7 +80,12 @@ function continuesPredicate(left: readonly Word[], first: Word, rest: readonly W
 
 function hasOwnSubject(link: readonly Word[], words: readonly Word[]): boolean {
   const verb = mainVerb(words);
-  if (!verb || verb.at === 0 || !(verb.score >= CERTAIN || among(words[0], SUBJECT_PRONOUNS)))
+  const likely = is(link.at(-1), ",") && isDeterminer(words[(verb?.at ?? 0) + 1]);
+  if (
+    !verb ||
+    verb.at === 0 ||
+    !(verb.score >= CERTAIN || likely || among(words[0], SUBJECT_PRONOUNS))
+  )
     return false;
   // "A, B and C are…" is one subject.
   return !(is(link.at(-1), ",") && words.slice(0, verb.at).some((word) => is(word, "and")));
@@ -97,7 +102,10 @@ function isRemark(left: readonly Word[], link: readonly Word[], rest: readonly W
   )
     return false;
   return (
-    (isDeterminer(rest[0]) || among(rest[0], SUBJECT_PRONOUNS) || is(link[1], "so")) &&
+    (isDeterminer(rest[0]) ||
+      among(rest[0], SUBJECT_PRONOUNS) ||
+      is(link[1], "so") ||
+      left.some(isPast)) &&
     !left.at(-1)?.name
   );
 }
@@ -123,6 +131,16 @@ function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause |
     return is(link[0], ",") ? { ...dependent, words: [...borrow(antecedent), ...rest] } : undefined;
   }
   const independent = link.some((word) => is(word, ...COORDINATING));
+  // "They are too long, cut them" goes on with an order, not with more about them.
+  if (
+    !independent &&
+    rest[0]?.form === "base" &&
+    mainVerb(reach)?.at === 0 &&
+    verb.at > 0 &&
+    !isAuxiliary(rest[0]) &&
+    isAuxiliary(left[verb.at])
+  )
+    return dependent;
   if (continuesPredicate(left, left[verb.at] as Word, reach)) {
     return { words: [...borrow(subjectOf(left, verb.at)), ...rest], link, independent };
   }

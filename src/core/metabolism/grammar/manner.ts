@@ -41,6 +41,17 @@ function isBygone(words: readonly Word[], phrases: readonly Phrase[]): boolean {
   );
 }
 
+/** "Since the move" and "from this week" say that it was otherwise before; "since 2019" does not. */
+function datesChange(phrase: Phrase, phrases: readonly Phrase[]): boolean {
+  if (phrase.slot === "since") return !phrase.head?.measure;
+  if (phrase.slot === "after") return phrase.terms.some((word) => is(word, "latest", "recent"));
+  const openEnded = phrase !== phrases[0] && !phrases.some((each) => inSlot(each, "to", "until"));
+  return (
+    inSlot(phrase, "as_of", "following") ||
+    (phrase.slot === "from" && phrase.terms[0]?.measure === "date" && openEnded)
+  );
+}
+
 export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly Phrase[]): Manner {
   const marks = new Set(words.map((word) => (word.bound ? undefined : MARKERS.get(word.lower))));
   const conditional = words.some((word) => is(word, "if", "unless"));
@@ -48,12 +59,7 @@ export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly P
     SUPPOSING.has(verb.relation) ||
     words.some((word) => among(word, HYPOTHETICAL_OPENERS) || word.key === "rumor");
   const changed =
-    verb.changed ||
-    marks.has("changed") ||
-    phrases.some(
-      (phrase) =>
-        inSlot(phrase, "as_of", "following") || (phrase.slot === "since" && !phrase.head?.measure),
-    );
+    verb.changed || marks.has("changed") || phrases.some((phrase) => datesChange(phrase, phrases));
   return {
     modal: marks.has("unreal") || conditional || supposed ? "unreal" : verb.modal,
     conditional,

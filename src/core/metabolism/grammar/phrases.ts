@@ -75,7 +75,12 @@ function opening(
 ): [slot: string, usedUp: boolean] | undefined {
   const [word, next] = [words[at] as Word, words[at + 1]];
   const begun = open.terms.length > 0;
-  if (is(word, "instead_of") || (is(word, "not", "no_longer") && at > 0)) return ["not", true];
+  if (
+    is(word, "instead_of") ||
+    (is(word, "no") && is(words[at - 1], ",")) ||
+    (is(word, "not", "no_longer") && at > 0)
+  )
+    return ["not", true];
   if (opensTime(words, at)) return begun || open.slot === "" ? ["when", false] : undefined;
   if (is(word, "every") && isCalendar(next)) return ["on", true];
   if (is(word, "every") || (among(word, RECURRENCES) && next?.tag !== "NOUN"))

@@ -1,6 +1,8 @@
 // A memory has to stand alone, so pronouns give way to what they stand for, when that is plain.
-import { SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
+import { CHANGING } from "../knowledge/events.ts";
+import { BE, POSSESSIVES, SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
 import { PEOPLE } from "../knowledge/nouns.ts";
+import { wordMap } from "../knowledge/table.ts";
 import { isFiniteAuxiliary, isPast, mainVerb } from "./main-verb.ts";
 import {
   among,
@@ -9,54 +11,61 @@ import {
   isAuxiliary,
   isDeterminer,
   isPreposition,
+  keyIn,
   understood,
   type Word,
 } from "./word.ts";
 
+/** What each sort of pronoun would stand for. Where it could be either of two things, neither is given. */
 export interface Referent {
-  words: readonly Word[];
-  /** Other things were named with it, which "it" or "they" could mean instead. */
-  amongThings: boolean;
-  /** Likewise other people, for "he" and "she". */
-  amongPeople: boolean;
+  /** For "he" and "she". */
+  person?: readonly Word[] | undefined;
+  /** For "it". */
+  thing?: readonly Word[] | undefined;
+  /** For "they". */
+  several?: readonly Word[] | undefined;
 }
 
 export function speakerAsReferent(words: readonly Word[]): Referent {
-  return { words, amongThings: false, amongPeople: false };
+  return { person: words, several: words };
 }
 
-/** The subject of a clause, if a later pronoun could stand for it. */
-export function referentIn(words: readonly Word[]): Referent | undefined {
-  const at = mainVerb(words)?.at ?? 0;
-  const subject = words.slice(0, at).filter((word) => !isAdverb(word));
+function isNounPhrase(words: readonly Word[]): boolean {
   const unfit = (word: Word): boolean =>
     isPreposition(word) || is(word, ",") || among(word, SUBJECT_PRONOUNS);
-  if (subject.length === 0 || subject.length > 6 || subject.some(unfit)) return undefined;
-  const rest = words
-    .slice(at + 1)
-    .filter(
-      (word, index, all) =>
-        !isPreposition(all[index - 1]) && (word.name ? !all[index - 1]?.name : word.tag === "NOUN"),
-    );
+  return words.length > 0 && words.length <= 6 && !words.some(unfit);
+}
+
+/** `reported` says that the user is being spoken of, so that "they" can go on meaning them. */
+export function referentIn(words: readonly Word[], reported: boolean): Referent {
+  const at = mainVerb(words)?.at ?? 0;
+  const subject = words.slice(0, at).filter((word) => !isAdverb(word));
+  const rest = words.slice(at + 1);
+  const head = subject.at(-1);
+  if (!head || !isNounPhrase(subject)) return {};
+  const copular = among(words[at], BE);
+  const nouns = copular ? [] : rest.filter((word) => word.name || word.tag === "NOUN");
+  const objects = nouns.filter((word) => !rest.slice(0, rest.indexOf(word)).some(isPreposition));
+  const person = keyIn(head, PEOPLE);
+  // In "the airline changed my flight, it leaves at 9", it is what was changed.
+  const changed =
+    CHANGING.has(words[at]?.verb ?? "") && isNounPhrase(rest) && isDeterminer(rest[0]);
+  const plural = head.key !== head.lower && !head.name;
+  const others = objects.some((word) => word.name || (keyIn(word, PEOPLE) && word.key !== "user"));
   return {
-    words: subject,
-    amongThings:
-      !isAuxiliary(words[at]) || is(words[at], "has", "have", "had") ? rest.length > 0 : false,
-    amongPeople:
-      !is(words[at], "is", "was") && rest.some((word) => word.name || PEOPLE.has(word.key)),
+    person: (head.key === "user" ? reported : person || head.name) && !others ? subject : undefined,
+    thing: changed ? rest : !person && objects.length === 0 ? subject : undefined,
+    several: (head.key === "user" ? reported : (plural || head.name) && objects.length === 0)
+      ? subject
+      : undefined,
   };
 }
 
-function canStandFor(pronoun: string, { words, amongThings, amongPeople }: Referent): boolean {
-  const head = words.at(-1) as Word;
-  const person = PEOPLE.has(head.key);
-  if (/^its?$/.test(pronoun)) return !person && !amongThings;
-  if (!/^(?:they|their)$/.test(pronoun))
-    return (person || head.name) && !amongPeople && head.text !== "I";
-  return head.key === "user"
-    ? !amongThings
-    : !amongThings && (head.name || person || head.key !== head.lower);
-}
+const SORTS = wordMap<keyof Referent>({
+  person: "he she his her",
+  thing: "it its",
+  several: "they their",
+});
 
 const SINGULAR = new Map(
   Object.entries({ am: "is", are: "is", were: "was", have: "has", do: "does" }),
@@ -97,7 +106,25 @@ function agree(words: Word[], from: number): void {
 
 const OWNS: Word = { ...understood("'s"), gap: "" };
 
-/** Replaces "I" and "my" with the speaker, and a pronoun that opens the clause with the referent. */
+/** Puts a noun phrase in a pronoun's place. */
+function replace(words: Word[], at: number, meant: readonly Word[]): void {
+  const pronoun = words[at] as Word;
+  const [first, ...rest] = meant.map((word) => ({ ...word, borrowed: pronoun.borrowed })) as [
+    Word,
+    ...Word[],
+  ];
+  const last = rest.at(-1) ?? first;
+  const plural = (!last.name && last.lower.endsWith("s")) || is(words[at - 1], "and");
+  if (is(pronoun, "i", "they") && !plural) agree(words, at + 1);
+  const next = words[at + 1];
+  if (next && !next.gap && isAuxiliary(next))
+    words[at + 1] = { ...next, gap: " ", text: next.lower };
+  const text = isDeterminer(first) ? first.text.toLowerCase() : first.text;
+  const owns = among(pronoun, POSSESSIVES) ? [{ ...OWNS, borrowed: pronoun.borrowed }] : [];
+  words.splice(at, 1, { ...first, text, gap: pronoun.gap }, ...rest, ...owns);
+}
+
+/** Replaces "I" and "my" with the speaker, and a pronoun that opens the clause with its referent. */
 export function resolved(
   clause: readonly Word[],
   speaker: readonly Word[],
@@ -109,32 +136,21 @@ export function resolved(
   // From the end, so that a longer replacement moves nothing that is still to be looked at.
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
-    const numeral = word.text === "I" && words[at - 1]?.name && !words[at + 1]?.verb;
-    const third =
-      at === opening && is(word, "he", "she", "it", "they", "his", "her", "its", "their");
-    const meant =
-      is(word, "i", "my", "me") && !numeral
-        ? speaker
-        : third && referent && canStandFor(word.lower, referent)
-          ? referent.words
-          : undefined;
-    const [first, ...rest] = (meant ?? []).map((each) => ({ ...each, borrowed: word.borrowed }));
+    const next = words[at + 1];
+    // As in "Charles I" and "phase I".
+    const numeral =
+      is(word, "i") &&
+      at > 0 &&
+      !next?.verb &&
+      !isAuxiliary(next) &&
+      !isAdverb(next) &&
+      !is(words[at - 1], "and");
+    const sort = at === opening && !word.bound ? SORTS.get(word.lower) : undefined;
+    const meant = is(word, "i", "my", "me") && !numeral ? speaker : sort && referent?.[sort];
     if (is(word, "myself") || (ownClause && is(word, "my"))) {
       const text = is(word, "my") ? "their" : "themselves";
       words[at] = { ...word, text, lower: text, key: text };
-    } else if (first) {
-      const last = rest.at(-1) ?? first;
-      const plural = !last.name && last.lower.endsWith("s");
-      if (is(word, "i", "they") && !plural && !is(words[at - 1], "and")) agree(words, at + 1);
-      const next = words[at + 1];
-      if (next && !next.gap && isAuxiliary(next))
-        words[at + 1] = { ...next, gap: " ", text: next.lower };
-      const text = isDeterminer(first) ? first.text.toLowerCase() : first.text;
-      const owns = is(word, "my", "his", "her", "its", "their")
-        ? [{ ...OWNS, borrowed: word.borrowed }]
-        : [];
-      words.splice(at, 1, { ...first, text, gap: word.gap }, ...rest, ...owns);
-    }
+    } else if (meant) replace(words, at, meant);
   }
   return words;
 }

@@ -132,8 +132,17 @@ export function reasonToIgnore(sentence: readonly Word[], { words }: Speech): st
     isAuxiliary(first) &&
     (among(second, SUBJECT_PRONOUNS) || is(second, "there")) &&
     !is(first, "had", "were");
+  const opensWithVerb =
+    is(first, "is", "are", "was", "does", "did", "should") &&
+    (second?.name === true || is(second, "the", "my", "our")) &&
+    words.length > 3;
   const asks = among(first, QUESTION_WORDS) && isAuxiliary(second);
-  if (sentence.slice(-2).some((word) => is(word, "?", "？", "؟")) || inverted || asks)
+  if (
+    sentence.slice(-2).some((word) => is(word, "?", "？", "؟")) ||
+    inverted ||
+    opensWithVerb ||
+    asks
+  )
     return "question";
   if (
     words.every(

@@ -1,12 +1,15 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
+
+import { CHANGING, SHIFTS } from "../knowledge/events.ts";
 import { ADMISSIONS } from "../knowledge/function-words.ts";
 import type { Language } from "../language.ts";
+import type { Signal } from "../memory.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
-import { mainVerb } from "./main-verb.ts";
+import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
-import { reasonToIgnore, speechOf, USER } from "./speech.ts";
-import { among, is, isPunctuation, type Word } from "./word.ts";
+import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
+import { among, is, isDeterminer, isPunctuation, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -17,7 +20,7 @@ export interface Statement {
   /** None when the sentence is too long, is not English, or states nothing. */
   clauses: Clause[];
   attribution: Word[];
-  corrects: boolean;
+  signal?: Signal | undefined;
   /** Why it states nothing. */
   ignored?: string;
 }
@@ -34,42 +37,66 @@ function isEnglish(words: readonly Word[]): boolean {
   );
 }
 
-export function statementsOf(language: Language, text: string): Statement[] {
-  let referent: Referent | undefined;
-  let correcting = false;
-  return sentencesOf(text).map((sentence): Statement => {
-    const unparsed = { sentence, clauses: [], attribution: [], corrects: false };
-    const words = sentence.length > LONGEST_PARSED.characters ? [] : wordsOf(language, sentence);
-    if (words.length === 0 || words.length > LONGEST_PARSED.words) {
-      referent = undefined;
-      return /[?？]$/.test(sentence) ? { ...unparsed, ignored: "question" } : unparsed;
-    }
-    const speech = speechOf(words);
-    const admits = words.some(
-      (word, at) => among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN",
+/** "It has changed", "got a new one": what is said next, of the same thing, is news. */
+function announcesChange({ words }: Clause): boolean {
+  return words.some((word, at) => {
+    const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
+    return (
+      renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
     );
-    const corrects = speech.corrects || correcting || admits;
-    const ignored = reasonToIgnore(words, speech);
-    // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
-    correcting = (admits && words.length < 8) || (ignored === "small_talk" && corrects);
-    if (ignored) return { ...unparsed, ignored };
-    if (!isEnglish(speech.words)) return unparsed;
-
-    if (speech.speaker) referent = speakerAsReferent(speech.speaker);
-    const lastAttributing = speech.attribution.at(-1);
-    const quoted = speech.speaker && lastAttributing && isPunctuation(lastAttributing);
-    const speaker = quoted ? (speech.speaker as Word[]) : [USER];
-    const clauses = clausesOf(speech.words).map((clause) => {
-      const plain = resolved(clause.words, speaker, referent);
-      const sameSpeaker = speech.speaker?.[0] === USER && plain[0]?.key === "user";
-      referent = sameSpeaker ? speakerAsReferent([USER]) : referentIn(plain);
-      return { ...clause, words: plain };
-    });
-    return {
-      sentence,
-      clauses,
-      attribution: resolved(speech.attribution, [USER], undefined),
-      corrects,
-    };
   });
+}
+
+/** What one sentence leaves to the next. */
+interface Context {
+  referent?: Referent | undefined;
+  signal?: Signal | undefined;
+}
+
+function resolvedClauses(speech: Speech, context: Context): Clause[] {
+  const last = speech.attribution.at(-1);
+  // After `Ann said: "`, the first person is Ann.
+  const speaker = speech.speaker && last && isPunctuation(last) ? speech.speaker : [USER];
+  if (speech.speaker) context.referent = speakerAsReferent(speech.speaker);
+  return clausesOf(speech.words).map((clause) => {
+    const words = resolved(clause.words, speaker, context.referent);
+    context.referent = referentIn(words, speech.speaker?.[0] === USER);
+    return { ...clause, words };
+  });
+}
+
+function statementOf(language: Language, sentence: string, context: Context): Statement {
+  const inherited = context.signal;
+  context.signal = undefined;
+  const unparsed = { sentence, clauses: [], attribution: [] };
+  const words = sentence.length > LONGEST_PARSED.characters ? [] : wordsOf(language, sentence);
+  if (words.length === 0 || words.length > LONGEST_PARSED.words) {
+    context.referent = undefined;
+    return /[?？]$/.test(sentence) ? { ...unparsed, ignored: "question" } : unparsed;
+  }
+  const speech = speechOf(words);
+  const ignored = reasonToIgnore(words, speech);
+  const admits = words.some((word, at) => among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN");
+  const corrects = speech.corrects || admits || words.some((word) => is(word, "actually"));
+  // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
+  if (corrects && (ignored === "small_talk" || (admits && words.length < 8)))
+    context.signal = "correction";
+  if (ignored) return { ...unparsed, ignored };
+  if (!isEnglish(speech.words)) return unparsed;
+
+  const clauses = resolvedClauses(speech, context);
+  if (clauses.slice(-1).some(announcesChange)) context.signal ??= "change";
+  const announced = clauses.slice(0, -1).some(announcesChange) ? "change" : undefined;
+  const attribution = resolved(speech.attribution, [USER], undefined);
+  return {
+    sentence,
+    clauses,
+    attribution,
+    signal: corrects ? "correction" : (inherited ?? announced),
+  };
+}
+
+export function statementsOf(language: Language, text: string): Statement[] {
+  const context: Context = {};
+  return sentencesOf(text).map((sentence) => statementOf(language, sentence, context));
 }

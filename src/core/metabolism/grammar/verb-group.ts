@@ -1,5 +1,12 @@
 // Reads the run of auxiliaries and verbs that starts at a clause's main verb.
-import { ASPECTS, DEPARTING, NAMING, SHIFTS } from "../knowledge/events.ts";
+import {
+  ASPECTS,
+  DEPARTING,
+  IMPLICATIVES,
+  NAMING,
+  SHIFTS,
+  WEARINESS,
+} from "../knowledge/events.ts";
 import { ASIDES, BE, DO, HAVE, MODALS, NEGATIONS } from "../knowledge/function-words.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import type { Claim, Tense } from "./claim.ts";
@@ -119,6 +126,17 @@ function aspect(step: Step): Outcome {
   return "more";
 }
 
+function implicative(step: Step): Outcome {
+  const { group, word, nextAt } = step;
+  const verb = among(word, HAVE) ? "have" : (word.verb ?? "");
+  const done = group.tense === "done" || isPast(word) || is(word, "had");
+  if (!IMPLICATIVES.has(verb) || !done || group.negated || !infinitiveFollows(step))
+    return undefined;
+  group.changed = verb !== "have";
+  group.tense = verb === "have" || verb === "manage" ? "past" : "present";
+  return moveTo(step, nextAt + 1);
+}
+
 function copula(step: Step): Outcome {
   const { words, group, word, next, after, nextAt } = step;
   const gets = word.verb === "get" && isParticiple(step);
@@ -128,9 +146,15 @@ function copula(step: Step): Outcome {
   // "Is moving to Rome" has not happened yet.
   const impending =
     progressive &&
+    !words.some((each) => is(each, "now")) &&
     (DEPARTING.has(next.verb ?? "") || (SHIFTS.has(next.verb ?? "") && after !== undefined));
   const tense = is(word, "was", "were", "got") ? "past" : impending ? "future" : undefined;
   moveTo(step, nextAt, tense);
+  const weary = WEARINESS.get(`${next?.lower}_${after?.lower}`);
+  if (weary && group.tense === "present") {
+    Object.assign(group, { changed: true, tense: weary === "tire_of" ? "present" : "done" });
+    return finish(step, weary, nextAt + 2);
+  }
   group.changed ||= gets;
   group.progressive ||= progressive || is(next, "being");
   group.passive ||= isParticiple(step);
@@ -179,7 +203,13 @@ export function verbGroupAt(words: readonly Word[], start: number): VerbGroup {
       after: words[nextAt + 1],
       nextAt,
     };
-    outcome = modal(step) ?? auxiliary(step) ?? aspect(step) ?? copula(step) ?? lexical(step);
+    outcome =
+      modal(step) ??
+      implicative(step) ??
+      auxiliary(step) ??
+      aspect(step) ??
+      copula(step) ??
+      lexical(step);
   }
   return group;
 }

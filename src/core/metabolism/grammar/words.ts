@@ -7,7 +7,7 @@ import {
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
 import { FIXED_IDIOMS, SYNONYMS, VERB_IDIOMS } from "../knowledge/idioms.ts";
-import { isKnownNoun, TITLES } from "../knowledge/nouns.ts";
+import { isKnownNoun, NOT_VERBAL, TITLES } from "../knowledge/nouns.ts";
 import { isKnownVerb } from "../knowledge/verbs.ts";
 import type { Language } from "../language.ts";
 import { withQuantities } from "./quantities.ts";
@@ -44,7 +44,8 @@ function wordOf(language: Language, token: Token): Word {
   const form = inflected ? formOf(lower) : "base";
 
   // Outside the verb's place, "rose" and "left" are not forms of "rise" and "leave".
-  const verbal = form === "ing" || (form === "past" && known[0] !== "NOUN" && lower !== "left");
+  const doing = form === "ing" && !NOT_VERBAL.has(lower);
+  const verbal = doing || (form === "past" && known[0] !== "NOUN" && lower !== "left");
   const singular =
     isKnownNoun(standard(lower.slice(0, -1))) && lower.endsWith("s")
       ? lower.slice(0, -1)
@@ -72,7 +73,7 @@ function wordOf(language: Language, token: Token): Word {
     tag: tags[0] ?? "X",
     tags,
     name: /^[^']*\p{L}/u.test(lower) && (tags.length === 0 || tags[0] === "PROPN"),
-    doing: form === "ing",
+    doing,
   };
 }
 

@@ -8,7 +8,7 @@ export const STATES = alternatives({
     leak faulty damage`,
   power:
     "enable on active activate reactivate resume restart | disable off inactive deactivate suspend pause",
-  door: "open reopen | close shut resolve fix merge finish do",
+  door: "open reopen unresolved | close shut resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo
     process open unresolved |
     finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill |
@@ -33,7 +33,7 @@ export const STATES = alternatives({
   profit: "profitable | unprofitable",
   hours: "full_time | part_time",
   workplace: "remote remotely | hybrid | in_person onsite",
-  sale: "sale | sell",
+  sale: "sale market | sell",
 });
 
 /** Values of which one is chosen at a time, wherever they stand in a statement. */

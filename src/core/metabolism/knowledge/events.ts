@@ -56,6 +56,7 @@ export const ENDINGS = wordMap({
   "read write work study take train watch build learn do be": "finish",
   "marry spouse date engage live": "divorce break_up separate",
   "have suffer": "recover",
+  be: "back",
   "allergic have": "outgrow",
   "look search seek hunt": "find",
 });
@@ -76,7 +77,7 @@ export const BEGINNINGS = wordMap({
 });
 
 /** Verbs that put somebody in a role. */
-export const APPOINTING = wordSet("appoint elect name hire promote make");
+export const APPOINTING = wordSet("appoint elect vote name hire promote make");
 export const REPLACING = wordSet("replace succeed supersede swap");
 
 /** Events after which nothing that was going on for their subject goes on. */
@@ -90,7 +91,7 @@ export const FINAL_EVENTS = wordMap({
 export const ACQUIRING = wordSet("acquire buy take_over absorb");
 /** What an acquisition overtakes: a company's standing as its own business. */
 export const INDEPENDENCE = wordSet(`
-  raise funding fund fundraise valuation value independent independently standalone bootstrap
+  raise fund fundraise valuation value independent independently standalone bootstrap
   seed series investor runway ipo privately startup back`);
 
 /** Verbs whose subject takes a role from somebody else. */
@@ -110,7 +111,15 @@ export const NAMING = wordSet("name call appoint elect make rename spell");
 export const LIGHT_ORDERS = wordSet("use give send include add put show do want");
 
 /** Verbs that tell of a change without saying what it ends. */
-export const CHANGING = wordSet("change switch replace swap move update end stop finish over");
+export const CHANGING = wordSet("change switch replace swap update");
+
+/** Said of a thing, these put in doubt whatever it was doing. */
+export const EXPIRING = wordSet("end expire lapse sell close disable break_up stop finish cancel");
+
+/** Before "to" and a verb, these say that it was done: "had to move", "has grown to like". */
+export const IMPLICATIVES = wordSet("have manage grow come turn_out happen");
+
+export const DWELLINGS = wordSet("place home apartment house");
 
 /** Events as nouns, by their verb, and the verbs that say that one has taken place. */
 export const EVENT_NOUNS = wordMap({
@@ -124,3 +133,10 @@ export const EVENT_NOUNS = wordMap({
   promote: "promotion",
 });
 export const ACCOMPLISHING = wordSet("finish finalize finalise get make close");
+
+/** What follows "is" to say that somebody has had enough, by the verb that says the same. */
+export const WEARINESS = wordMap({
+  tire_of: "sick_of tired_of bored_of bored_with",
+  quit: "done_with finished_with through_with",
+  back: "back_from",
+});

@@ -5,9 +5,12 @@ import { wordMap } from "./table.ts";
 /** Idioms that act as a verb, by the key that they get. The first word may be in any form. */
 export const VERB_IDIOMS = wordMap({
   hate: "can_not_stand can_not_bear can_not_abide",
-  tire_of: "go_off",
+  tire_of: "go_off decide_against turn_against",
+  turn_out: "turn_out",
+
   warm_to: "come_round_to come_around_to warm_to warm_up_to",
   quit: "give_up step_down stand_down drop_out walk_away",
+  return: "hand_back give_back send_back",
   drop: "cut_out get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
   sell: "give_away sell_off trade_in",
   switch:
@@ -16,7 +19,7 @@ export const VERB_IDIOMS = wordMap({
   increase: "go_up put_up scale_up bump_up",
   decrease: "come_down scale_down cut_back",
   shut_down:
-    "shut_down close_down wind_down tear_down go_bankrupt go_bust go_under go_out_of_business cease_trading cease_operations",
+    "close_for_good close_permanently close_its_doors shut_down close_down wind_down tear_down go_bankrupt go_bust go_under go_out_of_business cease_trading cease_operations",
   die: "pass_away",
   repay: "pay_off pay_back",
   break_up: "break_up split_up",
@@ -37,6 +40,8 @@ export const VERB_IDIOMS = wordMap({
   come_from: "hail_from",
   go_by: "go_by",
   point_out: "point_out",
+  elect: "vote_in",
+  approve: "sign_off",
   let_know: "let_me_know let_us_know",
   recover: "clear_up",
   rely: "depend_on rely_on",
@@ -46,7 +51,7 @@ export const VERB_IDIOMS = wordMap({
 export const FIXED_IDIOMS = wordMap({
   no_longer: "no_longer no_more",
   anymore: "any_more any_longer",
-  now: "right_now these_days from_now_on going_forward from_here_on as_of_now for_good after_all",
+  now: "right_now these_days from_now_on going_forward from_here_on as_of_now effective_immediately starting_today for_good after_all",
   also: "as_well in_addition not_only",
   currently: "at_the_moment at_present",
   really: "at_all of_course",
@@ -168,5 +173,6 @@ export const SYNONYMS = wordMap({
   every: "each",
   until: "till",
   usually: "normally typically generally",
+  found: "establish",
   chair: "chairperson chairman chairwoman",
 });

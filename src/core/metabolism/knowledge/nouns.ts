@@ -11,7 +11,7 @@ export const ATTRIBUTES = wordSet(`
   capital religion nationality occupation profession job role position sport field major goal target
   dose dosage score rank rating value amount method policy period duration term diet pronoun valuation
   revenue population category setting schedule handle username continent country city hometown
-  headquarters provider carrier retention ownership tongue`);
+  headquarters provider carrier retention tongue`);
 
 /** With one of these, any noun names a single thing. */
 export const SINGLING = wordSet(
@@ -23,7 +23,7 @@ export const SEVERAL = wordSet(`
   friend child son daughter brother sister sibling cousin niece nephew aunt uncle grandchild grandson
   granddaughter grandmother grandfather parent colleague teammate classmate neighbor roommate client
   customer student patient member employee investor competitor supplier vendor sponsor contributor
-  hobby interest skill allergy pet dog cat project product feature dependency example option idea
+  hobby interest skill pet dog cat project product feature dependency example option idea
   task issue bug problem concern reason subsidiary founder cofounder passion strength weakness`);
 
 /** Roles that have one holder at a time, even when no "the" says so. */
@@ -57,7 +57,7 @@ export const LIGHT_NOUNS = wordSet(`
 
 /** Nouns for the form that something takes: to hate tables is to hate table summaries. */
 export const FORMS = wordSet(`
-  summary answer response reply report update format formatting style list layout mode theme output
+  summary answer response reply report update format style list layout mode theme output
   message note notification explanation unit view interface support subscription membership
   account plan lens class lesson`);
 
@@ -134,3 +134,8 @@ export function isKnownNoun(key: string): boolean {
 }
 
 export const FORMER = wordSet("old former previous original");
+
+/** Nouns that only look like a form of a verb. */
+export const NOT_VERBAL = wordSet(
+  "evening meeting building setting rating wedding ceiling pudding opening",
+);

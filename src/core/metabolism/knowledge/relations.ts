@@ -4,7 +4,7 @@ import { wordMap, wordSet } from "./table.ts";
 /** Relations that hold one value at a time, by the prepositions that bring it in ("-" for none). */
 export const SINGLE_VALUED = wordMap({
   "in at on": `live locate base headquarters sit stay host store deploy keep park house hold schedule
-    bear die bury found establish grow_up`,
+    bear die bury found grow_up`,
   "at for in": "work",
   "by at": "employ",
   "at in": "enroll enrol",
@@ -31,20 +31,20 @@ export function holdsOneValue(relation: string, slot: string): boolean {
 export const MANY_VALUED = wordSet(`
   like hate want need have own use know speak play eat drink read watch listen visit support offer
   sell buy make build write teach study learn collect wear take go do try see meet follow include
-  contain integrate accept provide ship serve cover handle allow enjoy practice practise grow cook
+  contain integrate accept provide ship serve cover handle allow practice practise grow cook
   bake ride volunteer help work collaborate partner compete invest donate subscribe attend travel
   call talk send receive get give keep carry stock publish produce create develop maintain review
   mentor manage lead rely depend import export expose log track monitor test check connect sync
   operate deliver feature star appear perform sing paint draw run train shop order recommend admire
-  trust miss avoid fear hold win contribute sponsor fund border treat cause affect require block
+  trust miss avoid fear hold win contribute sponsor fund border treat cause affect block
   allergic intolerant sensitive afraid interest good bad great fluent certify skill experience
   familiar compatible available responsible friend proficient qualify involve passionate excite
-  worry curious open close popular active present translate list mention discuss ask suffer love
+  worry curious open close popular active present translate list mention discuss ask suffer
   root cheer believe care look apply interview hire add release launch remember understand`);
 
 /** Facts of origin, which stay as they are whatever the tense. */
 export const ORIGINS = wordSet(`
-  bear die bury found establish create develop invent design build write compose direct produce
+  bear die bury found create develop invent design build write compose direct produce
   perform publish release make manufacture discover paint record educate install form launch
   incorporate grow_up premiere premier debut originate compile`);
 
@@ -84,7 +84,7 @@ export const ENTAILED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
 /** Verbs whose time or date is the very thing that they state. */
 export const SCHEDULING = wordSet(`
   be due start end finish open close expire renew run schedule meet happen occur leave depart arrive
-  land launch ship release hold set plan book wake bear die found establish cut go fall reset`);
+  land launch ship release hold set plan book wake bear die found cut go fall reset`);
 
 /** The noun for what a verb states: "it costs 5" gives its price. */
 export const ATTRIBUTE_OF = wordMap({
@@ -148,7 +148,7 @@ export const LOOSELY_SINGLE = wordSet(
 export const OFFERING = wordSet("like support offer sell accept include know stock");
 
 /** Events that happen once to their subject, in one place and at one time. */
-export const ONCE_ONLY = wordSet("bear die bury found establish invent incorporate grow_up");
+export const ONCE_ONLY = wordSet("bear die bury found invent incorporate grow_up");
 
 /** Beside the choices and the relations with one value, what "dropped X" or "quit X" ends. */
 export const HABITS = wordSet(`

@@ -1,11 +1,12 @@
 // What a new text does to an old one: every rule, on every reading of every clause.
 import type { Analysis, Assertion } from "../analysis.ts";
-import { settled } from "../grammar/aftermath.ts";
+import { settled, targetOf } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, holdsNow, valuesOf } from "../grammar/claim.ts";
-import { inSlot } from "../grammar/phrases.ts";
+import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
 import { TASTES } from "../knowledge/relations.ts";
-import { type Certainty, least, maybeIf, most, NO, SURE } from "./certainty.ts";
+import type { Signal } from "../memory.ts";
+import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE } from "./certainty.ts";
 import { denial } from "./denial.ts";
 import { opposition } from "./opposition.ts";
 import { overtaking } from "./overtaking.ts";
@@ -15,14 +16,14 @@ import { revision } from "./revision.ts";
 import { rivalry } from "./rivalry.ts";
 import { shift } from "./shift.ts";
 import { isPerson } from "./subjects.ts";
+import { suspicion } from "./suspicion.ts";
 
 export type Effect = "contradicts" | "overtakes" | "disputes";
 
 export interface Occasion {
   /** When the new text was observed. */
   at: number;
-  /** It was introduced as a correction. */
-  corrects: boolean;
+  signal: Signal | undefined;
 }
 
 /** Whether two clauses reject one thing and ask for another, which makes them one preference. */
@@ -69,6 +70,15 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
       ? denial(old, { ...fresh, negated: true })
       : NO;
   }
+  // "Is moving to Rome", with no date, may be all but done.
+  if (fresh.tense === "future" && fresh.progressive) {
+    const undated = ![...valuesOf(fresh), ...termsOf(fresh.asides)].some(
+      (word) => word.measure === "date" || is(word, "next", "tomorrow", "soon"),
+    );
+    return undated || isMoment(targetOf(fresh)?.head)
+      ? least(shift(old, { ...fresh, tense: "done" }), MAYBE)
+      : NO;
+  }
   const ceasing = fresh.tense === "future" && fresh.negated && fresh.changed;
   const sameTime =
     (holdsNow(old) && (holdsNow(fresh) || ceasing)) ||
@@ -83,6 +93,7 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
     shift(old, fresh),
     replacement(old, fresh),
     revision(old, fresh),
+    suspicion(old, fresh),
   );
 }
 
@@ -121,9 +132,10 @@ const literal = ({ assertions }: Analysis): (Claim | undefined)[] =>
 export function effectOf(
   old: Analysis,
   fresh: Analysis,
-  { at, corrects }: Occasion,
+  { at, signal }: Occasion,
 ): Effect | undefined {
-  const changed = corrects || isContrast(literal(fresh));
+  const corrects = signal === "correction" || fresh.signal === "correction";
+  const changed = (signal ?? fresh.signal) !== undefined || isContrast(literal(fresh));
   const news = fresh.assertions
     .flatMap(({ readings }) => readings)
     .filter(({ modal }) => modal !== "unreal")

@@ -24,13 +24,13 @@ function relationDenied(yes: Claim, no: Claim): Certainty {
   if (ENTAILED.get(no.relation)?.has(relation)) return SURE;
   if (TASTES.has(relation) && TASTES.has(no.relation))
     return maybeIf(no.changed && no.relation === "want");
-  // "Can't eat it any more" may be the end of liking it, though "no longer likes it" ends no job.
+  // "Can't eat it any more" may be the end of liking it.
   return maybeIf(
     no.changed &&
       !no.implied &&
       no.phrases.length > 0 &&
       !ATTITUDES.has(no.relation) &&
-      relation !== "be",
+      TASTES.has(relation),
   );
 }
 

@@ -1,9 +1,10 @@
 // "Is open", and then "has closed".
-import { type Claim, holdsNow } from "../grammar/claim.ts";
+import { type Claim, holdsNow, valuesOf } from "../grammar/claim.ts";
 import { isMoment, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";
-import { choiceBetween } from "../knowledge/table.ts";
+import { DISTINGUISHING } from "../knowledge/nouns.ts";
+import { areAlike, choiceBetween } from "../knowledge/table.ts";
 import { type Certainty, least, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 import { sameScope } from "./scope.ts";
 import { isPerson, sameSubject } from "./subjects.ts";
@@ -48,7 +49,15 @@ function areOpposite(a: string, b: string): boolean {
 
 export function opposition(old: Claim, fresh: Claim): Certainty {
   const [before, after] = [stateOf(old), stateOf(fresh)];
-  if (!before || !after || before.key === after.key || old.negated || fresh.negated) return NO;
+  if (!before || !after || before.key === after.key || old.negated) return NO;
+  // "No longer required" undoes "mandatory".
+  if (fresh.negated)
+    return areAlike(STATES, before.key, after.key) &&
+      holdsNow(old) &&
+      holdsNow(fresh) &&
+      fresh.changed
+      ? least(sameSubject(old, fresh), sameScope(old, fresh, [...before.words, ...after.words]))
+      : NO;
   if (
     !holdsNow(old) ||
     fresh.tense === "future" ||
@@ -71,7 +80,12 @@ export function opposition(old: Claim, fresh: Claim): Certainty {
   const circumstances = fresh.phrases.filter(
     ({ slot, terms }) => happened && (slot === "by" || slot === "how" || terms.every(isMoment)),
   );
-  const contested = [...before.words, ...after.words, ...termsOf(circumstances)];
+  // "Blocked on X" ends with "unblocked", whatever X was.
+  const cause =
+    UNSETTLED.has(before.key) && before.key !== "open"
+      ? valuesOf(old).filter((word) => !keyIn(word, DISTINGUISHING))
+      : [];
+  const contested = [...cause, ...before.words, ...after.words, ...termsOf(circumstances)];
   return least(
     opposite,
     sureIf(!recalled),

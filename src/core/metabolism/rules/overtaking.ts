@@ -1,9 +1,9 @@
 // Events after which an old fact, though it was true, no longer describes its subject.
-import { finalEventOf } from "../grammar/aftermath.ts";
+import { finalEventOf, isDating } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
 import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
-import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";
+import { type Certainty, least, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 import { keysOf, mentioned, missingFrom, sameSubject, weighty } from "./subjects.ts";
 import { differenceOf } from "./values.ts";
 
@@ -59,6 +59,17 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
 
 export function overtaking(old: Claim, fresh: Claim): Certainty {
   if (old.negated) return NO;
+  // What has been sold is no longer had, though the news leaves out who sold it.
+  const sold =
+    fresh.relation === "sell" &&
+    fresh.passive &&
+    !fresh.turned &&
+    hasHappened(fresh) &&
+    fresh.phrases.every(isDating);
+  if (sold && old.relation === "own")
+    return missingFrom(keysOf(valuesOf(old)), weighty(fresh.subject)).length === 0 && !isList(old)
+      ? SURE
+      : NO;
   const event = finalEventOf(fresh);
   return event ? byEnd(old, fresh, event) : byAcquisition(old, fresh);
 }

@@ -1,7 +1,8 @@
 // A new claim that names the value it does away with: "Y, not X", "Y replaced X", "from X to Y".
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
-import { keyIn, type Word } from "../grammar/word.ts";
+import { isPreposition, keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, REPLACING, SHIFTED } from "../knowledge/events.ts";
+import { OPENERS } from "../knowledge/function-words.ts";
 import { FORMS, OFFICES } from "../knowledge/nouns.ts";
 import { ATTITUDES, TASTES } from "../knowledge/relations.ts";
 import { type Certainty, least, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
@@ -23,7 +24,14 @@ function rejectedIn(old: Claim, fresh: Claim): Word[] {
   const telling = missingFrom(keysOf(valuesOf(fresh)), weighty(fresh.rejected));
   const held = telling.filter((word) => includes(valuesOf(old), word) || word.key === old.relation);
   // In "instead of taking the train", the verb is only a way to bring in the train.
-  return telling.every((word) => held.includes(word) || keyIn(word, FORMS) || word.doing)
+  return telling.every(
+    (word) =>
+      held.includes(word) ||
+      keyIn(word, FORMS) ||
+      word.doing ||
+      keyIn(word, OPENERS) ||
+      isPreposition(word),
+  )
     ? held
     : [];
 }

@@ -96,12 +96,7 @@ function identity(contest: Contest): Certainty {
       [a, b].some(isAdjective) || [before, after].some(({ article }) => article === "a");
     return describes && isPerson(fresh)
       ? NO
-      : sureIf(
-          changed ||
-            (before.article === after.article &&
-              a.name === b.name &&
-              isAdjective(a) === isAdjective(b)),
-        );
+      : sureIf(changed || (!describes && before.article === after.article && a.name === b.name));
   }
   if (alike) return maybeIf(changed || (named && keyIn(a, AFFILIATIONS)));
   if (!role || isPerson(fresh)) return NO;

@@ -4,7 +4,7 @@ import { inSlot, isCalendar, isMoment, isNamed, type Phrase, termsOf } from "../
 import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, MATTERS_OF_DEGREE, OCCASIONS, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { ATTRIBUTES } from "../knowledge/nouns.ts";
+import { ATTRIBUTES, OCCUPATIONS } from "../knowledge/nouns.ts";
 import {
   holdsOneValue,
   KINDRED,
@@ -56,7 +56,8 @@ function moments(fresh: Claim, moment: Word): Certainty {
   const { relation, changed } = fresh;
   const person = isPerson(fresh);
   if (moment.measure === "weekday" && (person || RECURRING.has(relation))) {
-    return changed ? sureIf(!person) : maybeIf(!person && relation !== "open");
+    if (relation === "open") return NO;
+    return changed ? sureIf(!person && relation !== "close") : maybeIf(!person);
   }
   if (person && moment.measure === "date" && !ORIGINS.has(relation)) return maybeIf(changed);
   if (SCHEDULING.has(relation)) return SURE;
@@ -144,18 +145,28 @@ function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
     phraseWith(fresh, difference.come[0] as Word),
   ];
   const scope = sameScope(old, fresh, [...wholeValue(old, before), ...wholeValue(fresh, after)]);
-  if (before === old.phrases[0] && after === fresh.phrases[0])
-    return most(byOption, least(rivalNames(old, fresh, before, after), scope));
-  // The same value in another place: "is a nurse at X", "is a nurse at Y".
+  if (before === old.phrases[0] && after === fresh.phrases[0]) {
+    // A correction corrects something, and what has the same shape is the likeliest.
+    const shaped =
+      fresh.corrects &&
+      before.slot === after.slot &&
+      before.article === after.article &&
+      !MANY_VALUED.has(fresh.relation) &&
+      fresh.head?.key !== "user";
+    const corrected = shaped
+      ? sureIf(
+          before.head?.tag === after.head?.tag && after.head?.tag !== "ADJ" && !fresh.head?.name,
+        )
+      : NO;
+    return most(byOption, least(most(rivalNames(old, fresh, before, after), corrected), scope));
+  }
+  // The same thing from another source: "gets the bread from X", and now "from Y".
+  const resourced = fresh.changed && inSlot(after, "from", "at", "through", "via");
   const elsewhere =
     before.slot === after.slot && isNamed(before) && isNamed(after) && !TASTES.has(fresh.relation);
-  return most(
-    byOption,
-    least(
-      maybeIf(elsewhere && (fresh.changed || (fresh.relation === "be" && after.slot === "at"))),
-      scope,
-    ),
-  );
+  const doubt =
+    fresh.changed || (fresh.relation === "be" && keyIn(fresh.phrases[0]?.head, OCCUPATIONS));
+  return most(byOption, least(elsewhere && resourced ? SURE : maybeIf(elsewhere && doubt), scope));
 }
 
 /** Two past events are two events, unless only one such can have happened, or one corrects the other. */

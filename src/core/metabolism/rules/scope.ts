@@ -44,6 +44,8 @@ export function sameScope(old: Claim, fresh: Claim, contested: readonly Word[]):
     const parallel = oldRest.some((a) =>
       freshRest.some((b) => phraseWith(old, a).slot === phraseWith(fresh, b).slot),
     );
+    // "900 for rent" and "60 for gas" are amounts of two things.
+    if (parallel && contested.some(({ measure }) => measure)) return NO;
     return sureIf(!parallel && !oldLimited && !freshLimited && !listed);
   }
   if (freshLimited) return maybeIf(fresh.changed);

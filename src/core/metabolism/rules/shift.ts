@@ -106,6 +106,24 @@ function toName(move: Move): Certainty {
     const distinct = distinctValues({ ...value, slot: sort === "place" ? "in" : "" }, target, true);
     return least(distinct, scopeOf(move, value.terms), sureIf(!vague));
   }
+  // "Keeps the notes in X" and "moved the notes to Y".
+  const carried =
+    value !== old.phrases[0] &&
+    weighty(fresh.subject).every((word) => includes(old.phrases[0]?.terms ?? [], word));
+  const routed =
+    inSlot(value, "through", "via", "from") &&
+    !isPerson(old) &&
+    value === old.phrases[0] &&
+    old.relation !== "be";
+  if (
+    ((placed && carried) || routed) &&
+    isNamed(value) &&
+    isNamed(target) &&
+    !ATTITUDES.has(old.relation)
+  )
+    return scopeOf(move, value.terms);
+  if (fresh.relation === "transfer" && ["go", "attend", "study"].includes(old.relation))
+    return isNamed(value) ? sureIf(old.relation !== "go" || value.terms.length > 1) : NO;
   const chooses =
     sort === "choice" || fresh.relation === "transfer" || (sort === "place" && !isPerson(fresh));
   const comparable = isNamed(value) === isNamed(target) || !isSpeaker(fresh);

@@ -131,7 +131,8 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
   if (isSpeaker(old) || isSpeaker(fresh)) {
     if (!isSpeaker(old) || !isSpeaker(fresh)) return NO;
     const [a, b] = [old.head?.key, fresh.head?.key];
-    return sureIf(!a || !b || (a === "user") === (b === "user"));
+    // "We" takes in the user, but the user does not speak for the team.
+    return sureIf(!a || !b || a === b || b === "we" || (a === "we" && b === "team"));
   }
   const shares = (a: Claim, b: Claim): boolean =>
     weighty(a.subject).some(({ key }) => keysOf(b.subject).has(key));
@@ -144,6 +145,14 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
   // "The user's birthday" is not "Ann's birthday".
   const otherOwner = (a: Word[], b: Word[]): boolean =>
     a.some(({ key }) => key === "user") && b.some(({ name, owner }) => name || owner);
+  // "The team meeting" is not "the client meeting", though it may be "the meeting".
+  const narrows = (claim: Claim, words: Word[]): boolean =>
+    words.some((word) => word !== claim.head && word.key !== "user" && !word.owner);
+  if (
+    (oldExtra.length > 0 && narrows(fresh, freshOnly)) ||
+    (freshExtra.length > 0 && narrows(old, oldOnly))
+  )
+    return NO;
   if (otherHeads || (oldExtra.length > 0 && freshExtra.length > 0)) return NO;
   if (otherOwner(oldOnly, freshExtra) || otherOwner(freshOnly, oldExtra)) return NO;
   if (oldExtra.length > 0) return narrowing(old, oldExtra, true, fresh.changed);

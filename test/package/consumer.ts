@@ -33,9 +33,8 @@ export async function main(url: string, key: string): Promise<unknown[]> {
   const { memories } = await client.listMemories({ space: "default", q: "shed" });
   const { failed } = await sync(client, client);
   // @ts-expect-error A node must be named, and the types must say so.
-  const refused = await client
-    .getNode({ node: undefined, wait: 99 })
-    .catch((error) => error instanceof MemoryFusionError);
+  const unnamed = client.getNode({});
+  const refused = await unnamed.catch((error) => error instanceof MemoryFusionError);
   return [
     decision,
     counterValue(mergeCounters(a, b)),

@@ -1,7 +1,7 @@
 // The built command, run as real processes.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -76,6 +76,23 @@ export async function until(condition, what = "the condition") {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
+}
+
+/**
+ * The command of a copy of the build, whose workerd configuration is edited and which has more
+ * files beside it. It is how the real bundle is given a smaller heap, or wrapped in a meter.
+ */
+export function alteredBuild(editConfig, files = {}) {
+  const folder = scratch();
+  const dist = join(folder, "dist");
+  cpSync(join(ROOT, "dist"), dist, { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
+  writeFileSync(join(folder, "package.json"), '{"type": "module"}');
+  const config = editConfig(readFileSync(join(dist, "workerd.capnp"), "utf8"));
+  for (const [name, text] of Object.entries({ ...files, "workerd.capnp": config })) {
+    writeFileSync(join(dist, name), text);
+  }
+  return join(dist, "cli/main.js");
 }
 
 export async function serve({ data = scratch(), port = 0, ...options } = {}) {

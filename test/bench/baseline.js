@@ -3,14 +3,23 @@ import { DurableObject } from "cloudflare:workers";
 
 export class Counter extends DurableObject {
   sql = this.ctx.storage.sql;
-  made = this.sql.exec("CREATE TABLE IF NOT EXISTS slots (id TEXT PRIMARY KEY, amount INTEGER) WITHOUT ROWID");
+  made = this.sql.exec(
+    "CREATE TABLE IF NOT EXISTS slots (id TEXT PRIMARY KEY, amount INTEGER) WITHOUT ROWID",
+  );
 
   upsert({ id, delta }) {
-    this.sql.exec("INSERT INTO slots VALUES (?, ?) ON CONFLICT DO UPDATE SET amount = excluded.amount", id, delta);
+    this.sql.exec(
+      "INSERT INTO slots VALUES (?, ?) ON CONFLICT DO UPDATE SET amount = excluded.amount",
+      id,
+      delta,
+    );
   }
 
   insert(reports) {
-    this.sql.exec("INSERT OR IGNORE INTO slots SELECT value->>'id', value->>'delta' FROM json_each(?)", JSON.stringify(reports));
+    this.sql.exec(
+      "INSERT OR IGNORE INTO slots SELECT value->>'id', value->>'delta' FROM json_each(?)",
+      JSON.stringify(reports),
+    );
   }
 }
 

@@ -5,7 +5,8 @@ import { serve } from "../support/serve.ts";
 import { interleaved, latency, rate, row, workerd } from "./measure.ts";
 
 const basis = ["add", "subtract", "multiply", "divide"];
-const fresh = (count) => times(count, (at) => ({ id: crypto.randomUUID(), basis: basis[at % 4], delta: 1 }));
+const fresh = (count) =>
+  times(count, (at) => ({ id: crypto.randomUUID(), basis: basis[at % 4], delta: 1 }));
 
 async function beside(work) {
   const baseline = await workerd(fileURLToPath(new URL("baseline.capnp", import.meta.url)));
@@ -20,16 +21,27 @@ async function beside(work) {
 function mixed(at) {
   const id = `r${at}`;
   if (at % 7 < 4) return { id, node: "calculator", basis: basis[at % 7], delta: 1 };
-  return at % 7 < 6 ? { id, text: "Nothing to do with the task" } : { id, node: "calculator", basis: "horoscope", delta: 99 };
+  return at % 7 < 6
+    ? { id, text: "Nothing to do with the task" }
+    : { id, node: "calculator", basis: "horoscope", delta: 99 };
 }
 
 export const stateless = () =>
   beside(async (server, baseline) => {
-    for (const [size, amount, connections] of [[7, 10_000, 32], [1_000, 600, 8], [10_000, 60, 4]]) {
+    for (const [size, amount, connections] of [
+      [7, 10_000, 32],
+      [1_000, 600, 8],
+      [10_000, 60, 4],
+    ]) {
       const body = JSON.stringify({ node: "calculator", basis, reports: times(size, mixed) });
-      await caller(fetch, baseline.url)("POST /ready", (await server.anyone("POST /api/fuse", body)).body);
+      await caller(fetch, baseline.url)(
+        "POST /ready",
+        (await server.anyone("POST /api/fuse", body)).body,
+      );
       const [ours, bare] = await interleaved(
-        ...[`${server.url}/api/fuse`, `${baseline.url}/reply`].map((url) => () => rate(url, { body, amount, connections })),
+        ...[`${server.url}/api/fuse`, `${baseline.url}/reply`].map(
+          (url) => () => rate(url, { body, amount, connections }),
+        ),
       );
       row(`\`/api/fuse\`, ${size.toLocaleString("en-US")} reports`, ours, bare, "/s");
     }
@@ -38,8 +50,16 @@ export const stateless = () =>
 export const durable = () =>
   beside(async (server, baseline) => {
     await server.client.declareNode({ node: "*", basis });
-    for (const [size, route, amount, connections] of [[1, "upsert", 2_000, 32], [1_000, "insert", 80, 4]]) {
-      const load = { body: () => JSON.stringify({ reports: fresh(size) }), amount, connections, key: server.agent_key };
+    for (const [size, route, amount, connections] of [
+      [1, "upsert", 2_000, 32],
+      [1_000, "insert", 80, 4],
+    ]) {
+      const load = {
+        body: () => JSON.stringify({ reports: fresh(size) }),
+        amount,
+        connections,
+        key: server.agent_key,
+      };
       const [ours, bare] = await interleaved(
         (round) => rate(`${server.url}/api/nodes/${route}-${round}/fuse`, load),
         (round) => rate(`${baseline.url}/${route}/${route}-${round}`, load),
@@ -51,13 +71,16 @@ export const durable = () =>
 export async function growth() {
   const { client } = await serve();
   await client.fuseNode({ node: "small", basis, reports: fresh(1_000) });
-  for (let at = 0; at < 50; at++) await client.fuseNode({ node: "large", basis, reports: fresh(20_000) });
+  for (let at = 0; at < 50; at++)
+    await client.fuseNode({ node: "large", basis, reports: fresh(20_000) });
   const calls = {
     "Reading a node": (node) => client.getNode({ node }),
     "Fusing one report": (node) => client.fuseNode({ node, reports: fresh(1) }),
   };
   for (const [work, call] of Object.entries(calls)) {
-    const [large, small] = await interleaved(...["large", "small"].map((node) => () => latency(100, () => call(node))));
+    const [large, small] = await interleaved(
+      ...["large", "small"].map((node) => () => latency(100, () => call(node))),
+    );
     row(`${work} at 1,000,000 reports, against 1,000`, large, small, " ms");
   }
 }
@@ -66,9 +89,15 @@ export async function rows() {
   const { client, anyone } = await serveMetered();
   await client.declareNode({ node: "n", basis });
   const batch = fresh(1_000);
-  for (const [work, reports] of [["one new report", fresh(1)], ["1,000 new reports", batch], ["a pure retry", batch]]) {
+  for (const [work, reports] of [
+    ["one new report", fresh(1)],
+    ["1,000 new reports", batch],
+    ["a pure retry", batch],
+  ]) {
     await anyone("GET /meter");
     await client.fuseNode({ node: "n", reports });
-    console.log(`| Rows written for ${work} | ${(await anyone("GET /meter")).body.rowsWritten.toLocaleString("en-US")} | | |`);
+    console.log(
+      `| Rows written for ${work} | ${(await anyone("GET /meter")).body.rowsWritten.toLocaleString("en-US")} | | |`,
+    );
   }
 }

@@ -13,22 +13,37 @@ async function start() {
     ...["dist/workerd.capnp", "test/bench/baseline.capnp"].map((config) => async () => {
       const began = performance.now();
       const server = await workerd(join(ROOT, config));
-      await (await fetch(`${server.url}/api/fuse`, { method: "POST", body: '{"basis": ["a"]}' })).json();
+      await (
+        await fetch(`${server.url}/api/fuse`, { method: "POST", body: '{"basis": ["a"]}' })
+      ).json();
       const taken = performance.now() - began;
       server.stop();
       return taken;
     }),
   );
   row("Start to first reply", ours, bare, " ms");
-  row("The bundle, gzipped", gzipSync(readFileSync(join(ROOT, "dist/worker.js"))).length / 1e6, undefined, " MB");
+  row(
+    "The bundle, gzipped",
+    gzipSync(readFileSync(join(ROOT, "dist/worker.js"))).length / 1e6,
+    undefined,
+    " MB",
+  );
 }
 
 async function hook() {
   const home = scratch();
-  const event = { hook_event_name: "PreToolUse", cwd: home, tool_name: "Bash", tool_input: { command: "rm -r build" } };
+  const event = {
+    hook_event_name: "PreToolUse",
+    cwd: home,
+    tool_name: "Bash",
+    tool_input: { command: "rm -r build" },
+  };
   const how = { input: JSON.stringify(event), env: { HOME: home, XDG_DATA_HOME: home } };
   const [ours, bare] = await interleaved(
-    ...[[CLI, "hook"], ["-e", ""]].map((args) => () => latency(3, () => exec(process.execPath, args, how))),
+    ...[
+      [CLI, "hook"],
+      ["-e", ""],
+    ].map((args) => () => latency(3, () => exec(process.execPath, args, how))),
   );
   row("The hook, against a bare `node`", ours, bare, " ms");
 }
@@ -41,6 +56,9 @@ if (asked.some((name) => !Object.hasOwn(PARTS, name))) {
 }
 process.on("SIGINT", () => cleanUp().then(() => process.exit(130)));
 
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}\n`);
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}\n`,
+);
 console.log("| Work | Ours | Baseline | Ratio |\n| --- | --- | --- | --- |");
-for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[name]().finally(cleanUp);
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS))
+  await PARTS[name]().finally(cleanUp);

@@ -20,7 +20,8 @@ export async function interleaved(...runs) {
 
 /** Requests a second for a fixed number of POSTs. `body` is their text, or makes each one's. */
 export async function rate(url, { body, amount, connections, key = "" }) {
-  const request = typeof body === "string" ? { body } : { setupRequest: (sent) => ({ ...sent, body: body() }) };
+  const request =
+    typeof body === "string" ? { body } : { setupRequest: (sent) => ({ ...sent, body: body() }) };
   const options = { url, amount, connections, method: "POST", requests: [request], sampleInt: 20 };
   let [start, end] = [0, 0];
   const run = autocannon({ ...options, headers: { Authorization: `Bearer ${key}` } });
@@ -31,7 +32,8 @@ export async function rate(url, { body, amount, connections, key = "" }) {
     end = performance.now();
   });
   const result = await run;
-  if (result["2xx"] !== amount) throw new Error(`${url}: only ${result["2xx"]} of ${amount} succeeded`);
+  if (result["2xx"] !== amount)
+    throw new Error(`${url}: only ${result["2xx"]} of ${amount} succeeded`);
   return (1000 * amount) / (end - start);
 }
 
@@ -48,16 +50,26 @@ export async function latency(count, call) {
 
 export async function workerd(config) {
   const binary = createRequire(import.meta.url)("workerd").default;
-  const flags = ["--socket-addr=http=127.0.0.1:0", `--directory-path=data=${scratch()}`, "--control-fd=3"];
-  const child = spawn(binary, ["serve", config, ...flags], { stdio: ["ignore", "ignore", "ignore", "pipe"] });
+  const flags = [
+    "--socket-addr=http=127.0.0.1:0",
+    `--directory-path=data=${scratch()}`,
+    "--control-fd=3",
+  ];
+  const child = spawn(binary, ["serve", config, ...flags], {
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+  });
   const [message] = await once(child.stdio[3], "data");
-  return { url: `http://127.0.0.1:${JSON.parse(String(message).split("\n")[0]).port}`, stop: () => child.kill("SIGKILL") };
+  return {
+    url: `http://127.0.0.1:${JSON.parse(String(message).split("\n")[0]).port}`,
+    stop: () => child.kill("SIGKILL"),
+  };
 }
 
 const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en-US");
 
 /** Prints one row of a Markdown table. */
 export function row(work, ours, baseline, unit) {
-  const compared = baseline === undefined ? ["", ""] : [`${figure(baseline)}${unit}`, figure(ours / baseline)];
+  const compared =
+    baseline === undefined ? ["", ""] : [`${figure(baseline)}${unit}`, figure(ours / baseline)];
   console.log(`| ${[work, `${figure(ours)}${unit}`, ...compared].join(" | ")} |`);
 }

@@ -23,17 +23,34 @@ function fact(number) {
 }
 
 const question = (number) =>
-  [`Does the user like ${coined(number)} tea?`, `Which library does Project ${named(number % 2_000)} use?`, "What tea does the user like?"][number % 3];
+  [
+    `Does the user like ${coined(number)} tea?`,
+    `Which library does Project ${named(number % 2_000)} use?`,
+    "What tea does the user like?",
+  ][number % 3];
 
 async function reference(size) {
   const file = join(scratch(), "memory.jsonl");
-  const entities = [...Map.groupBy(times(size, fact), ([subject]) => subject)].map(([name, facts]) =>
-    JSON.stringify({ type: "entity", name, entityType: "thing", observations: facts.map(([, said]) => said) }),
+  const entities = [...Map.groupBy(times(size, fact), ([subject]) => subject)].map(
+    ([name, facts]) =>
+      JSON.stringify({
+        type: "entity",
+        name,
+        entityType: "thing",
+        observations: facts.map(([, said]) => said),
+      }),
   );
   writeFileSync(file, entities.join("\n"));
   const client = new Client({ name: "bench", version: "1" });
   const args = [join(ROOT, "node_modules/.bin/mcp-server-memory")];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: { MEMORY_FILE_PATH: file }, stderr: "ignore" }));
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args,
+      env: { MEMORY_FILE_PATH: file },
+      stderr: "ignore",
+    }),
+  );
   const call = async (name, input) => {
     const result = await client.callTool({ name, arguments: input });
     if (result.isError) throw new Error(result.content[0].text);
@@ -44,7 +61,10 @@ async function reference(size) {
 export async function memory() {
   const server = await serve();
   const agent = createClient({ url: server.url, key: server.agent_key });
-  for (const [space, size] of [["small", 10_000], ["large", 100_000]]) {
+  for (const [space, size] of [
+    ["small", 10_000],
+    ["large", 100_000],
+  ]) {
     for (let from = 0; from < size; from += 5_000) {
       const content = times(5_000, (at) => `- ${fact(from + at).join(" ")}`).join("\n");
       await server.client.importFile({ space, content });
@@ -57,7 +77,9 @@ export async function memory() {
       (space) => agent.ingest({ space, new_information: fact(next++).join(" ") }),
       () => {
         const [entityName, said] = fact(next++);
-        return theirs.call("add_observations", { observations: [{ entityName, contents: [said] }] });
+        return theirs.call("add_observations", {
+          observations: [{ entityName, contents: [said] }],
+        });
       },
     ],
     "A search": [

@@ -6,8 +6,9 @@ import { decodeText } from "../../src/core/text/decode.ts";
 import { parseJson } from "../../src/core/text/json.ts";
 import type { Kind } from "./kind.ts";
 import { personas, updates } from "./metabolism.ts";
+import { recall } from "./recall.ts";
 
-const KINDS: Kind<unknown>[] = [updates, personas];
+const KINDS: Kind<unknown>[] = [updates, personas, recall];
 
 async function evaluate(file: string, showMisses: boolean): Promise<void> {
   // npm runs a script in the package's folder, and says in INIT_CWD where it was called.

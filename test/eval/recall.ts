@@ -16,14 +16,20 @@ export const recall: Kind<Row> = {
       const { client } = await serve();
       const nodes = [...new Set(rows.flatMap((row) => row.evidence))].map((unit) => ({ unit }));
       for (let at = 0; at < nodes.length; at += LIMITS.facts) {
-        await client.importFile({ space: "eval", content: { nodes: nodes.slice(at, at + LIMITS.facts) } });
+        await client.importFile({
+          space: "eval",
+          content: { nodes: nodes.slice(at, at + LIMITS.facts) },
+        });
       }
       const misses = [];
       for (const { question, evidence } of rows) {
         const { memories } = await client.listMemories({ space: "eval", q: question, limit: 5 });
         if (!memories.some(({ unit }) => evidence.includes(unit))) misses.push(question);
       }
-      return { totals: [`hit in the top 5: ${share(rows.length - misses.length, rows.length)}`], misses };
+      return {
+        totals: [`hit in the top 5: ${share(rows.length - misses.length, rows.length)}`],
+        misses,
+      };
     } finally {
       await cleanUp();
     }

@@ -6,20 +6,18 @@ import type { TallyTable } from "./tallies.ts";
 /** A slot as it is stored. For a running total, `id` is the replica and the third its position. */
 type Stored = [tally: number, id: string, attempt: number, positive: number, negative: number];
 
-// CROSS JOIN fixes the order of the loops, so each wanted slot is one seek whatever the node's size.
+// Each takes a plain list of ids, since picking fields out of JSON costs SQLite more than the seek.
+// CROSS JOIN fixes the order of the loops, so each id is one seek whatever the node's size.
 const LATEST_ATTEMPTS = `
-  SELECT r.* FROM json_each(?) w CROSS JOIN reports r
-  ON r.tally = w.value->>0 AND r.id = w.value->>1 AND r.attempt =
-    (SELECT max(attempt) FROM reports WHERE tally = w.value->>0 AND id = w.value->>1)`;
+  SELECT r.* FROM json_each(?1) w CROSS JOIN reports r ON r.tally = ?2 AND r.id = w.value
+  AND r.attempt = (SELECT max(attempt) FROM reports WHERE tally = ?2 AND id = w.value)`;
 const EXACT_ATTEMPTS = `
-  SELECT r.* FROM json_each(?) w CROSS JOIN reports r
-  ON r.tally = w.value->>0 AND r.id = w.value->>1 AND r.attempt = w.value->>2`;
+  SELECT r.* FROM json_each(?) w CROSS JOIN reports r ON r.tally = ? AND r.id = w.value AND r.attempt = ?`;
 const RUNNING_TOTALS = `
-  SELECT r.tally, r.replica, 1, r.positive, r.negative FROM json_each(?) w CROSS JOIN running r
-  ON r.tally = w.value->>0 AND r.replica = w.value->>1`;
+  SELECT r.tally, r.replica, 1, r.positive, r.negative
+  FROM json_each(?) w CROSS JOIN running r ON r.tally = ? AND r.replica = w.value`;
 const SAVE_REPORTS = `
-  INSERT INTO reports SELECT value->>0, value->>1, value->>2, value->>3, value->>4
-  FROM json_each(?) WHERE true
+  INSERT INTO reports SELECT ?2, value, ?3, ?4, ?5 FROM json_each(?1) WHERE true
   ON CONFLICT DO UPDATE SET positive = excluded.positive, negative = excluded.negative`;
 const SAVE_RUNNING = `
   INSERT INTO running SELECT value->>0, value->>1, value->>3, value->>4, value->>2
@@ -47,23 +45,40 @@ export class SlotTable {
     return { dimension, source, running, id, attempt, positive, negative };
   }
 
-  #lookUp(query: string, wanted: readonly Slot[], running: boolean): Slot[] {
-    const keys: unknown[] = [];
-    for (const slot of wanted) {
-      const tally = slot.running === running ? this.#tallies.numberOf(slot) : undefined;
-      if (tally !== undefined) keys.push([tally, slot.id, slot.attempt]);
+  /** Runs a query once for each group of slots that give it the same values, with their ids first. */
+  #byGroup(query: string, slots: readonly Slot[], valuesOf: (slot: Slot) => number[]): Stored[] {
+    const groups = new Map<string, { values: number[]; ids: Set<string> }>();
+    for (const slot of slots) {
+      const tally = this.#tallies.numberOf(slot);
+      if (tally === undefined) continue;
+      const values = [tally, ...valuesOf(slot)];
+      const key = values.join();
+      const group = groups.get(key) ?? { values, ids: new Set() };
+      groups.set(key, group);
+      group.ids.add(slot.id);
     }
-    return pack(keys).flatMap(({ json }) =>
-      [...this.#sql.exec(query, json).raw<Stored>()].map((row) => this.#slot(row, running)),
+    return [...groups.values()].flatMap(({ values, ids }) =>
+      pack([...ids]).flatMap(({ json }) => [
+        ...this.#sql.exec(query, json, ...values).raw<Stored>(),
+      ]),
     );
   }
 
   held(wanted: readonly Slot[]): Slot[] {
-    const latest = this.#lookUp(LATEST_ATTEMPTS, wanted, false);
+    const reports = wanted.filter((slot) => !slot.running);
+    const latest = this.#byGroup(LATEST_ATTEMPTS, reports, () => []);
     // An earlier attempt can only be held where a later one is, which is rare.
-    const retried = latest.some((slot) => slot.attempt > 1);
-    const earlier = retried ? this.#lookUp(EXACT_ATTEMPTS, wanted, false) : [];
-    return [...latest, ...earlier, ...this.#lookUp(RUNNING_TOTALS, wanted, true)];
+    const retried = latest.some(([, , attempt]) => attempt > 1);
+    const earlier = retried ? this.#byGroup(EXACT_ATTEMPTS, reports, (slot) => [slot.attempt]) : [];
+    const running = this.#byGroup(
+      RUNNING_TOTALS,
+      wanted.filter((slot) => slot.running),
+      () => [],
+    );
+    return [
+      ...[...latest, ...earlier].map((row) => this.#slot(row, false)),
+      ...running.map((row) => this.#slot(row, true)),
+    ];
   }
 
   /** Their tallies must be saved first. */
@@ -76,9 +91,10 @@ export class SlotTable {
       else reports.push([tally, slot.id, slot.attempt, slot.positive, slot.negative]);
     }
     for (const { json } of pack(running)) this.#sql.exec(SAVE_RUNNING, json);
+    const identified = slots.filter((slot) => !slot.running);
+    this.#byGroup(SAVE_REPORTS, identified, (slot) => [slot.attempt, slot.positive, slot.negative]);
     for (const { json, count } of pack(reports)) {
       this.head += count;
-      this.#sql.exec(SAVE_REPORTS, json);
       this.#sql.exec("INSERT INTO journal VALUES (?, ?)", this.head, json);
     }
   }

@@ -5,10 +5,10 @@ function refuse(): never {
   return tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
 }
 
-async function readCounting(body: ReadableStream<Uint8Array>): Promise<Uint8Array> {
+async function readCounting(body: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of body) {
+  for await (const chunk of body ?? []) {
     size += chunk.length;
     if (size > LIMITS.bodyBytes) refuse();
     chunks.push(chunk);
@@ -18,7 +18,6 @@ async function readCounting(body: ReadableStream<Uint8Array>): Promise<Uint8Arra
 
 /** The body as text, whatever its `Content-Type` says. Reading stops at the limit. */
 export async function readBody(request: Request): Promise<string> {
-  if (!request.body) return "";
   const declared = request.headers.get("Content-Length");
   if (Number(declared) > LIMITS.bodyBytes) refuse();
   // The runtime holds a body to its declared length, and reads it faster than a loop can.

@@ -11,9 +11,8 @@ import { handlers } from "./handlers/index.ts";
 import { authenticate, bearer, type Caller, isAdminToken } from "./keys.ts";
 
 async function limitKeyless({ env, request }: Call): Promise<void> {
-  const address = request.headers.get("CF-Connecting-IP");
-  if (!env.KEYLESS_LIMIT || !address) return;
-  if (!(await env.KEYLESS_LIMIT.limit({ key: address })).success) {
+  const address = env.KEYLESS_LIMIT && request.headers.get("CF-Connecting-IP");
+  if (address && !(await env.KEYLESS_LIMIT?.limit({ key: address }))?.success) {
     fail("rate_limited", "Past the limit of 600 requests a minute without a key. Wait a minute.");
   }
 }

@@ -22,12 +22,18 @@ function fact(number) {
   ][number % 4];
 }
 
-const question = (number) =>
-  [
-    `Does the user like ${coined(number)} tea?`,
-    `Which library does Project ${named(number % 2_000)} use?`,
-    "What tea does the user like?",
+/** As a question, and as the words to give the reference server, which matches substrings. */
+function query(number) {
+  const [thing, project] = [
+    coined(number - (number % 4)),
+    `Project ${named((number | 1) % 2_000)}`,
+  ];
+  return [
+    { question: `Does the user like ${thing} tea?`, words: thing },
+    { question: `Which library does ${project} use?`, words: project },
+    { question: "What tea does the user like?", words: "tea" },
   ][number % 3];
+}
 
 async function reference(size) {
   const file = join(scratch(), "memory.jsonl");
@@ -83,9 +89,8 @@ export async function memory() {
       },
     ],
     "A search": [
-      (space) => agent.listMemories({ space, q: question(++next % 10_000), limit: 10 }),
-      // It matches substrings and returns whole entities, so it gets its best case: one word of a small entity.
-      () => theirs.call("search_nodes", { query: coined(1 + 4 * (++next % 2_000)) }),
+      (space) => agent.listMemories({ space, q: query(++next % 10_000).question, limit: 10 }),
+      () => theirs.call("search_nodes", { query: query(++next % 10_000).words }),
     ],
   };
   try {
@@ -93,7 +98,7 @@ export async function memory() {
       const [large, small, slow] = await interleaved(
         () => latency(60, () => ours("large")),
         () => latency(60, () => ours("small")),
-        () => latency(5, other),
+        () => latency(9, other),
       );
       row(`${work} at 100,000 memories, against the reference server`, large, slow, " ms");
       row(`${work} at 100,000 memories, against 10,000`, large, small, " ms");

@@ -51,6 +51,8 @@ export class Draft {
   readonly #columns = new Map<string, Map<string, Column>>();
   readonly #changed = new Set<Slot>();
   readonly #revoked = new Set<string>();
+  /** Each report asks for its column several times running. */
+  #last: Column | undefined;
 
   /** `wanted` is every slot that will be asked about or joined. */
   constructor(ledger: Ledger, wanted: readonly Slot[]) {
@@ -59,6 +61,8 @@ export class Draft {
   }
 
   #column({ dimension, source }: Slot): Column {
+    const last = this.#last;
+    if (last?.tally.dimension === dimension && last.tally.source === source) return last;
     let bySource = this.#columns.get(dimension);
     if (!bySource) {
       bySource = new Map();
@@ -71,6 +75,7 @@ export class Draft {
       column = { tally, touched: false, running: new Map(), latest: new Map(), earlier: new Map() };
       bySource.set(source, column);
     }
+    this.#last = column;
     return column;
   }
 
@@ -99,10 +104,10 @@ export class Draft {
 
   /** Raises each half of the held slot to at least the given one's. The draft keeps the object. */
   join(slot: Slot, spelling?: string): void {
-    const held = this.find(slot);
+    const before = this.counted(slot);
+    const held = before && this.find(slot);
     if (held && held.positive >= slot.positive && held.negative >= slot.negative) return;
     const column = this.#column(slot);
-    const before = this.counted(slot);
     const counts = !before || before.attempt <= slot.attempt;
     if (counts && before) this.#count(column.tally, before, -1);
     if (held) {

@@ -3,9 +3,11 @@ import type { Verdict } from "./verdict.ts";
 
 /** The separator, the escape itself, and whatever some reader takes for the end of a line. */
 const SPECIAL = /[|%\p{Cc}\u2028\u2029]/gu;
+const PLAIN = /^[ -$&-{}~]*$/;
 
 function escaped(text: string): string {
-  return text.replace(SPECIAL, encodeURIComponent);
+  // Nearly every id is plain, and testing for that is several times faster than replacing.
+  return PLAIN.test(text) ? text : text.replace(SPECIAL, encodeURIComponent);
 }
 
 /** One line for each report, then the totals, then the decision. No user's text can forge one. */

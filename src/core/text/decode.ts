@@ -1,5 +1,9 @@
 import { fail } from "../errors.ts";
 
+const decoderOf = (encoding: string): InstanceType<typeof TextDecoder> =>
+  new TextDecoder(encoding, { fatal: true, ignoreBOM: false });
+const UTF8 = decoderOf("utf-8");
+
 function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if (first === 0xff && second === 0xfe) return "utf-16le";
@@ -14,7 +18,7 @@ function encodingOf(bytes: Uint8Array): string {
 export function decodeText(bytes: Uint8Array, what: string): string {
   const encoding = encodingOf(bytes);
   try {
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: false }).decode(bytes);
+    return (encoding === "utf-8" ? UTF8 : decoderOf(encoding)).decode(bytes);
   } catch {
     // Guessing a legacy code page would store the wrong letters in silence.
     return fail("bad_request", `${what} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);

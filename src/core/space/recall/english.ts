@@ -9,7 +9,7 @@ export const FUNCTION_WORDS = new Set(
   not of off on once only or other our ours out over please same shall she should so some something
   such than that the their theirs them then there these they this those through to too under until
   up us very was we were what when where whether which while who whom whose why will with would you
-  your yours
+  your yours know mention mentioned recall remember remind tell
 `),
 );
 

@@ -41,15 +41,23 @@ function lookUp(index: Index, text: string): Term {
 
 /** Finds the older memories that hold a common term together with a rare one, or with other common ones. */
 function reachBack(index: Index, terms: readonly Term[]): void {
-  const rare = terms.filter((term) => !term.common).map((term) => term.text);
-  const common = terms
-    .filter((term) => term.common)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_COMMON_TERMS);
-  for (const term of rare.length > 0 ? common : []) {
-    for (const number of index.matching([term.text], rare)) term.holders.add(number);
+  const rare = terms.filter((term) => !term.common);
+  const common = terms.filter((term) => term.common).slice(0, MOST_COMMON_TERMS);
+  const few = new Set(rare.flatMap((term) => [...term.holders]));
+  for (const term of common) {
+    // A few are simply given the benefit of the doubt, since they are about to be scored in full.
+    const found =
+      few.size <= BLOCK / 2
+        ? few
+        : index.matching(
+            [term.text],
+            rare.map(({ text }) => text),
+          );
+    for (const number of found) term.holders.add(number);
   }
   for (let together = common; together.length > 1; together = together.slice(0, -1)) {
+    const known = together.map((term) => term.holders).reduce((a, b) => a.intersection(b));
+    if (known.size - few.size >= BLOCK) return;
     const found = index.matching(together.map((term) => term.text));
     for (const term of together) for (const number of found) term.holders.add(number);
     if (found.length > 0) return;

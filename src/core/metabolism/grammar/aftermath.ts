@@ -1,17 +1,21 @@
 // The states that an event leaves behind: who sold a thing no longer has it.
+
+import { STATES } from "../knowledge/alternatives.ts";
 import {
   APPOINTING,
   BEGINNINGS,
+  DISMISSING,
   DWELLINGS,
   ENDINGS,
   ENDS_BY_ITSELF,
   FINAL_EVENTS,
   JOBS,
   LEAVING_WORK,
+  PASSING,
   SHIFTS,
   SUCCEEDING,
 } from "../knowledge/events.ts";
-import { FORMS, OFFICES } from "../knowledge/nouns.ts";
+import { FORMS, OFFICES, PEOPLE } from "../knowledge/nouns.ts";
 import { PERIODS } from "../knowledge/units.ts";
 import { type Claim, hasHappened, objectOf, phraseIn } from "./claim.ts";
 import { inSlot, isCalendar, isNamed, type Phrase } from "./phrases.ts";
@@ -47,9 +51,9 @@ export function targetOf(claim: Claim): Phrase | undefined {
 export function finalEventOf(claim: Claim): string | undefined {
   const event = FINAL_EVENTS.get(claim.relation);
   if (!event || claim.temporary || (event === "removal" && !claim.passive)) return undefined;
-  const over =
-    hasHappened(claim) ||
-    (claim.passive && claim.tense === "present" && !claim.negated && claim.phrases.length === 0);
+  // A person who is removed or retired goes on living.
+  if (event !== "death" && keyIn(claim.head, PEOPLE)) return undefined;
+  const over = hasHappened(claim);
   // To be removed from a list, or shut down for repairs, is not the end.
   return over && (event === "death" || !phraseIn(claim, "", "from", "for")) ? event : undefined;
 }
@@ -84,6 +88,31 @@ function appointment(state: Claim, event: Claim): Claim[] {
   ];
 }
 
+/** "The lead went to Ann" and "handed the lead to Ann" make her the lead. */
+function handover(state: Claim): Claim[] {
+  const heir = phraseIn(state, "to");
+  const role = state.subject.filter(({ key }) => key !== "role" && key !== "job");
+  const titled = role.length < state.subject.length || keyIn(state.head, OFFICES);
+  if (
+    !PASSING.has(state.relation) ||
+    !heir?.head?.name ||
+    !titled ||
+    objectOf(state) ||
+    role.length === 0
+  )
+    return [];
+  return [
+    {
+      ...state,
+      subject: role,
+      head: role.at(-1),
+      relation: "be",
+      inverted: true,
+      phrases: [{ ...heir, slot: "" }],
+    },
+  ];
+}
+
 function beginning(state: Claim, event: Claim): Claim[] {
   const [first] = state.phrases;
   const relation = BEGINNINGS.get(state.relation);
@@ -93,6 +122,8 @@ function beginning(state: Claim, event: Claim): Claim[] {
     return event.passive && !event.changed
       ? []
       : [{ ...state, passive: true, phrases: [{ ...first, slot: "to" }] }];
+  // "Went public" is a change of state, and "went home" is not.
+  if (state.relation === "go" && !(first.slot === "" && keyIn(first.head, STATES))) return [];
   if (relation !== "work") return event.passive ? [] : [{ ...state, relation }];
   if (!first.head?.name || (state.relation === "hire") !== event.passive) return [];
   // One can also join a club, so it takes "as an engineer" to be sure of a job.
@@ -109,7 +140,12 @@ function ending(state: Claim, event: Claim): Claim[] {
     relations.map((each) => ({ ...state, relation: each, negated: true, phrases }));
   const relations = ENDINGS.get(relation)?.split(" ") ?? [];
   // Who fires somebody keeps their own job, and a thing that is sold sells nothing.
-  if (event.passive ? !["fire", "divorce"].includes(relation) : relation === "fire") return [];
+  if (
+    DISMISSING.has(relation)
+      ? !event.passive
+      : event.passive && !(relation === "divorce" && event.changed)
+  )
+    return [];
 
   const job = first ? keyIn(first.head, JOBS) : !["leave", "lose"].includes(relation);
   if (LEAVING_WORK.has(relation) && job) {
@@ -142,7 +178,10 @@ function ending(state: Claim, event: Claim): Claim[] {
     return [];
   // "Dropped it from the plan" and "left it at home" end less than "dropped it" does.
   const narrowing = rest.filter(
-    (phrase) => inSlot(phrase, "from", "at", "on", "in", "of", "with") && relation !== "graduate",
+    (phrase) =>
+      inSlot(phrase, "from", "at", "on", "in", "of", "with") &&
+      relation !== "graduate" &&
+      !["end", "start"].includes(phrase.head?.key ?? ""),
   );
   return ended(relations, [
     first,
@@ -178,6 +217,7 @@ export function aftermath(event: Claim): Claim[] {
     ...beginning(state, event),
     ...ending(state, event),
     ...newHome(state),
+    ...handover(state),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { SUCCEEDING } from "../knowledge/events.ts";
 import type { Phrase } from "./phrases.ts";
 import type { Word } from "./word.ts";
 
@@ -42,6 +43,8 @@ export interface Claim {
   inverted?: boolean;
   /** It was said in the active voice, and has been made passive. */
   turned?: boolean;
+  /** It was said in the passive voice, with no word of who does it. */
+  agentless?: boolean;
 }
 
 export function objectOf({ phrases: [first] }: Claim): Phrase | undefined {
@@ -65,7 +68,9 @@ export function holdsNow({ tense }: Claim): boolean {
 }
 
 /** Whether a claim tells of something that has happened, as against how things are. */
-export function hasHappened({ tense, passive, changed, negated }: Claim): boolean {
+export function hasHappened({ relation, tense, passive, changed, negated }: Claim): boolean {
   if (negated) return false;
-  return tense === "past" || tense === "done" || (tense === "present" && passive && changed);
+  // "Ann replaces Bob" is how such news is told.
+  if (tense === "present") return passive ? changed : SUCCEEDING.has(relation);
+  return tense === "past" || tense === "done";
 }

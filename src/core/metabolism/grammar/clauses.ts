@@ -117,6 +117,7 @@ function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause |
   const reach = stop < 0 ? rest : rest.slice(0, stop);
   const verb = mainVerb(left);
   const dependent = { words: rest, link, independent: false };
+  if (is(left[0], "not") && is(link[0], ",") && among(rest[0], SUBJECT_PRONOUNS)) return dependent;
   if (
     !verb ||
     verb.score < 2.5 ||

@@ -41,6 +41,24 @@ function isBygone(words: readonly Word[], phrases: readonly Phrase[]): boolean {
   );
 }
 
+/** "Has worked at X" tells of some time or other, unless it says since when or for how long. */
+function isExperience(
+  { tense, relation, progressive }: Verb,
+  phrases: readonly Phrase[],
+  changed: boolean,
+): boolean {
+  const lasting = phrases.some(
+    (phrase) => phrase.slot === "since" || (phrase.slot === "for" && !phrase.head?.name),
+  );
+  return (
+    tense === "done" &&
+    ["work", "live", "study"].includes(relation) &&
+    !progressive &&
+    !changed &&
+    !lasting
+  );
+}
+
 /** "Since the move" and "from this week" say that it was otherwise before; "since 2019" does not. */
 function datesChange(phrase: Phrase, phrases: readonly Phrase[]): boolean {
   if (phrase.slot === "since") return !phrase.head?.measure;
@@ -66,6 +84,6 @@ export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly P
     changed,
     additive: marks.has("additive") || words.some((word) => is(word, "another")),
     temporary: marks.has("temporary") || isTemporary(verb, phrases, changed),
-    bygone: verb.tense === "past" && isBygone(words, phrases),
+    bygone: verb.tense === "past" ? isBygone(words, phrases) : isExperience(verb, phrases, changed),
   };
 }

@@ -14,10 +14,14 @@ function withVerb(words: readonly Word[]): [words: readonly Word[], at: number] 
   if (is(words[0], "no_longer") && words[1] && words[1].form !== "ing" && words[1].tag !== "VERB") {
     return [words.toSpliced(1, 0, { ...understood("want"), verb: "want" }), 1];
   }
+  if (is(words[0], "not") && isPreposition(words[1])) return [[understood("is"), ...words], 0];
   const verb = mainVerb(words);
   const sign = words.findIndex((word) => is(word, ":", "="));
   // In "Build time: 5 min" the label only looks like a verb.
-  const labelled = sign > 0 && (!verb || (verb.score < 6 && sign <= verb.at + 2));
+  const labelled =
+    sign > 0 &&
+    (!verb ||
+      (verb.score < 6 ? sign <= verb.at + 2 : sign < verb.at && is(words[verb.at - 1], "(")));
   if (verb && !labelled) return [words, verb.at];
   const opensValue = (word: Word, at: number): boolean =>
     is(word, "now") || (isPreposition(word) && words[at + 1]?.measure !== undefined);

@@ -21,6 +21,8 @@ export interface Phrase {
   /** The noun that the rest describe: the last word before any "of". */
   head?: Word | undefined;
   article?: "a" | "the" | undefined;
+  /** It opens with "their" or its like. */
+  possessed?: boolean;
   /** Which item of a list it is part of, from 0. */
   item: number;
   /** It has the form "the N of X", which names one thing. */
@@ -77,6 +79,7 @@ function opening(
   const begun = open.terms.length > 0;
   if (
     is(word, "instead_of") ||
+    (is(word, "was", "previously", "formerly") && is(words[at - 1], "(")) ||
     (is(word, "no") && is(words[at - 1], ",")) ||
     (is(word, "not", "no_longer") && at > 0)
   )
@@ -88,6 +91,8 @@ function opening(
   if (!isPreposition(word) || !next || (is(word, "of") && begun)) return undefined;
   // "Likes to swim" is "likes swimming".
   if (is(word, "to") && !begun && next.tag === "VERB" && next.form === "base") return undefined;
+  // As in "is on for everyone".
+  if (is(word, "on", "off") && !begun && isPreposition(next)) return undefined;
   if (words.slice(at + 1).every((each) => among(each, MARKERS))) return undefined;
   return [is(word, "when") ? "while" : word.lower, true];
 }
@@ -133,6 +138,7 @@ export function phrasesOf(words: readonly Word[]): Phrase[] {
       open.terms.push(infinitive ? { ...word, key: word.verb as string, doing: true } : word);
       if (!headed) open.head = open.terms.at(-1);
     } else if (!begun) {
+      open.possessed ||= among(word, POSSESSIVES) && !is(word, "our", "your");
       open.article ??= among(word, POSSESSIVES) ? "the" : ARTICLES.get(word.lower);
     }
   }

@@ -1,9 +1,10 @@
 // A memory has to stand alone, so pronouns give way to what they stand for, when that is plain.
 import { CHANGING } from "../knowledge/events.ts";
-import { BE, POSSESSIVES, SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
+import { BE, POSSESSIVES, SUBJECT_PRONOUNS, WEATHER } from "../knowledge/function-words.ts";
 import { PEOPLE } from "../knowledge/nouns.ts";
 import { wordMap } from "../knowledge/table.ts";
 import { isFiniteAuxiliary, isPast, mainVerb } from "./main-verb.ts";
+import { USER } from "./speech.ts";
 import {
   among,
   is,
@@ -36,6 +37,21 @@ function isNounPhrase(words: readonly Word[]): boolean {
   return words.length > 0 && words.length <= 6 && !words.some(unfit);
 }
 
+/** The "my car" of "I was wrong about my car", if nothing else is named. */
+function onlyThingIn(predicate: readonly Word[]): readonly Word[] | undefined {
+  const start = predicate.findIndex((word) => is(word, "their", "the"));
+  const thing = predicate.slice(start);
+  const before = predicate.slice(0, Math.max(0, start));
+  if (
+    start < 0 ||
+    !isNounPhrase(thing) ||
+    before.some(({ tag, name }) => name || tag === "NOUN") ||
+    keyIn(thing.at(-1), PEOPLE)
+  )
+    return undefined;
+  return is(thing[0], "their") ? [USER, OWNS, ...thing.slice(1)] : thing;
+}
+
 /** `reported` says that the user is being spoken of, so that "they" can go on meaning them. */
 export function referentIn(words: readonly Word[], reported: boolean): Referent {
   const at = mainVerb(words)?.at ?? 0;
@@ -54,7 +70,13 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
   const others = objects.some((word) => word.name || (keyIn(word, PEOPLE) && word.key !== "user"));
   return {
     person: (head.key === "user" ? reported : person || head.name) && !others ? subject : undefined,
-    thing: changed ? rest : !person && objects.length === 0 ? subject : undefined,
+    thing: changed
+      ? rest
+      : head.key === "user"
+        ? onlyThingIn(rest)
+        : !person && objects.length === 0
+          ? subject
+          : undefined,
     several: (head.key === "user" ? reported : (plural || head.name) && objects.length === 0)
       ? subject
       : undefined,
@@ -127,12 +149,12 @@ function replace(words: Word[], at: number, meant: readonly Word[]): void {
 /** Replaces "I" and "my" with the speaker, and a pronoun that opens the clause with its referent. */
 export function resolved(
   clause: readonly Word[],
-  speaker: readonly Word[],
+  speaker: readonly Word[] | undefined,
   referent: Referent | undefined,
 ): Word[] {
   const words = [...clause];
   const opening = words.findIndex((word) => !isAdverb(word));
-  const ownClause = is(words[opening], "i");
+  const ownClause = speaker !== undefined && is(words[opening], "i");
   // From the end, so that a longer replacement moves nothing that is still to be looked at.
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
@@ -145,9 +167,18 @@ export function resolved(
       !isAuxiliary(next) &&
       !isAdverb(next) &&
       !is(words[at - 1], "and");
-    const sort = at === opening && !word.bound ? SORTS.get(word.lower) : undefined;
+    // In "it is raining" and "it is hard to say", "it" stands for nothing.
+    const empty =
+      is(word, "it") &&
+      words
+        .slice(at + 1, at + 5)
+        .some(
+          (each, index, ahead) =>
+            among(each, WEATHER) || (each.tag === "ADJ" && is(ahead[index + 1], "to", "that")),
+        );
+    const sort = at === opening && !word.bound && !empty ? SORTS.get(word.lower) : undefined;
     const meant = is(word, "i", "my", "me") && !numeral ? speaker : sort && referent?.[sort];
-    if (is(word, "myself") || (ownClause && is(word, "my"))) {
+    if ((speaker && is(word, "myself")) || (ownClause && is(word, "my"))) {
       const text = is(word, "my") ? "their" : "themselves";
       words[at] = { ...word, text, lower: text, key: text };
     } else if (meant) replace(words, at, meant);

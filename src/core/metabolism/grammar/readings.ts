@@ -2,6 +2,9 @@
 // every reading of the old, so that each rule needs to know only one form.
 import {
   ACCOMPLISHING,
+  APPOINTING,
+  DISMISSING,
+  ENDINGS,
   EVENT_NOUNS,
   JOBS,
   LIGHT_ORDERS,
@@ -16,11 +19,11 @@ import {
   SINGLING,
   SPEAKERS,
 } from "../knowledge/nouns.ts";
-import { ATTRIBUTE_OF, MUTUAL, ROLE_OF } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, MUTUAL, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
 import { aftermath, isDating } from "./aftermath.ts";
 import { type Claim, hasHappened, isList, objectOf, phraseIn } from "./claim.ts";
 import { inSlot, isNamed, type Phrase, phraseOf, termsOf } from "./phrases.ts";
-import { isAdjective, keyIn, understood, type Word } from "./word.ts";
+import { is, isAdjective, keyIn, understood, type Word } from "./word.ts";
 
 const isSomebody = ({ head }: Claim): boolean =>
   head !== undefined && (head.name || PEOPLE.has(head.key));
@@ -56,6 +59,24 @@ export function active(claim: Claim): Claim | undefined {
   };
 }
 
+/** "Cash is no longer taken" as "no longer takes cash", whoever did. */
+function agentless(claim: Claim): Claim | undefined {
+  const ends = claim.negated
+    ? claim.changed
+    : ENDINGS.has(claim.relation) && !DISMISSING.has(claim.relation) && hasHappened(claim);
+  if (!claim.passive || !ends || claim.subject.length === 0 || phraseIn(claim, "by", "to"))
+    return undefined;
+  const object: Phrase = { ...phraseOf(claim.subject), head: claim.head };
+  return {
+    ...claim,
+    passive: false,
+    agentless: true,
+    subject: [],
+    head: undefined,
+    phrases: [object, ...claim.phrases],
+  };
+}
+
 /** "We moved the desk to the hall" as "the desk was moved to the hall". */
 function passive(claim: Claim): Claim | undefined {
   const [object, ...rest] = claim.phrases;
@@ -72,11 +93,7 @@ function passive(claim: Claim): Claim | undefined {
     : 0;
   const narrowing = rest.slice(0, Math.max(0, value));
   // And in "Ann changed her name", the name is Ann's.
-  const own =
-    object.article === "the" &&
-    keyIn(object.head, ATTRIBUTES) &&
-    !isNamed(object) &&
-    (claim.head?.name || claim.head?.key === "user");
+  const own = object.possessed === true && claim.subject.length > 0 && claim.head?.key !== "we";
   return {
     ...claim,
     passive: true,
@@ -109,7 +126,7 @@ function verbal(claim: Claim): Claim {
 
 /** "Ann and Bob split up" as "Ann split up with Bob", and the other way round. */
 function mutual(claim: Claim): Claim[] {
-  const partners = claim.subject.filter(({ name, key }) => name || key === "user");
+  const partners = claim.subject.filter(({ owner }) => !owner);
   if (!MUTUAL.has(claim.relation) || partners.length !== 2 || claim.subject.length !== 2) return [];
   if (claim.phrases.some((phrase) => !isDating(phrase))) return [];
   return [partners, partners.toReversed()].map(([one, other]) => ({
@@ -117,10 +134,7 @@ function mutual(claim: Claim): Claim[] {
     subject: [one as Word],
     head: one,
     phrases: [
-      phraseOf(
-        [other as Word],
-        claim.relation === "break_up" ? "with" : claim.relation === "divorce" ? "from" : "to",
-      ),
+      phraseOf([other as Word], ENDINGS.has(claim.relation) ? "from" : "to"),
       ...claim.phrases,
     ],
   }));
@@ -142,6 +156,21 @@ function copular(claim: Claim): Claim | undefined {
   const value = [{ ...first, slot: "" }, ...rest];
   if (relation === "work" && first.slot === "as")
     return { ...claim, relation: "be", phrases: value };
+  if (relation === "be" && first.head.key === "fan" && first.terms.at(-1) !== first.head) {
+    return {
+      ...claim,
+      relation: "like",
+      phrases: [phraseOf(first.terms.slice(first.terms.indexOf(first.head) + 1)), ...rest],
+    };
+  }
+  if (relation === "be" && first.slot === "into")
+    return { ...claim, relation: "like", phrases: value };
+  if (
+    REQUESTING.has(relation) &&
+    first.slot === (relation === "request" ? "" : "for") &&
+    claim.rejected.length > 0
+  )
+    return { ...claim, relation: "want", tense: "present", phrases: value };
   const attribute = ATTRIBUTE_OF.get(relation);
   if (
     attribute &&
@@ -167,6 +196,52 @@ function copular(claim: Claim): Claim | undefined {
     phraseOf(first.terms.slice(at + 1)),
     ...rest,
   ]);
+}
+
+/** "Has a new boss, Ann" as "their boss is now Ann". */
+function introduction(claim: Claim): Claim | undefined {
+  const at = claim.phrases.findIndex(({ terms }) =>
+    terms.some((word) => is(word, "new") && !word.name),
+  );
+  const [role, holder] = [claim.phrases[at], claim.phrases[at + 1]];
+  if (!role || holder?.item !== role.item + 1 || !holder.head?.name || claim.negated)
+    return undefined;
+  const subject = [...claim.subject, ...role.terms.filter((word) => !is(word, "new"))];
+  return {
+    ...claim,
+    subject,
+    head: role.head,
+    relation: "be",
+    tense: "present",
+    changed: true,
+    phrases: [phraseOf(holder.terms)],
+  };
+}
+
+/** "Make Ann the contact" as "Ann is the contact". */
+function designation(claim: Claim): Claim | undefined {
+  const terms = objectOf(claim)?.terms ?? [];
+  const split = terms.findIndex(({ name }) => !name);
+  const role = { ...phraseOf(terms.slice(split)), article: "the" as const };
+  if (
+    !APPOINTING.has(claim.relation) ||
+    claim.passive ||
+    split < 1 ||
+    !keyIn(role.head, OFFICES) ||
+    !(claim.imperative || hasHappened(claim))
+  )
+    return undefined;
+  const subject = terms.slice(0, split);
+  return {
+    ...claim,
+    subject,
+    head: subject.at(-1),
+    relation: "be",
+    tense: "present",
+    changed: true,
+    imperative: false,
+    phrases: [role, ...claim.phrases.slice(1)],
+  };
 }
 
 /** "Made the page public" as "the page is now public". */
@@ -242,8 +317,8 @@ export function readingsOf(claim: Claim): Claim[] {
   const event = verbal(claim);
   const voices = [
     ...new Set([claim, event]),
-    active(event) ?? passive(event) ?? [],
-    result(event) ?? [],
+    active(event) ?? agentless(event) ?? passive(event) ?? [],
+    result(event) ?? introduction(event) ?? designation(event) ?? [],
     mutual(event),
   ].flat();
   const states = [...voices, ...voices.flatMap(aftermath)];

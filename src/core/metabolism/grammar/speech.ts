@@ -29,6 +29,8 @@ export interface Speech {
   /** The words that attribute it to somebody other than the user, which are worth keeping. */
   attribution: Word[];
   speaker?: Word[] | undefined;
+  /** The words are the speaker's own, as in a quotation. */
+  direct?: boolean;
   corrects: boolean;
 }
 
@@ -71,51 +73,80 @@ function withoutOpeners(sentence: readonly Word[]): { words: Word[]; corrects: b
 const isUser = (words: readonly Word[]): boolean =>
   words.length > 0 && words.every((word) => is(word, "the", "user", "i"));
 
-/** Splits "X told me that S" and "S, X said" into who spoke and what was said. */
+/** "S, the user said" and "User: S". */
+function labelled(words: readonly Word[]): Speech | undefined {
+  const said = { attribution: [], speaker: [USER], corrects: false };
+  if (is(words[0], "user") && is(words[1], ":"))
+    return { ...said, words: trimmed(words.slice(2)), direct: true };
+  const verb = words.at(-1)?.verb ?? "";
+  const comma = words.findLastIndex((word) => is(word, ","));
+  if (comma < 0 || !REPORTING.has(verb) || !isUser(words.slice(comma + 1, -1))) return undefined;
+  return { ...said, words: trimmed(words.slice(0, comma)), corrects: CORRECTING.has(verb) };
+}
+
+/** "The user asked me to V" is the order "V". */
+function requested(words: readonly Word[]): Speech | undefined {
+  const at = words.findIndex((word) => is(word, "asked", "told", "wants"));
+  if (
+    at < 1 ||
+    !isUser(words.slice(0, at).filter((word) => !isAdverb(word) && !is(word, "has"))) ||
+    !is(words[at + 1], "me", "us")
+  )
+    return undefined;
+  if (!is(words[at + 2], "to") || !words[at + 3]) return undefined;
+  return { words: words.slice(at + 3), attribution: words.slice(0, at + 3), corrects: false };
+}
+
+/** Splits "X told me that S" into who spoke and what was said. */
 function reported(words: readonly Word[]): Speech | undefined {
   const at = words.findIndex(
     (word, index) =>
-      index > 0 && word.form !== "base" && word.form !== "ing" && REPORTING.has(word.verb ?? ""),
+      index > 0 && (word.form === "past" || word.form === "s") && REPORTING.has(word.verb ?? ""),
   );
-  const verb = words[at];
-  if (!verb) return undefined;
-  const corrects = CORRECTING.has(verb.verb ?? "");
-  const comma = words.findLastIndex((word) => is(word, ","));
-  if (at === words.length - 1 && isUser(words.slice(comma + 1, at))) {
-    return {
-      words: trimmed(words.slice(0, Math.max(0, comma))),
-      attribution: [],
-      speaker: [USER],
-      corrects,
-    };
-  }
-  const speaker = words
-    .slice(0, at)
-    .filter((word) => !isAdverb(word) && !is(word, "has", "have", "had"));
-  if (
-    speaker.length > 4 ||
-    speaker.some(isAuxiliary) ||
-    isDeterminer(speaker.at(-1)) ||
-    words.slice(0, at).some((word) => is(word, "not", "never"))
-  )
-    return undefined;
+  const verb = words[at]?.verb;
+  const before = words.slice(0, Math.max(0, at));
+  const speaker = before.filter((word) => !isAdverb(word) && !is(word, "has", "have", "had"));
+  const named =
+    speaker.length > 0 &&
+    speaker.length <= 4 &&
+    !speaker.some(isAuxiliary) &&
+    !isDeterminer(speaker.at(-1));
+  if (!verb || !named || before.some((word) => is(word, "not", "never"))) return undefined;
+
   let start = at + 1;
-  while (is(words[start], "to", "me", "us", "today", "earlier", "again", "just", "now")) start++;
+  while (
+    is(
+      words[start],
+      "to",
+      "me",
+      "us",
+      "today",
+      "earlier",
+      "again",
+      "just",
+      "now",
+      "themselves",
+      "say",
+    )
+  )
+    start++;
+  const direct = is(words[start], ":", ",") || is(words[start], '"', "“");
   const marked = is(words[start], "that", ":", ",");
   const said = trimmed(words.slice(start + Number(marked)));
-  const inner = mainVerb(said);
   const plainly =
     marked ||
     among(said[0], SUBJECT_PRONOUNS) ||
-    /^(?:say|tell|mention|confirm|clarify)$/.test(verb.verb ?? "");
-  if (!inner || inner.at === 0 || !plainly || is(words[start - 1], "to")) return undefined;
-  if (isUser(speaker)) return { words: said, attribution: [], speaker: [USER], corrects };
-  return { words: said, attribution: words.slice(0, start + Number(marked)), speaker, corrects };
+    is(words[start - 1], "say") ||
+    ["say", "tell", "mention", "confirm", "clarify"].includes(verb);
+  if (!mainVerb(said)?.at || !plainly || is(words[start - 1], "to")) return undefined;
+  const speech = { words: said, direct, corrects: CORRECTING.has(verb) };
+  if (isUser(speaker)) return { ...speech, attribution: [], speaker: [USER] };
+  return { ...speech, attribution: words.slice(0, start + Number(marked)), speaker };
 }
 
 export function speechOf(sentence: readonly Word[]): Speech {
   const outer = withoutOpeners(sentence);
-  const speech = reported(outer.words);
+  const speech = labelled(outer.words) ?? requested(outer.words) ?? reported(outer.words);
   if (!speech) return { ...outer, attribution: [] };
   const inner = withoutOpeners(speech.words);
   return {

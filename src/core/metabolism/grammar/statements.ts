@@ -9,7 +9,7 @@ import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
 import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
-import { among, is, isDeterminer, isPunctuation, type Word } from "./word.ts";
+import { among, is, isDeterminer, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -53,10 +53,9 @@ interface Context {
   signal?: Signal | undefined;
 }
 
-function resolvedClauses(speech: Speech, context: Context): Clause[] {
-  const last = speech.attribution.at(-1);
-  // After `Ann said: "`, the first person is Ann.
-  const speaker = speech.speaker && last && isPunctuation(last) ? speech.speaker : [USER];
+function resolvedClauses(speech: Speech, narrator: Word[] | undefined, context: Context): Clause[] {
+  // After `Ann said:`, the first person is Ann.
+  const speaker = speech.direct ? speech.speaker : narrator;
   if (speech.speaker) context.referent = speakerAsReferent(speech.speaker);
   return clausesOf(speech.words).map((clause) => {
     const words = resolved(clause.words, speaker, context.referent);
@@ -84,10 +83,16 @@ function statementOf(language: Language, sentence: string, context: Context): St
   if (ignored) return { ...unparsed, ignored };
   if (!isEnglish(speech.words)) return unparsed;
 
-  const clauses = resolvedClauses(speech, context);
+  // Who speaks of "the user" is the agent, and then "I" is not the user.
+  const narrator = words.some(
+    (word, at) => is(word, "user") && (at === 0 || is(words[at - 1], "the")),
+  )
+    ? undefined
+    : [USER];
+  const clauses = resolvedClauses(speech, narrator, context);
   if (clauses.slice(-1).some(announcesChange)) context.signal ??= "change";
   const announced = clauses.slice(0, -1).some(announcesChange) ? "change" : undefined;
-  const attribution = resolved(speech.attribution, [USER], undefined);
+  const attribution = resolved(speech.attribution, narrator, undefined);
   return {
     sentence,
     clauses,

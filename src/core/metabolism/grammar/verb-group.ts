@@ -150,6 +150,14 @@ function copula(step: Step): Outcome {
     (DEPARTING.has(next.verb ?? "") || (SHIFTS.has(next.verb ?? "") && after !== undefined));
   const tense = is(word, "was", "were", "got") ? "past" : impending ? "future" : undefined;
   moveTo(step, nextAt, tense);
+  if (
+    is(next, "able", "unable", "allowed", "permitted") &&
+    is(after, "to") &&
+    words[nextAt + 2]?.verb
+  ) {
+    Object.assign(group, { modal: "able", negated: group.negated !== is(next, "unable") });
+    return moveTo(step, nextAt + 2);
+  }
   const weary = WEARINESS.get(`${next?.lower}_${after?.lower}`);
   if (weary && group.tense === "present") {
     Object.assign(group, { changed: true, tense: weary === "tire_of" ? "present" : "done" });

@@ -25,7 +25,7 @@ function verbLemma(language: Language, lower: string): string {
     lower.replace(/(?:ed|ing)$/, "e"),
     lower.replace(/(.)\1(?:ed|ing)$/, "$1"),
   ];
-  const listed = stems.find((stem) => stem.length > 1 && isKnownVerb(stem));
+  const listed = lower.length > 4 ? stems.find(isKnownVerb) : undefined;
   return listed && !isKnownVerb(lower) && !isKnownNoun(lower) ? listed : lower;
 }
 
@@ -131,6 +131,8 @@ function markNames(words: readonly Word[]): void {
 /** In "Ann's a nurse" and "Ann's moving to Rome", the "'s" is a verb and not an owner's mark. */
 function verbIn(next: Word | undefined, after: Word | undefined): string | undefined {
   if (is(next, "been", "got")) return "has";
+  if (/^\d+$/.test(next?.lower ?? "") && (!after || is(after, ",", ".", "!", "now", "years")))
+    return "is";
   const participle = next?.tags[0] === "VERB" && (next.form === "ing" || next.form === "past");
   const predicate = participle && (isPreposition(after) || among(after, ARTICLES));
   return predicate || among(next, ARTICLES) || isPreposition(next) || is(next, "not", "now", "no")

@@ -7,11 +7,11 @@ export const STATES = alternatives({
     back reachable succeed | fail break down offline red unhealthy crash flaky unstable unreachable degrade
     leak faulty damage`,
   power:
-    "enable on active activate reactivate resume restart | disable off inactive deactivate suspend pause",
+    "enable on live active activate reactivate resume restart | disable off inactive deactivate suspend pause",
   door: "open reopen unresolved | close shut resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo
     process open unresolved |
-    finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill |
+    finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill award |
     cancel abandon reject decline deny withdraw | pause`,
   blockage: "block stick | unblock resolve finish merge do",
   timing: "on_track | delay late overdue",
@@ -23,12 +23,12 @@ export const STATES = alternatives({
   permission: "allow permit | forbid ban prohibit block",
   payment: "pay settle refund | unpaid overdue outstanding",
   validity: "valid active renew | expire revoke lapse invalid cancel",
-  maturity: "alpha | beta preview | stable ga | deprecate",
+  maturity: "alpha | beta preview | stable ga available | deprecate",
   marriage: "single | date | engage | marry remarry | divorce separate widow",
   livelihood: "employ hire work | unemployed jobless | retire",
   pregnancy: "pregnant expect | give_birth",
   life: "alive | dead die",
-  wellness: "sick injure sore | well healthy recover better heal",
+  wellness: "sick injure sore | well healthy recover better heal back",
   presence: "miss lose | find",
   profit: "profitable | unprofitable",
   hours: "full_time | part_time",
@@ -72,6 +72,7 @@ export const OPTIONS = alternatives({
   kin: `brother sister sibling | cousin | mother father parent | son daughter child | aunt uncle |
     niece nephew | wife husband spouse | boyfriend girlfriend | grandmother grandfather`,
   workplace: "remote remotely home | hybrid | office in_person onsite",
+  sex: "male | female",
   hours: "full_time | part_time",
   truth: "true yes on enable | false off disable",
   visibility: "public | private",
@@ -99,4 +100,5 @@ export const COMBINABLE = wordSet("drink color pet season kin");
 /** States that wait for something to happen. */
 export const UNSETTLED = wordSet(`
   pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
-  fail break down offline leak faulty sick injure miss unpaid overdue delay pause`);
+  fail break down offline leak faulty sick injure miss unpaid overdue delay pause
+  beta expire lag`);

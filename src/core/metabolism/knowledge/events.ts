@@ -13,7 +13,7 @@ export const SHIFTS = wordMap({
   place: "move transfer emigrate",
   choice:
     "switch migrate change convert swap port upgrade downgrade update revert transition rewrite shift pin",
-  amount: `increase decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
+  amount: `increase up decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
     climb extend shorten adjust set reset revise correct cap`,
   time: "push postpone reschedule delay slip defer",
   role: "promote demote",
@@ -47,14 +47,16 @@ export const ANY_RELATION = "*";
 export const ENDINGS = wordMap({
   [ANY_RELATION]: `quit drop abandon ditch cancel remove uninstall discontinue stop end terminate
     unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
-  "work employ be live study attend belong play teach lead manage volunteer rent": "leave fire",
+  "work employ be live study attend belong play teach lead manage volunteer rent serve":
+    "leave fire discharge expel",
   "own lead manage maintain run handle chair": "hand_over",
-  "have own drive ride use live hold": "sell donate",
-  "have own": "lose return",
+  "have own drive ride use live hold lease": "sell donate",
+  "have own lease borrow rent": "lose return",
+  have: "close",
   "owe have pay": "repay settle",
   "study attend be enroll enrol": "graduate",
   "read write work study take train watch build learn do be": "finish",
-  "marry spouse date engage live": "divorce break_up separate",
+  "marry date engage live": "divorce break_up separate split",
   "have suffer": "recover",
   be: "back",
   "allergic have": "outgrow",
@@ -71,13 +73,15 @@ export const BEGINNINGS = wordMap({
   use: "install",
   work: "join hire",
   like: "warm_to",
-  be: "become turn",
+  be: "become turn go",
   marry: "marry",
   engage: "engage",
 });
 
 /** Verbs that put somebody in a role. */
-export const APPOINTING = wordSet("appoint elect vote name hire promote make");
+export const APPOINTING = wordSet(
+  "appoint elect vote choose select pick announce confirm name hire promote make",
+);
 export const REPLACING = wordSet("replace succeed supersede swap");
 
 /** Events after which nothing that was going on for their subject goes on. */
@@ -85,7 +89,7 @@ export const FINAL_EVENTS = wordMap({
   death: "die euthanize",
   closure: "shut_down dissolve liquidate disband fold",
   removal:
-    "decommission demolish discontinue sunset delete cancel scrap retire destroy remove terminate revoke",
+    "decommission demolish discontinue sunset delete cancel scrap retire destroy remove terminate revoke drop",
 });
 
 export const ACQUIRING = wordSet("acquire buy take_over absorb");
@@ -95,7 +99,7 @@ export const INDEPENDENCE = wordSet(`
   seed series investor runway ipo privately startup back`);
 
 /** Verbs whose subject takes a role from somebody else. */
-export const SUCCEEDING = wordSet("take_over succeed replace");
+export const SUCCEEDING = wordSet("take_over replace succeed");
 export const TAKING_A_JOB = wordSet("have get take start accept land find");
 
 /** Endings that need no object: who has graduated no longer studies anywhere. */
@@ -140,3 +144,12 @@ export const WEARINESS = wordMap({
   quit: "done_with finished_with through_with",
   back: "back_from",
 });
+
+/** In a predicate, these hint that something is over or has come round: "is back", "is gone". */
+export const TURNING_WORDS = wordSet("back over off home stop");
+
+/** Verbs that pass a role to whoever follows "to". */
+export const PASSING = wordSet("go pass hand give hand_over transfer reassign");
+
+/** Endings that are done to somebody, so that it is the object who leaves. */
+export const DISMISSING = wordSet("fire discharge expel");

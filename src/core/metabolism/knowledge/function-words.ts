@@ -61,7 +61,7 @@ export const PUNCTUATED_OPENERS = wordMap({
 
 /** Anywhere in a sentence, these own up to a mistake, and make a correction of it and of the next. */
 export const ADMISSIONS = wordSet(
-  "typo mistyped misread misspoke misheard misremembered mistaken wrong correction changed_my_mind",
+  "typo mistyped misspelled misspelt incorrect misread misspoke misheard misremembered mistaken wrong correction changed_my_mind",
 );
 
 /** Verbs that pass a statement on as true. */
@@ -88,3 +88,8 @@ export const SMALL_TALK = wordSet(`
   see later soon talk to have all right alright fine worries problem np there again never mind makes
   sense understood noted will do meet take care well everyone and appreciate appreciated helpful
   by_the_way anyway`);
+
+/** After "it is", these speak of the day, not of anything named before. */
+export const WEATHER = wordSet(
+  "raining snowing rained snowed sunny cloudy windy freezing time late seems looks",
+);

@@ -11,7 +11,7 @@ export const ATTRIBUTES = wordSet(`
   capital religion nationality occupation profession job role position sport field major goal target
   dose dosage score rank rating value amount method policy period duration term diet pronoun valuation
   revenue population category setting schedule handle username continent country city hometown
-  headquarters provider carrier retention tongue`);
+  headquarters provider carrier retention tongue hint`);
 
 /** With one of these, any noun names a single thing. */
 export const SINGLING = wordSet(
@@ -39,7 +39,10 @@ export const OCCUPATIONS = wordSet(`
   plumber carpenter farmer journalist editor librarian student intern apprentice trainee assistant
   associate partner officer clerk receptionist recruiter salesperson therapist technician
   administrator coordinator specialist freelancer contractor lead head president vp ceo cto cfo coo
-  principal supervisor firefighter paramedic soldier banker midwife surgeon translator postdoc`);
+  principal supervisor firefighter paramedic soldier banker midwife surgeon translator postdoc
+  solicitor barrister judge tutor instructor coach trainer photographer artist musician writer reporter
+  producer strategist marketer tester auditor actuary broker realtor agent guard cleaner builder baker
+  butcher florist hairdresser paediatrician pediatrician psychologist physiotherapist resident fellow`);
 
 export const PEOPLE = wordSet(`
   user we mother father wife husband spouse partner boyfriend girlfriend fiance baby client customer
@@ -53,22 +56,22 @@ export const SPEAKERS = wordSet("user we team");
 export const LIGHT_NOUNS = wordSet(`
   service application system project repository server tool platform pool cluster instance team
   company corp corporation inc ltd llc co gmbh plc group mr mrs ms professor meeting session plan
-  tier account subscription membership support feature flag job process number worker time all count`);
+  tier account subscription membership support feature flag job process number worker time all count operation class course role`);
 
 /** Nouns for the form that something takes: to hate tables is to hate table summaries. */
 export const FORMS = wordSet(`
   summary answer response reply report update format style list layout mode theme output
-  message note notification explanation unit view interface support subscription membership
+  message note notify remind explain unit view interface support subscription membership
   account plan lens class lesson`);
 
 /** Words that tell one of several like things from the others, or one occasion from the others. */
 export const DISTINGUISHING = wordSet(`
-  production stage development test sandbox local remote work home office school personal business
+  production stage development test sandbox local remote work home office school admin anonymous guest personal business
   old former previous original backup secondary spare other next last first upstairs downstairs
   north south east west left right front back upper lower inner outer internal external public
   private mobile desktop web free premium enterprise basic pro student senior junior child adult
   morning afternoon evening night overnight day daytime weekend weekday winter spring summer autumn
-  vacation travel breakfast lunch dinner minimum maximum average middle maiden peak emergency`);
+  vacation travel breakfast lunch dinner minimum maximum average middle maiden peak emergency small big`);
 
 /** A stay this long is not a move. */
 export const SHORT_SPANS = wordSet(
@@ -139,3 +142,6 @@ export const FORMER = wordSet("old former previous original");
 export const NOT_VERBAL = wordSet(
   "evening meeting building setting rating wedding ceiling pudding opening",
 );
+
+/** Ranks that one leaves behind on getting the plain title. */
+export const APPRENTICE = wordSet("trainee apprentice junior assistant deputy student interim act");

@@ -40,7 +40,8 @@ export const MANY_VALUED = wordSet(`
   allergic intolerant sensitive afraid interest good bad great fluent certify skill experience
   familiar compatible available responsible friend proficient qualify involve passionate excite
   worry curious open close popular active present translate list mention discuss ask suffer
-  root cheer believe care look apply interview hire add release launch remember understand`);
+  root cheer believe care look apply interview hire add release launch remember understand
+  reply answer respond explain notify remind charge`);
 
 /** Facts of origin, which stay as they are whatever the tense. */
 export const ORIGINS = wordSet(`
@@ -88,7 +89,7 @@ export const SCHEDULING = wordSet(`
 
 /** The noun for what a verb states: "it costs 5" gives its price. */
 export const ATTRIBUTE_OF = wordMap({
-  price: "cost",
+  price: "cost charge",
   weight: "weigh",
   salary: "earn make",
   deadline: "due",
@@ -117,7 +118,7 @@ export const ROLE_OF = wordMap({
 
 /** Relations that hold both ways. */
 export const MUTUAL = wordSet(
-  "marry engage date divorce break_up separate friend border meet relate",
+  "marry engage date divorce break_up separate split friend border meet relate",
 );
 
 /** With these, "for a week" says how long something lasts, and so that it will pass. */
@@ -157,3 +158,5 @@ export const HABITS = wordSet(`
 
 /** Relations that cannot outlast their object. */
 export const DEPENDING = wordSet("have own use work live marry subscribe attend run host");
+
+export const REQUESTING = wordSet("ask request opt");

@@ -1,13 +1,28 @@
 // One claim says no to what the other says.
 import { type Claim, valuesOf } from "../grammar/claim.ts";
-import { inSlot, type Phrase, termsOf } from "../grammar/phrases.ts";
+import { inSlot, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { ANY_RELATION, CHOICES } from "../knowledge/events.ts";
 import { FORMS } from "../knowledge/nouns.ts";
-import { ATTITUDES, ENTAILED, HABITS, holdsOneValue, TASTES } from "../knowledge/relations.ts";
+import {
+  ATTITUDES,
+  ENTAILED,
+  HABITS,
+  holdsOneValue,
+  OFFERING,
+  TASTES,
+} from "../knowledge/relations.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { plainRelation } from "./rivalry.ts";
-import { keysOf, mentioned, missingFrom, sameSubject, weighty } from "./subjects.ts";
+import {
+  isPerson,
+  isSpeaker,
+  keysOf,
+  mentioned,
+  missingFrom,
+  sameSubject,
+  weighty,
+} from "./subjects.ts";
 
 function relationDenied(yes: Claim, no: Claim): Certainty {
   const { relation } = yes;
@@ -67,9 +82,11 @@ function sameThing(affirmed: Phrase, denied: readonly Word[], no: Claim): Certai
 /** Whether all that is denied is affirmed. "Never drinks tea at night" leaves "drinks tea" true. */
 function covers(yes: Claim, no: Claim, phrases: readonly Phrase[]): Certainty {
   const terms = termsOf(phrases).filter(
-    ({ key, measure }) => key !== "user" && !(no.changed && measure === "date"),
+    ({ key, measure }) =>
+      !(isSpeaker(no) && (key === "user" || key === "you")) && !(no.changed && measure === "date"),
   );
-  const denied = weighty(terms);
+  // "Is not my manager" leaves "is a manager" true.
+  const denied = [...new Set([...weighty(terms), ...terms.filter(({ owner }) => owner)])];
   if (absentFrom(yes, no, denied).length > 0) return NO;
   if (denied.length === 0) {
     // "Does not drink" and "drinks tea" may both be true.
@@ -100,7 +117,18 @@ export function denial(old: Claim, fresh: Claim): Certainty {
   if (old.negated === fresh.negated) return NO;
   const [yes, no] = old.negated ? [fresh, old] : [old, fresh];
   if ((yes.modal === "able") !== (no.modal === "able") && !no.changed) return NO;
-  const related = least(relationDenied(yes, no), sameSubject(old, fresh));
+  // "We dropped X" speaks for our systems too: "the metrics are kept in X".
+  const ours =
+    no === fresh &&
+    no.relation === ANY_RELATION &&
+    isSpeaker(no) &&
+    no.head?.key !== "user" &&
+    isNamed(no.phrases[0]) &&
+    !isPerson(yes) &&
+    !yes.head?.name;
+  const related = ours
+    ? sureIf(!ATTITUDES.has(yes.relation) && !OFFERING.has(yes.relation))
+    : least(relationDenied(yes, no), sameSubject(old, fresh));
   if (!related) return NO;
 
   const items = [...new Set([0, ...no.phrases.map(({ item }) => item)])];

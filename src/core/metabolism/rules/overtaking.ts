@@ -1,9 +1,9 @@
 // Events after which an old fact, though it was true, no longer describes its subject.
-import { finalEventOf, isDating } from "../grammar/aftermath.ts";
+import { finalEventOf } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
 import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
-import { type Certainty, least, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
+import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";
 import { keysOf, mentioned, missingFrom, sameSubject, weighty } from "./subjects.ts";
 import { differenceOf } from "./values.ts";
 
@@ -46,30 +46,28 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
     return NO;
   const subject = sameSubject(old, { ...fresh, changed: true });
   // Much of what a person is, such as the author of a book, they remain.
-  if (subject) return least(subject, sureIf(event !== "death" || old.relation !== "be"));
+  if (subject && event === "death") return least(subject, sureIf(old.relation !== "be"));
+  // What has feelings or a home is a person, and what is called off on one day may go on the next.
+  if (subject && (ATTITUDES.has(old.relation) || old.relation === "live")) return NO;
+  if (subject)
+    return least(
+      subject,
+      sureIf(fresh.relation !== "cancel" || fresh.phrases.length + fresh.asides.length === 0),
+    );
 
   // "Has a cat named Tom", "uses the old queue".
   const gone = weighty(fresh.subject).filter(({ key }) => key !== "name");
   if (ATTITUDES.has(old.relation) || missingFrom(mentioned(old), gone).length > 0) return NO;
   if (missingFrom(keysOf(valuesOf(old)), gone).length === gone.length) return NO;
   if (!DEPENDING.has(old.relation)) return maybeIf(event !== "death");
-  const theOne = gone.some(({ name }) => name) || (event !== "death" && gone.length > 1);
+  const theOne =
+    valuesOf(old).some(({ key, name }) => name && keysOf(gone).has(key)) ||
+    (event !== "death" && gone.length > 1);
   return sureIf(theOne && !isList(old) && !valuesOf(old).some(({ measure }) => measure));
 }
 
 export function overtaking(old: Claim, fresh: Claim): Certainty {
   if (old.negated) return NO;
-  // What has been sold is no longer had, though the news leaves out who sold it.
-  const sold =
-    fresh.relation === "sell" &&
-    fresh.passive &&
-    !fresh.turned &&
-    hasHappened(fresh) &&
-    fresh.phrases.every(isDating);
-  if (sold && old.relation === "own")
-    return missingFrom(keysOf(valuesOf(old)), weighty(fresh.subject)).length === 0 && !isList(old)
-      ? SURE
-      : NO;
   const event = finalEventOf(fresh);
   return event ? byEnd(old, fresh, event) : byAcquisition(old, fresh);
 }

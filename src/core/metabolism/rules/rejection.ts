@@ -36,9 +36,45 @@ function rejectedIn(old: Claim, fresh: Claim): Word[] {
     : [];
 }
 
+/** "Ann does it instead of Bob", against "Bob does it". */
+function rejectsSubject(old: Claim, fresh: Claim): boolean {
+  const { rejected } = fresh;
+  const sameDeed =
+    old.relation === fresh.relation &&
+    old.passive === fresh.passive &&
+    weighty(valuesOf(old)).every((word) => includes(valuesOf(fresh), word));
+  return (
+    sameDeed &&
+    !isList(old) &&
+    rejected.some(({ name }) => name) &&
+    rejected.every((word) => includes(old.subject, word))
+  );
+}
+
+/** "Prefers Y", against "prefers X to Y". */
+function reversal(old: Claim, fresh: Claim): Certainty {
+  const value = fresh.phrases[0]?.terms ?? [];
+  const same =
+    value.length === old.rejected.length && value.every((word) => includes(old.rejected, word));
+  if (
+    !same ||
+    value.length === 0 ||
+    old.relation !== "prefer" ||
+    fresh.relation !== "prefer" ||
+    fresh.negated ||
+    fresh.rejected.length > 0
+  )
+    return NO;
+  return least(
+    sameSubject(old, fresh),
+    sameScope(old, fresh, [...value, ...(old.phrases[0]?.terms ?? [])]),
+  );
+}
+
 export function rejection(old: Claim, fresh: Claim): Certainty {
+  if (!old.negated && !fresh.negated && rejectsSubject(old, fresh)) return SURE;
   const held = old.negated || fresh.negated ? [] : rejectedIn(old, fresh);
-  if (held.length === 0) return NO;
+  if (held.length === 0) return reversal(old, fresh);
   // Who prefers tea to coffee may still like coffee, and still prefer it to beer.
   if (fresh.relation === "prefer" && !fresh.implied && !["prefer", "want"].includes(old.relation))
     return NO;

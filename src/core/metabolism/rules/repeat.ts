@@ -6,16 +6,23 @@ import { termsOf } from "../grammar/phrases.ts";
 import { active, inverted } from "../grammar/readings.ts";
 import { among, is, type Word } from "../grammar/word.ts";
 import { ARTICLES, NEGATIONS, PLAIN_PREPOSITIONS } from "../knowledge/function-words.ts";
-import { LINKING, MUTUAL } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, LINKING, MUTUAL } from "../knowledge/relations.ts";
 import { plainRelation } from "./rivalry.ts";
 
 const spelled = ({ key, doing }: Word): string => (doing ? `${key}~` : key);
 
+/** "Is due on" says the same as "its deadline is". */
+function nounOf(claim: Claim): string {
+  return (
+    (["due", "cost", "weigh"].includes(claim.relation) && ATTRIBUTE_OF.get(claim.relation)) ||
+    plainRelation(claim)
+  );
+}
+
 function contentOf(claim: Claim): string[] {
   const phrases = [...claim.phrases, ...claim.asides];
   const slots = [...phrases, ...claim.subject].flatMap(({ slot }) => slot ?? []);
-  const relation =
-    claim.relation === "work" && phrases[0]?.slot === "as" ? "be" : plainRelation(claim);
+  const relation = claim.relation === "work" && phrases[0]?.slot === "as" ? "be" : nounOf(claim);
   return [
     // A note that leaves out its subject is about the user.
     ...(claim.subject.length === 0 && !claim.imperative && claim.relation !== "be" ? ["user"] : []),

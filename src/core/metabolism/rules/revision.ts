@@ -3,11 +3,10 @@
 import { targetOf } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, holdsNow, isList, objectOf, valuesOf } from "../grammar/claim.ts";
 import { inSlot, isCalendar, isMoment, type Phrase } from "../grammar/phrases.ts";
-import { among, keyIn, type Word } from "../grammar/word.ts";
+import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { PARTICLES } from "../knowledge/function-words.ts";
-import { ATTRIBUTES, FORMER, PEOPLE } from "../knowledge/nouns.ts";
+import { ATTRIBUTES } from "../knowledge/nouns.ts";
 import {
   ATTITUDES,
   holdsOneValue,
@@ -17,15 +16,14 @@ import {
 } from "../knowledge/relations.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import { type Certainty, least, MAYBE, maybeIf, NO, sureIf } from "./certainty.ts";
+import { overlapOf } from "./overlap.ts";
 import {
   distinguishes,
-  heavy,
   isAttribute,
   isPerson,
   isSpeaker,
   isUnknown,
   mentioned,
-  missingFrom,
   sameSubject,
 } from "./subjects.ts";
 import {
@@ -36,52 +34,6 @@ import {
   rivalOptions,
   rivalQuantities,
 } from "./values.ts";
-
-/** How the words of two claims overlap, apart from their rival values. */
-interface Overlap {
-  shared: Word[];
-  oldOnly: Word[];
-  freshOnly: Word[];
-}
-
-/** Whether a claim has somebody or something of its own for a subject. */
-function hasStranger(claim: Claim, own: readonly Word[]): boolean {
-  return own.some(
-    (word) => claim.subject.includes(word) && (distinguishes(word) || keyIn(word, PEOPLE)),
-  );
-}
-
-function areAboutTwoThings(old: Claim, fresh: Claim, { oldOnly, freshOnly }: Overlap): boolean {
-  const ownNoun = (claim: Claim, own: Word[]): boolean =>
-    own.some((word) => claim.subject.includes(word) && !keyIn(word, ATTRIBUTES));
-  const usersOwn = fresh.subject.some(({ key }) => key === "user");
-  return (
-    hasStranger(fresh, freshOnly) ||
-    (hasStranger(old, oldOnly) && usersOwn) ||
-    (isSpeaker(old) && fresh.subject.some(({ name }) => name)) ||
-    (ownNoun(old, oldOnly) && ownNoun(fresh, freshOnly)) ||
-    (isAttribute(old) && isAttribute(fresh) && !mentioned(old).has(fresh.head?.key ?? "")) ||
-    (oldOnly.some(distinguishes) && freshOnly.some(distinguishes)) ||
-    oldOnly.some((word) => keyIn(word, FORMER))
-  );
-}
-
-/** None if the two are about different things. */
-function overlapOf(old: Claim, fresh: Claim, values: readonly Word[]): Overlap | undefined {
-  const topicOf = (claim: Claim): Word[] =>
-    heavy([...claim.subject, ...valuesOf(claim)]).filter((word) => {
-      const empty =
-        keyIn(word, RECURRENCES) ||
-        among(word, PARTICLES) ||
-        word.key === "it" ||
-        word.tag === "ADV";
-      return !values.includes(word) && !empty && !(claim.changed && isCalendar(word));
-    });
-  const oldOnly = missingFrom(mentioned(fresh), topicOf(old));
-  const shared = topicOf(old).filter((word) => !oldOnly.includes(word));
-  const overlap = { shared, oldOnly, freshOnly: missingFrom(mentioned(old), topicOf(fresh)) };
-  return areAboutTwoThings(old, fresh, overlap) ? undefined : overlap;
-}
 
 /** With no word in common, only a bare "it's 950 now" can be about the old fact. */
 function byBareQuantity(old: Claim, fresh: Claim, { before, after }: Rivals): Certainty {

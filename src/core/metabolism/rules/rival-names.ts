@@ -72,7 +72,10 @@ function identity(contest: Contest): Certainty {
   const [a, b] = [before.head, after.head];
   if (!a || !b) return NO;
   if (before.slot !== "" && after.slot !== "") return whereabouts(contest);
-  if (before.slot !== after.slot) return NO;
+  if (before.slot !== after.slot)
+    return changed && named && !isPerson(fresh) && !fresh.head?.name
+      ? sureIf(inSlot(after, "on", "with"))
+      : NO;
   if (isAttribute(fresh) || isAttribute(old)) return attribute(contest, a, b);
 
   const inverted = old.inverted || fresh.inverted;
@@ -98,6 +101,7 @@ function identity(contest: Contest): Certainty {
       ? NO
       : sureIf(changed || (!describes && before.article === after.article && a.name === b.name));
   }
+  if (alike && changed && before.terms.some((word) => keyIn(word, OCCUPATIONS))) return SURE;
   if (alike) return maybeIf(changed || (named && keyIn(a, AFFILIATIONS)));
   if (!role || isPerson(fresh)) return NO;
   const things = ![a, b].some(isAdjective) && before.article !== "a" && after.article !== "a";
@@ -112,6 +116,8 @@ function singleValued({ fresh, before, after, named }: Contest): Certainty {
     ((before.slot === "in") !== (after.slot === "in") || (!isNamed(before) && !changed))
   )
     return NO;
+  // "Now parks at the station" names a place as surely as a name does, unlike "now lives in a flat".
+  if (changed && after.article === "the" && inSlot(after, "at") && relation !== "live") return SURE;
   const distinct =
     relation === "work" && after.slot !== "in" && named
       ? SURE
@@ -155,10 +161,8 @@ export function rivalNames(old: Claim, fresh: Claim, before: Phrase, after: Phra
   if (CHOICES.has(relation) && relation !== "work" && sharePurpose(contest)) return sureIf(changed);
   if (relation === "drive" && after.slot === "") return changed ? SURE : maybeIf(named);
   // "Now goes through X" is a change of route, where "now knows X" is one more thing known.
-  const route = changed && inSlot(after, "through", "via", "by", "at", "from") && !isPerson(fresh);
+  const route = changed && inSlot(after, "through", "via", "by", "at", "from");
   if (MANY_VALUED.has(relation))
-    return route || (changed && after.slot === "by")
-      ? sureIf(named)
-      : maybeIf(changed && named && CHOICES.has(relation));
+    return route ? sureIf(named) : maybeIf(changed && named && CHOICES.has(relation));
   return changed ? sureIf(named && after.slot !== "") : named ? MAYBE : NO;
 }

@@ -1,10 +1,10 @@
 // The same subject in the same relation, with another value.
-import { type Claim, objectOf } from "../grammar/claim.ts";
+import { type Claim, holdsNow, objectOf } from "../grammar/claim.ts";
 import { inSlot, isCalendar, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, MATTERS_OF_DEGREE, OCCASIONS, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { ATTRIBUTES, OCCUPATIONS } from "../knowledge/nouns.ts";
+import { APPRENTICE, ATTRIBUTES, OCCUPATIONS } from "../knowledge/nouns.ts";
 import {
   holdsOneValue,
   KINDRED,
@@ -81,8 +81,9 @@ function quantities(old: Claim, fresh: Claim, rivals: Rivals): Certainty {
   const label =
     rivals.after.measure === "rank" ||
     (rivals.after.measure === "number" && after.terms[0] !== rivals.after);
-  if (label && relation !== "be" && !holdsOneValue(relation, after.slot)) {
-    if (!CHOICES.has(relation) && !["run", "need", "target"].includes(relation)) return NO;
+  if (label && !fresh.corrects && relation !== "be" && !holdsOneValue(relation, after.slot)) {
+    if (!CHOICES.has(relation) && !["run", "need", "target"].includes(relation))
+      return MANY_VALUED.has(relation) ? NO : changed ? SURE : maybeIf(!isPerson(fresh));
     return changed || (isNamed(after) && !isPerson(fresh)) ? SURE : maybeIf(isNamed(after));
   }
   if (OFFERING.has(relation) && !changed) return maybeIf(relation !== "like");
@@ -155,7 +156,9 @@ function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
       fresh.head?.key !== "user";
     const corrected = shaped
       ? sureIf(
-          before.head?.tag === after.head?.tag && after.head?.tag !== "ADJ" && !fresh.head?.name,
+          before.head?.tag === after.head?.tag &&
+            after.head?.tag !== "ADJ" &&
+            (!fresh.head?.name || isNamed(after)),
         )
       : NO;
     return most(byOption, least(most(rivalNames(old, fresh, before, after), corrected), scope));
@@ -196,7 +199,16 @@ export function rivalry(old: Claim, fresh: Claim): Certainty {
   if ((old.modal === "able") !== (fresh.modal === "able")) return NO;
   const subject = sameSubject(old, fresh);
   const difference = differenceOf(old, fresh);
-  if (!subject || difference.gone.length === 0 || difference.come.length === 0) return NO;
+  if (!subject || difference.gone.length === 0) return NO;
+  if (difference.come.length === 0) {
+    // "Was a trainee nurse, and is now a nurse".
+    const qualified =
+      fresh.changed &&
+      holdsNow(fresh) &&
+      fresh.relation === "be" &&
+      difference.gone.every((word) => keyIn(word, APPRENTICE));
+    return qualified ? subject : NO;
+  }
 
   const verdict = least(subject, contest(old, fresh, difference));
   if (old.tense === "past" || fresh.tense === "past")

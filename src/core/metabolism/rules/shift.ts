@@ -4,7 +4,7 @@ import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
-import { ATTRIBUTES, OCCUPATIONS, OFFICES } from "../knowledge/nouns.ts";
+import { ATTRIBUTES, OCCUPATIONS, OFFICES, PLACE_SIZES } from "../knowledge/nouns.ts";
 import { ATTITUDES, MANY_VALUED } from "../knowledge/relations.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
@@ -92,14 +92,27 @@ function toName(move: Move): Certainty {
     return old.relation === "be" && (keyIn(value.head, OCCUPATIONS) || keyIn(value.head, OFFICES))
       ? SURE
       : NO;
-  if (old.relation === "be" && value.slot === "" && (isAttribute(old) || old.inverted))
-    return scopeOf(move, value.terms);
+  const role =
+    isAttribute(old) ||
+    old.inverted ||
+    (!isPerson(old) && !old.head?.name && isNamed(value) && isNamed(target) && sort !== "place");
+  if (old.relation === "be" && value.slot === "" && role) return scopeOf(move, value.terms);
   if (sort === "name") return old.relation === "name" ? SURE : NO;
 
   const placed =
     inSlot(value, "in", "at", "on", "to", "into", "with", "under") ||
     (value.slot === "by" && sort === "holder");
   if (SHIFTED[sort].has(old.relation) && placed) {
+    // "Moved to the main hall" names a place as surely as a name does.
+    if (
+      sort === "place" &&
+      !isPerson(fresh) &&
+      !fresh.head?.name &&
+      target.article === "the" &&
+      keyIn(target.head, PLACE_SIZES) &&
+      (keyIn(value.head, PLACE_SIZES) || value.head?.measure)
+    )
+      return scopeOf(move, value.terms);
     if (isPerson(fresh) && old.relation === "be") return maybeIf(isNamed(value) && isNamed(target));
     // A person or a team switches all sorts of things.
     const vague = sort === "choice" && isSpeaker(fresh);
@@ -111,7 +124,7 @@ function toName(move: Move): Certainty {
     value !== old.phrases[0] &&
     weighty(fresh.subject).every((word) => includes(old.phrases[0]?.terms ?? [], word));
   const routed =
-    inSlot(value, "through", "via", "from") &&
+    (inSlot(value, "through", "via", "from") || (placed && old.passive)) &&
     !isPerson(old) &&
     value === old.phrases[0] &&
     old.relation !== "be";

@@ -128,6 +128,8 @@ function onlyIn(claim: Claim, other: Claim): Word[] {
 
 export function sameSubject(old: Claim, fresh: Claim): Certainty {
   if (isUnknown(old) || isUnknown(fresh)) return NO;
+  // What is "no longer done" is no longer done by a system, but another person may well go on.
+  if (fresh.agentless && !isSpeaker(old)) return sureIf(!isPerson(old) && !old.head?.name);
   if (isSpeaker(old) || isSpeaker(fresh)) {
     if (!isSpeaker(old) || !isSpeaker(fresh)) return NO;
     const [a, b] = [old.head?.key, fresh.head?.key];

@@ -18,6 +18,10 @@ export class Draft {
     return this.#changes.get(id)?.after ?? this.#graph.get(id);
   }
 
+  newId(): string {
+    return this.#graph.newId();
+  }
+
   active(id: string): Memory | undefined {
     const memory = this.get(id);
     return memory?.status === "ACTIVE" ? memory : undefined;

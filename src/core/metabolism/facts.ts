@@ -1,35 +1,28 @@
 import { type Analysis, analyse } from "./analysis.ts";
-import { type Claim, hasHappened } from "./grammar/claim.ts";
+import { type Claim, hasHappened, valuesOf } from "./grammar/claim.ts";
+import type { Word } from "./grammar/word.ts";
 import { INTENDING } from "./knowledge/function-words.ts";
-import { ORIGINS, TASTES } from "./knowledge/relations.ts";
+import { ORIGINS, STATIVE, TASTES } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Decay, Fact, GivenFact, Memory } from "./memory.ts";
 
 const CONFIDENCE = { aboutUser: 0.95, other: 0.9, plan: 0.7, possibility: 0.5 };
 
-/** Holds for a text that the grammar cannot parse, too. "User interface" is not about the user. */
+/** For a text that the grammar cannot parse. */
 const OPENS_WITH_USER = /^\W*(?:(?:the\s+)?user(?:['’]s)?|i(?:['’](?:m|ve|d|ll))?|my)(?![\w/-])/i;
 
-function isAboutUser(unit: string, { assertions }: Analysis): boolean {
-  const [claim] = assertions[0]?.readings ?? [];
-  if (!claim) return OPENS_WITH_USER.test(unit);
-  const { subject, phrases, relation, imperative } = claim;
-  const user = subject.find(({ key }) => key === "user");
+function isAboutUser(unit: string, { assertions: [first] }: Analysis): boolean {
+  const claim = first?.readings[0];
+  if (!first || !claim) return OPENS_WITH_USER.test(unit);
+  const isUser = ({ lower }: Word): boolean => lower === "user";
+  const user = claim.subject.find(isUser);
+  const shared = first.words.some(({ lower }) => lower === "and");
   if (user)
-    return (
-      user.lower === "user" &&
-      (user.owner === true ||
-        user.key === claim.head?.key ||
-        (subject.length > 2 && subject.at(-1) === user) ||
-        assertions[0]?.words[assertions[0].words.findIndex(({ key }) => key === "user") + 1]
-          ?.lower === "and")
-    );
-  const named = phrases.some(({ terms }) =>
-    terms.some(({ lower, owner }) => lower === "user" && (imperative || owner)),
-  );
-  return named
-    ? imperative || relation === "be"
-    : subject.length === 0 && !imperative && TASTES.has(relation);
+    return user.owner === true || user === claim.head || shared || user === claim.subject.at(-1);
+  // "Call me Al", "Ann is my aunt", "Prefers tea".
+  if (claim.imperative) return valuesOf(claim).some(isUser) || OPENS_WITH_USER.test(unit);
+  if (claim.relation === "be") return valuesOf(claim).some((word) => isUser(word) && word.owner);
+  return claim.subject.length === 0 && TASTES.has(claim.relation);
 }
 
 function typeOf(claim: Claim | undefined): string {
@@ -39,9 +32,7 @@ function typeOf(claim: Claim | undefined): string {
   if (claim.tense === "future" || (INTENDING.has(claim.relation) && !claim.passive)) return "plan";
   if (TASTES.has(claim.relation) || claim.subject.some(({ key }) => key === "favorite"))
     return "preference";
-  const state =
-    /^(?:be|have|live|work)$/.test(claim.relation) ||
-    (ORIGINS.has(claim.relation) && claim.passive);
+  const state = STATIVE.has(claim.relation) || (ORIGINS.has(claim.relation) && claim.passive);
   return hasHappened(claim) && !state ? "event" : "fact";
 }
 

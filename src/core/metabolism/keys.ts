@@ -1,13 +1,13 @@
 // Where a memory is filed, and where a new fact looks for the memories that it may bear on.
 import { fold } from "../text/fold.ts";
 import { type Analysis, analyse } from "./analysis.ts";
-import { finalEventOf, targetOf } from "./grammar/aftermath.ts";
 import type { Claim } from "./grammar/claim.ts";
+import { finalEventOf, targetOf } from "./grammar/event.ts";
 import { termsOf } from "./grammar/phrases.ts";
 import type { Word } from "./grammar/word.ts";
 import { ANY_RELATION, CHOICES, SHIFTED, SHIFTS } from "./knowledge/events.ts";
 import { SPEAKERS } from "./knowledge/nouns.ts";
-import { ENTAILED } from "./knowledge/relations.ts";
+import { ENTAILED, RESTATED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory } from "./memory.ts";
 import { isAcquired } from "./rules/overtaking.ts";
@@ -99,7 +99,7 @@ export function indexKeys(
     ...clauses.flatMap(({ readings }) =>
       readings
         .slice(1)
-        .filter(({ relation }) => /^(?:be|work)$/.test(relation))
+        .filter(({ relation }) => relation === "be" || relation === "work")
         .map((claim) => relationKey(claim, claim.relation)),
     ),
     ...wordKeys(analysis).slice(0, FILED.words),
@@ -115,14 +115,7 @@ function threatened(claim: Claim): Iterable<string> {
   if (isAcquired(claim) || finalEventOf(claim)) return ["raise", "be", "value", "own"];
   if (claim.negated)
     return claim.relation === ANY_RELATION ? [] : (ENTAILED.get(claim.relation) ?? []);
-  if (/^(?:live|be|use)$/.test(claim.relation)) return ["move", "base", "locate", "switch"];
-  return claim.relation === "prefer"
-    ? ["want"]
-    : claim.relation === "want"
-      ? ["prefer"]
-      : claim.relation === "work"
-        ? ["employ"]
-        : [];
+  return RESTATED.get(claim.relation) ?? [];
 }
 
 /** The keys to look under, the most selective first. */

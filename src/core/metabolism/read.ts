@@ -3,12 +3,12 @@ import { LIMITS, tooLarge } from "../limits.ts";
 import { excerpt } from "../text/fold.ts";
 import { monthOf, withDates } from "./dates.ts";
 import { completeFact } from "./facts.ts";
-import { type Claim, hasHappened } from "./grammar/claim.ts";
+import { type Claim, hasHappened, valuesOf } from "./grammar/claim.ts";
 import type { Clause } from "./grammar/clauses.ts";
 import { claimOf } from "./grammar/parse.ts";
-import { isCalendar, termsOf } from "./grammar/phrases.ts";
+import { isCalendar } from "./grammar/phrases.ts";
 import { type Statement, statementsOf } from "./grammar/statements.ts";
-import { is, textOf, type Word } from "./grammar/word.ts";
+import { is, isAdverb, isAuxiliary, textOf, understood, type Word } from "./grammar/word.ts";
 import type { Language } from "./language.ts";
 import type { Fact } from "./memory.ts";
 import type { Ignored } from "./reply.ts";
@@ -37,19 +37,22 @@ function pieces(sentence: string): string[] {
   return cut;
 }
 
+/** As in "…but Bob doesn't". */
+function isElliptical(words: readonly Word[]): boolean {
+  return isAuxiliary(words.findLast((word) => !isAdverb(word)));
+}
+
 /** The clauses of each fact. What is attributed or conditional stays whole, or a part would lose that. */
 function grouped({ clauses, attribution }: Statement): Clause[][] {
   const claims = clauses.map(({ words }) => claimOf(words));
-  if (
-    attribution.length > 0 ||
-    isContrast(claims) ||
-    claims.some((claim) => claim?.modal === "unreal" || claim?.bygone)
-  )
-    return [clauses];
+  const framed =
+    attribution.length > 0 || claims.some((claim) => claim?.modal === "unreal" || claim?.bygone);
+  if (framed || isContrast(claims)) return [clauses];
   const groups: Clause[][] = [];
   for (const [at, clause] of clauses.entries()) {
     const leans =
-      is(clause.words[0], "it", "he", "she", "they", "that", "this") || !claims[at]?.phrases.length;
+      clause.words.some((word) => is(word, "it", "them", "he", "she", "they", "there")) ||
+      isElliptical(clause.words);
     if (at === 0 || (clause.independent && !leans)) groups.push([clause]);
     else groups.at(-1)?.push(clause);
   }
@@ -64,39 +67,42 @@ function restated(words: readonly Word[]): string {
     : text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 }
 
+/** The "just" of "has just moved", which will not be true for long. */
+function justIn({ words }: Clause, claim: Claim | undefined): Word | undefined {
+  if (!claim || !hasHappened(claim) || claim.bygone) return undefined;
+  return words.find((word, at) => is(word, "just") && words[at + 1]?.verb);
+}
+
+function isDated(claim: Claim): boolean {
+  return claim.asides.some(({ slot }) => slot === "when") || valuesOf(claim).some(isCalendar);
+}
+
 function factOf(
   language: Language,
   clauses: Clause[],
   statement: Statement,
   observedAt: number,
 ): Fact {
-  const said = clauses.flatMap(({ link, words }, at) =>
-    at === 0 ? words : [...link, ...words.filter(({ borrowed }) => !borrowed)],
-  );
-  const claim: Claim | undefined = claimOf(clauses[0]?.words ?? []);
-  const recent =
-    claim && clauses.length === 1 && hasHappened(claim)
-      ? said.findIndex((word, at) => is(word, "just") && said[at + 1]?.verb)
-      : -1;
-
-  const words = said.filter(
-    (word, at) => at !== recent && !(word.text === "actually" && !is(said[at - 1], ",")),
-  );
-  const plain = restated([...statement.attribution, ...words]);
-  const undated =
-    recent >= 0 &&
-    claim &&
-    !claim.asides.some(({ slot }) => slot === "when") &&
-    !termsOf(claim.phrases).some(isCalendar) &&
-    !claim.bygone;
+  const [first] = clauses as [Clause];
+  const claim = claimOf(first.words);
+  const just = justIn(first, claim);
+  const month =
+    claim && just && !isDated(claim) ? [understood("", `in ${monthOf(new Date(observedAt))}`)] : [];
+  const rest = clauses
+    .slice(1)
+    .flatMap(({ link, words }) => [...link, ...words.filter(({ borrowed }) => !borrowed)]);
+  const kept = (word: Word, at: number, all: Word[]): boolean =>
+    word !== just && !(word.text === "actually" && !is(all[at - 1], ","));
+  const unit = restated([...statement.attribution, ...first.words, ...month, ...rest].filter(kept));
   const ahead =
     claim !== undefined &&
-    (claim.tense === "future" || claim.progressive === true || claim.relation === "due");
-  const unit =
-    withDates(language, plain, observedAt, ahead) +
-    (undated ? ` in ${monthOf(new Date(observedAt))}` : "");
-  // The undated text is classified, since only it shows that "today" is passing.
-  return { ...completeFact(language, { unit: plain }), unit, signal: statement.signal };
+    (claim.tense === "future" || claim.progressive || claim.relation === "due");
+  // It is classified before it is dated, since only "today" shows that a thing will pass.
+  return {
+    ...completeFact(language, { unit }),
+    unit: withDates(language, unit, observedAt, ahead),
+    signal: statement.signal,
+  };
 }
 
 /** Relative dates are resolved against `observedAt`. */

@@ -8,55 +8,17 @@ import {
   DWELLINGS,
   ENDINGS,
   ENDS_BY_ITSELF,
-  FINAL_EVENTS,
   JOBS,
   LEAVING_WORK,
   PASSING,
   SHIFTS,
   SUCCEEDING,
 } from "../knowledge/events.ts";
-import { FORMS, OFFICES, PEOPLE } from "../knowledge/nouns.ts";
-import { PERIODS } from "../knowledge/units.ts";
+import { FORMS, OFFICES } from "../knowledge/nouns.ts";
 import { type Claim, hasHappened, objectOf, phraseIn } from "./claim.ts";
-import { inSlot, isCalendar, isNamed, type Phrase } from "./phrases.ts";
+import { isDating, targetOf } from "./event.ts";
+import { inSlot, isNamed, type Phrase } from "./phrases.ts";
 import { keyIn } from "./word.ts";
-
-/** Whether a phrase only says when. After "to", a date is a new value instead. */
-export function isDating({ terms, slot }: Phrase): boolean {
-  return (
-    !["to", "until", "for"].includes(slot) &&
-    terms.every((word) => isCalendar(word) || (slot === "over" && keyIn(word, PERIODS)))
-  );
-}
-
-/** The new value in "moved to X". An event without one, such as "moved the sofa", shifts nothing. */
-export function targetOf(claim: Claim): Phrase | undefined {
-  const sort = SHIFTS.get(claim.relation);
-  if (!sort || claim.negated) return undefined;
-  const object = objectOf(claim);
-  const target = phraseIn(claim, "to", "into", "onto", "until");
-  if (sort === "name" && !target)
-    return claim.passive ? phraseIn(claim, "", "as") : phraseIn(claim, "as");
-  // "Moved the desk to X" is about the desk, and its passive reading says so.
-  const idiomatic =
-    object?.article === undefined && ["house", "home"].includes(object?.head?.key ?? "");
-  if (object && !object.head?.measure && !idiomatic) return undefined;
-  const otherSlot = { rewrite: "in", reschedule: "for", cap: "at", set: "at", pin: "at" }[
-    claim.relation
-  ];
-  return target ?? (otherSlot ? phraseIn(claim, otherSlot) : undefined);
-}
-
-/** The sort of event after which nothing goes on for the subject, if the claim tells of one. */
-export function finalEventOf(claim: Claim): string | undefined {
-  const event = FINAL_EVENTS.get(claim.relation);
-  if (!event || claim.temporary || (event === "removal" && !claim.passive)) return undefined;
-  // A person who is removed or retired goes on living.
-  if (event !== "death" && keyIn(claim.head, PEOPLE)) return undefined;
-  const over = hasHappened(claim);
-  // To be removed from a list, or shut down for repairs, is not the end.
-  return over && (event === "death" || !phraseIn(claim, "", "from", "for")) ? event : undefined;
-}
 
 function appointment(state: Claim, event: Claim): Claim[] {
   const { relation, phrases } = state;
@@ -169,8 +131,12 @@ function ending(state: Claim, event: Claim): Claim[] {
     !isNamed(first) &&
     event.head?.key === "user" &&
     !keyIn(first.head, FORMS);
+  // "Left town for the weekend", as against "left X for Y".
+  const errand =
+    relation === "leave" && rest.some((phrase) => phrase.slot === "for" && !isNamed(phrase));
   if (
     accident ||
+    errand ||
     !direct ||
     (first.article === "a" && relation !== "find") ||
     (targetOf(event) && relation !== "hand_over")

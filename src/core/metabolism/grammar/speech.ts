@@ -9,6 +9,7 @@ import {
   SMALL_TALK,
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
+import { OCCUPATIONS, PEOPLE } from "../knowledge/nouns.ts";
 import { mainVerb } from "./main-verb.ts";
 import {
   among,
@@ -17,6 +18,7 @@ import {
   isAuxiliary,
   isDeterminer,
   isPunctuation,
+  keyIn,
   understood,
   type Word,
 } from "./word.ts";
@@ -111,7 +113,23 @@ function reported(words: readonly Word[]): Speech | undefined {
     speaker.length <= 4 &&
     !speaker.some(isAuxiliary) &&
     !isDeterminer(speaker.at(-1));
-  if (!verb || !named || before.some((word) => is(word, "not", "never"))) return undefined;
+  // What a passport or a sign says may be out of date, unlike what somebody has just said.
+  const somebody = speaker
+    .slice(-1)
+    .some(
+      (word) =>
+        word.name ||
+        keyIn(word, PEOPLE) ||
+        keyIn(word, OCCUPATIONS) ||
+        among(word, SUBJECT_PRONOUNS),
+    );
+  if (
+    !verb ||
+    !named ||
+    !(somebody || words[at]?.form === "past") ||
+    before.some((word) => is(word, "not", "never"))
+  )
+    return undefined;
 
   let start = at + 1;
   while (

@@ -50,7 +50,7 @@ function isParticiple({ words, next, after, nextAt }: Step): boolean {
 function moveTo({ words, group }: Step, to: number, tense?: Tense): "more" {
   for (const word of words.slice(group.end + 1, to)) {
     if (among(word, NEGATIONS)) group.negated = true;
-    else if (isAdverb(word) && !is(word, "rather")) group.adverbs.push(word);
+    else if (isAdverb(word) && !is(word, "rather", "much")) group.adverbs.push(word);
   }
   group.end = to;
   if (tense && group.tense === "present") group.tense = tense;

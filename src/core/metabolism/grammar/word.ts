@@ -95,7 +95,7 @@ export function isPreposition(word: Word | undefined): boolean {
   return among(word, PREPOSITIONS);
 }
 
-const FREQUENCIES = /^(?:always|often|sometimes|only|even|once|first|long|later|rather|all)$/;
+const FREQUENCIES = /^(?:always|often|sometimes|only|even|once|first|long|later|rather|much|all)$/;
 
 /** Whether a word can stand between a subject and its verb. */
 export function isAdverb(word: Word | undefined): boolean {

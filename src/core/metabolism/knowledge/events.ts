@@ -45,7 +45,7 @@ export const ANY_RELATION = "*";
 
 /** Verbs that end relations between their subject and their object. */
 export const ENDINGS = wordMap({
-  [ANY_RELATION]: `quit drop abandon ditch cancel remove uninstall discontinue stop end terminate
+  [ANY_RELATION]: `quit drop abandon ditch remove uninstall discontinue stop end terminate
     unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
   "work employ be live study attend belong play teach lead manage volunteer rent serve":
     "leave fire discharge expel",
@@ -53,6 +53,7 @@ export const ENDINGS = wordMap({
   "have own drive ride use live hold lease": "sell donate",
   "have own lease borrow rent": "lose return",
   have: "close",
+  "have subscribe use pay attend hold be": "cancel",
   "owe have pay": "repay settle",
   "study attend be enroll enrol": "graduate",
   "read write work study take train watch build learn do be": "finish",
@@ -153,3 +154,6 @@ export const PASSING = wordSet("go pass hand give hand_over transfer reassign");
 
 /** Endings that are done to somebody, so that it is the object who leaves. */
 export const DISMISSING = wordSet("fire discharge expel");
+
+/** Later in the same sentence, these take back what it began by saying: "left, then came back". */
+export const UNDOING = wordSet("restart reopen rejoin restore reinstate revert undo back");

@@ -43,7 +43,7 @@ export const MARKERS = wordMap({
   temporary: "temporarily briefly",
   filler: `really very quite truly definitely absolutely totally completely still currently
     presently already officially successfully please pls plz kindly simply basically honestly
-    indeed certainly entirely fully much yet ever there what both then so approximately roughly
+    indeed certainly entirely fully yet ever there what both then so approximately roughly
     exactly apparently though anyone anybody anything`,
 });
 

@@ -41,7 +41,7 @@ export const MANY_VALUED = wordSet(`
   familiar compatible available responsible friend proficient qualify involve passionate excite
   worry curious open close popular active present translate list mention discuss ask suffer
   root cheer believe care look apply interview hire add release launch remember understand
-  reply answer respond explain notify remind charge`);
+  drive reply answer respond explain notify remind charge`);
 
 /** Facts of origin, which stay as they are whatever the tense. */
 export const ORIGINS = wordSet(`
@@ -140,10 +140,11 @@ export const LINKING = wordSet("be have name");
 /** What happens on several days of the week, so that another day replaces none. */
 export const RECURRING = wordSet("open close run meet go");
 
-/** Relations that hold one name, but any number of ordinary things: "runs on tags". */
-export const LOOSELY_SINGLE = wordSet(
-  "work study belong run build host deploy store keep hold report play listen",
-);
+/** Relations that hold one value only as a rule, so that it takes a word of change to be sure. */
+export const MOSTLY_SINGLE = wordSet("run build belong register play deploy");
+
+/** Relations that hold one name, but any number of ordinary things: "is stored in boxes". */
+export const LOOSELY_SINGLE = wordSet("work study host store keep hold report listen");
 
 /** Relations to a range of things, so that "offers 3 sizes" need not replace "offers 5". */
 export const OFFERING = wordSet("like support offer sell accept include know stock");
@@ -160,3 +161,18 @@ export const HABITS = wordSet(`
 export const DEPENDING = wordSet("have own use work live marry subscribe attend run host");
 
 export const REQUESTING = wordSet("ask request opt");
+
+/** In the past or the perfect, these still tell of a state and not of an event. */
+export const STATIVE = wordSet("be have live work");
+
+/** The other verbs in which an earlier value of a relation may have been told. */
+export const RESTATED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
+  Object.entries({
+    live: wordSet("move base"),
+    be: wordSet("move locate base switch"),
+    use: wordSet("switch"),
+    prefer: wordSet("want"),
+    want: wordSet("prefer"),
+    work: wordSet("employ"),
+  }),
+);

@@ -1,9 +1,11 @@
 // What a new text does to an old one: every rule, on every reading of every clause.
 import type { Analysis, Assertion } from "../analysis.ts";
-import { settled, targetOf } from "../grammar/aftermath.ts";
+import { settled } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, holdsNow, valuesOf } from "../grammar/claim.ts";
+import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
+import { UNDOING } from "../knowledge/events.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import type { Signal } from "../memory.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE } from "./certainty.ts";
@@ -15,7 +17,7 @@ import { saysTheSame } from "./repeat.ts";
 import { revision } from "./revision.ts";
 import { rivalry } from "./rivalry.ts";
 import { shift } from "./shift.ts";
-import { isPerson } from "./subjects.ts";
+import { isPerson, mentioned } from "./subjects.ts";
 import { suspicion } from "./suspicion.ts";
 
 export type Effect = "contradicts" | "overtakes" | "disputes";
@@ -151,6 +153,12 @@ export function effectOf(
   const parts = verdicts.filter(({ independent }) => independent);
   const falls = (verdict: Verdict): boolean => certaintyOf(verdict) === SURE;
   const whole = isContrast(literal(old)) || parts.every(falls);
-  if (!verdicts.some(falls) || !whole || old.partial) return "disputes";
+  const undone = literal(fresh)
+    .slice(1)
+    .some(
+      (claim) =>
+        claim && hasHappened(claim) && [...mentioned(claim)].some((key) => UNDOING.has(key)),
+    );
+  if (undone || !verdicts.some(falls) || !whole || old.partial) return "disputes";
   return verdicts.some(({ overtaken }) => overtaken === SURE) ? "overtakes" : "contradicts";
 }

@@ -1,7 +1,7 @@
 // "Is open", and then "has closed".
 import { type Claim, holdsNow, valuesOf } from "../grammar/claim.ts";
 import { isMoment, termsOf } from "../grammar/phrases.ts";
-import { keyIn, type Word } from "../grammar/word.ts";
+import { is, keyIn, type Word } from "../grammar/word.ts";
 import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";
 import { DISTINGUISHING } from "../knowledge/nouns.ts";
 import { areAlike, choiceBetween } from "../knowledge/table.ts";
@@ -20,6 +20,7 @@ function stateOf(claim: Claim): State | undefined {
   if (claim.relation !== "be") {
     const transitive =
       first?.slot === "" && !claim.passive && (first.head?.tag === "NOUN" || first.head?.name);
+    if (is(first?.head, "early", "late")) return undefined;
     if (transitive && !["await", "date"].includes(claim.relation)) return undefined;
     // "Opens at 9" and "closes at 5" are habits, not states.
     const habit =
@@ -32,7 +33,13 @@ function stateOf(claim: Claim): State | undefined {
       ? undefined
       : { key: claim.relation, words: first?.slot === "" ? first.terms : [] };
   }
-  if (!first || first.head?.name || (first.article && first.terms.length > 1)) return undefined;
+  if (
+    !first ||
+    first.head?.name ||
+    first.terms.some(({ measure }) => measure) ||
+    (first.article && first.terms.length > 1)
+  )
+    return undefined;
   const plain = first.slot === "" && first.terms.length === 1 ? first.head : undefined;
   const word = first.terms.findLast((term) => keyIn(term, STATES)) ?? plain;
   return word && { key: word.key, words: first.terms };
@@ -76,7 +83,11 @@ export function opposition(old: Claim, fresh: Claim): Certainty {
   const opposite = areOpposite(before.key, after.key) ? SURE : maybeIf(settles);
   if (!opposite) return NO;
   // "I was divorced" may tell of an earlier marriage.
-  const recalled = fresh.tense === "past" && fresh.passive && !fresh.changed && isPerson(fresh);
+  const recalled =
+    fresh.tense === "past" &&
+    fresh.passive &&
+    !fresh.changed &&
+    (isPerson(fresh) || choiceBetween(STATES, before.key, after.key) === "marriage");
   const circumstances = fresh.phrases.filter(
     ({ slot, terms }) => happened && (slot === "by" || slot === "how" || terms.every(isMoment)),
   );

@@ -1,6 +1,7 @@
 // Events after which an old fact, though it was true, no longer describes its subject.
-import { finalEventOf } from "../grammar/aftermath.ts";
+
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { finalEventOf } from "../grammar/event.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
 import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
 import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";

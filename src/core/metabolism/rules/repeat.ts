@@ -1,12 +1,12 @@
 // Whether a new text says only what an old one says. A false repeat loses a fact in silence, so
 // every word with content has to match, and no two of them may have changed places.
 import type { Analysis, Assertion } from "../analysis.ts";
-import { type Claim, valuesOf } from "../grammar/claim.ts";
+import { type Claim, objectOf, valuesOf } from "../grammar/claim.ts";
 import { termsOf } from "../grammar/phrases.ts";
-import { active, inverted } from "../grammar/readings.ts";
+import { active, inverted } from "../grammar/voices.ts";
 import { among, is, type Word } from "../grammar/word.ts";
 import { ARTICLES, NEGATIONS, PLAIN_PREPOSITIONS } from "../knowledge/function-words.ts";
-import { ATTRIBUTE_OF, LINKING, MUTUAL } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, LINKING, MUTUAL, STATIVE } from "../knowledge/relations.ts";
 import { plainRelation } from "./rivalry.ts";
 
 const spelled = ({ key, doing }: Word): string => (doing ? `${key}~` : key);
@@ -44,14 +44,9 @@ export function gistOf({ readings: [claim], words }: Assertion): string {
   // "No longer hates" is not "likes".
   const twiceNegated =
     !claim.negated && claim.rejected.length === 0 && words.some((word) => among(word, NEGATIONS));
-  const tense =
-    claim.tense === "done" && ["be", "have", "live", "work"].includes(claim.relation)
-      ? "done"
-      : claim.tense === "done"
-        ? claim.progressive
-          ? "present"
-          : "past"
-        : claim.tense;
+  // "Has moved" is "moved", but "has lived" is not "lived".
+  const perfect = claim.tense === "done" && !STATIVE.has(claim.relation) && !claim.progressive;
+  const tense = perfect ? "past" : claim.tense;
   const manner = [
     tense,
     claim.modal,
@@ -77,10 +72,10 @@ function placesIn(said: Claim): Map<string, string> {
   // And in "Ann's boss's wife", who comes last.
   const owned = claim.subject.filter(({ owner }) => owner).length > 1;
   return new Map([
-    ...claim.phrases.flatMap(({ slot, item, terms }) =>
+    ...claim.phrases.flatMap(({ slot, item, terms, head, ofFrame }) =>
       terms.map((word): [string, string] => [
         word.key,
-        `${slot}|${paired ? item : ""} ${word.owner ?? ""} ${rank(word)}`,
+        `${slot}|${paired ? item : ""} ${word.owner ?? (word === head && !ofFrame && !word.measure)} ${rank(word)}`,
       ]),
     ),
     ...claim.subject.map((word): [string, string] => [
@@ -92,21 +87,28 @@ function placesIn(said: Claim): Map<string, string> {
 
 function changesPlaces(old: Claim, fresh: Claim): boolean {
   if (MUTUAL.has(old.relation)) return false;
+  // With the same words, a verb and a noun can trade places; and "is a cat" is not "has a cat".
+  const verbs = [old, fresh].map(nounOf);
+  const linking = verbs.filter((verb) => LINKING.has(verb)).length;
+  const sameObject =
+    objectOf(old) !== undefined &&
+    objectOf(old)?.head?.key === objectOf(fresh)?.head?.key &&
+    old.head?.key === fresh.head?.key;
+  if (verbs[0] !== verbs[1] && (linking === 0 || (linking === 2 && sameObject))) return true;
   const after = placesIn(fresh);
   const moves = [...placesIn(old)]
-    .map(([key, from]) => ({ from, to: after.get(key) ?? from }))
+    .map(([key, from]) => ({ key, from, to: after.get(key) ?? from }))
     .filter(({ from, to }) => from !== to);
   const swapped = moves.some((one) =>
     moves.some((other) => one.from === other.to && one.to === other.from),
   );
-  // "Flew to Rome" and "flew in Rome" differ, though "works at" and "works for" do not.
-  const redirected = moves.some(({ from, to }) => {
+  // "In the box" and "on the box" differ, though "works at" and "works for" do not.
+  const redirected = moves.some(({ key, from, to }) => {
     const slots = [from, to].map((place) => place.split("|")[0]);
+    const pointed = slots.filter((slot) => slot === "to" || slot === "on").length === 1;
+    const quantity = valuesOf(old).some((word) => word.key === key && word.measure);
     return (
-      slots.includes("to") &&
-      slots.some(
-        (slot) => slot === "in" || slot === "for" || (slot === "at" && plainRelation(old) !== "be"),
-      )
+      pointed && !quantity && slots.some((slot) => slot === "in" || slot === "for" || slot === "at")
     );
   });
   return swapped || redirected;

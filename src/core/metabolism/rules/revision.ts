@@ -1,7 +1,8 @@
 // News of a change is often put in other words than the fact that it changes: "rent is 900", and
 // then "I pay 950 now". This rule looks past the verbs, at what else the two have in common.
-import { targetOf } from "../grammar/aftermath.ts";
+
 import { type Claim, hasHappened, holdsNow, isList, objectOf, valuesOf } from "../grammar/claim.ts";
+import { targetOf } from "../grammar/event.ts";
 import { inSlot, isCalendar, isMoment, type Phrase } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, STYLES } from "../knowledge/alternatives.ts";

@@ -14,7 +14,12 @@ import {
   POSITIONS,
   SEVERAL,
 } from "../knowledge/nouns.ts";
-import { holdsOneValue, LOOSELY_SINGLE, MANY_VALUED } from "../knowledge/relations.ts";
+import {
+  holdsOneValue,
+  LOOSELY_SINGLE,
+  MANY_VALUED,
+  MOSTLY_SINGLE,
+} from "../knowledge/relations.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { distinctValues } from "./places.ts";
 import { isAttribute, isPerson } from "./subjects.ts";
@@ -122,7 +127,7 @@ function singleValued({ fresh, before, after, named }: Contest): Certainty {
     relation === "work" && after.slot !== "in" && named
       ? SURE
       : distinctValues(before, after, changed);
-  const several = (LOOSELY_SINGLE.has(relation) && !named) || relation === "play";
+  const several = (LOOSELY_SINGLE.has(relation) && !named) || MOSTLY_SINGLE.has(relation);
   return least(distinct, sureIf(changed || !several));
 }
 
@@ -164,5 +169,9 @@ export function rivalNames(old: Claim, fresh: Claim, before: Phrase, after: Phra
   const route = changed && inSlot(after, "through", "via", "by", "at", "from");
   if (MANY_VALUED.has(relation))
     return route ? sureIf(named) : maybeIf(changed && named && CHOICES.has(relation));
-  return changed ? sureIf(named && after.slot !== "") : named ? MAYBE : NO;
+  return changed
+    ? sureIf(named && inSlot(after, "at", "in", "on", "from", "through", "via", "by"))
+    : named
+      ? MAYBE
+      : NO;
 }

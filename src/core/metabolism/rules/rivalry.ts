@@ -99,6 +99,7 @@ function options(fresh: Claim, after: Phrase, choice: string): Certainty {
   if (!leading && !STYLES.has(choice)) return maybeIf(changed);
   if (relation === "want" || fresh.imperative)
     return STYLES.has(choice) || changed ? SURE : maybeIf(choice === "channel");
+  if (choice === "kin" && after.article === "a") return NO;
   if (relation === "be")
     return changed || isAttribute(fresh) || !MATTERS_OF_DEGREE.has(choice)
       ? SURE
@@ -196,7 +197,8 @@ function inThePast(old: Claim, fresh: Claim, verdict: Certainty): Certainty {
 
 export function rivalry(old: Claim, fresh: Claim): Certainty {
   if (old.negated || fresh.negated || fresh.additive || !sameRelation(old, fresh)) return NO;
-  if ((old.modal === "able") !== (fresh.modal === "able")) return NO;
+  // What should be, or can be, is no rival of what is.
+  if (old.modal !== fresh.modal && !(old.modal === "must" && fresh.imperative)) return NO;
   const subject = sameSubject(old, fresh);
   const difference = differenceOf(old, fresh);
   if (!subject || difference.gone.length === 0) return NO;

@@ -1,6 +1,7 @@
 // An event that gives something a new value: "was moved to York", "rose to 12", "switched to Y".
-import { targetOf } from "../grammar/aftermath.ts";
+
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
@@ -59,6 +60,7 @@ function toQuantity(move: Move): Certainty | undefined {
   // "Has 3 rooms" is not what "grew to 12 people" changes.
   const counted = phraseWith(old, first.before).terms.filter(({ measure }) => !measure);
   const counting = come.some((word) => !word.measure && !keyIn(word, RECURRENCES));
+  if (counting && first.before.measure !== first.after.measure) return NO;
   if (counting && counted.length > 0 && !counted.some(({ key }) => mentioned(fresh).has(key)))
     return NO;
   const replaced = isMoment(target.head)
@@ -115,7 +117,9 @@ function toName(move: Move): Certainty {
       return scopeOf(move, value.terms);
     if (isPerson(fresh) && old.relation === "be") return maybeIf(isNamed(value) && isNamed(target));
     // A person or a team switches all sorts of things.
-    const vague = sort === "choice" && isSpeaker(fresh);
+    const vague =
+      (sort === "choice" && isSpeaker(fresh)) ||
+      (fresh.relation === "transfer" && old.relation === "live");
     const distinct = distinctValues({ ...value, slot: sort === "place" ? "in" : "" }, target, true);
     return least(distinct, scopeOf(move, value.terms), sureIf(!vague));
   }

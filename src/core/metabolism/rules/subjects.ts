@@ -75,7 +75,9 @@ function restatesName(
   const before = subject[at - 1];
   if (word.name) {
     // An ordinary word after a name may make another thing of it, as "Pro" or "Labs" does.
-    const familyName = word.tags.length === 0 || (isOld && !keyIn(word, DISTINGUISHING));
+    const familyName =
+      (word.tags.length === 0 && /^(?![JS]r$)\p{Lu}\p{Ll}/u.test(word.text)) ||
+      (isOld && word.tags.length > 0 && !keyIn(word, DISTINGUISHING));
     return before?.name === true && !extra.includes(before) && familyName;
   }
   return (
@@ -150,12 +152,11 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
   // "The team meeting" is not "the client meeting", though it may be "the meeting".
   const narrows = (claim: Claim, words: Word[]): boolean =>
     words.some((word) => word !== claim.head && word.key !== "user" && !word.owner);
-  if (
-    (oldExtra.length > 0 && narrows(fresh, freshOnly)) ||
-    (freshExtra.length > 0 && narrows(old, oldOnly))
-  )
-    return NO;
-  if (otherHeads || (oldExtra.length > 0 && freshExtra.length > 0)) return NO;
+  const [oldNarrowed, freshNarrowed] = [
+    oldExtra.length > 0 || narrows(old, oldOnly),
+    freshExtra.length > 0 || narrows(fresh, freshOnly),
+  ];
+  if (otherHeads || (oldNarrowed && freshNarrowed)) return NO;
   if (otherOwner(oldOnly, freshExtra) || otherOwner(freshOnly, oldExtra)) return NO;
   if (oldExtra.length > 0) return narrowing(old, oldExtra, true, fresh.changed);
   return freshExtra.length > 0 ? narrowing(fresh, freshExtra, false, fresh.changed) : SURE;

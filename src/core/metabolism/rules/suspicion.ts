@@ -1,7 +1,8 @@
 // The last resort. Something that the old claim speaks of is said to have ended or changed, in a
 // way that no other rule can follow. That is never enough to retire a fact, only to question it.
-import { isDating } from "../grammar/aftermath.ts";
+
 import { type Claim, hasHappened, holdsNow, objectOf, valuesOf } from "../grammar/claim.ts";
+import { isDating } from "../grammar/event.ts";
 import { inSlot, isNamed } from "../grammar/phrases.ts";
 import { is, keyIn, type Word } from "../grammar/word.ts";
 import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";

@@ -1,0 +1,111 @@
+// What one fact does to the graph.
+import { LIMITS } from "../limits.ts";
+import { fold } from "../text/fold.ts";
+import { type Analysis, analyse } from "./analysis.ts";
+import { findRelated, findRepeated } from "./candidates.ts";
+import { rounded, slowerDecay } from "./decay.ts";
+import { consequenceOf } from "./derive.ts";
+import { topicKey } from "./keys.ts";
+import { CONFIDENCE_FLOOR, type Fact, type Memory } from "./memory.ts";
+import { type Effect, effectOf } from "./rules/compare.ts";
+import { add, addAsHistory, confirm, dispute, observedLater, type Run, replace } from "./steps.ts";
+import { cited } from "./telling.ts";
+
+/** A fact that contradicts more than this has more likely been misread than is true. */
+const MOST_RETIRED = 5;
+/** Enough to put the question to somebody, without burying them in it. */
+const MOST_DISPUTED = 5;
+/** What is derived is a little less sure than what it comes from. */
+const INFERENCE = 0.95;
+
+export function repeatedBy({ language, draft }: Run, unit: string): Memory | undefined {
+  return findRepeated(language, draft, analyse(language, unit));
+}
+
+/** Whether a memory that already says the same can stand in for a fact that replaces others. */
+function canStandFor(known: Memory, fact: Fact, replaced: readonly Memory[]): boolean {
+  const reworded = fact.supersedes?.includes(known.id) && known.unit !== fact.unit;
+  const otherTopic =
+    fact.topic !== undefined && known.topic !== undefined && fold(known.topic) !== fold(fact.topic);
+  const asLasting = (old: Memory): boolean =>
+    (old.store !== "profile" || known.store === "profile") &&
+    slowerDecay(known.decay, old.decay) === known.decay;
+  return !reworded && !otherTopic && replaced.every(asLasting);
+}
+
+/** A fact that names what it replaces is taken at its word, and the rules stay out of it. */
+function absorbDirected(run: Run, fact: Fact): Memory {
+  const named = (fact.supersedes ?? []).flatMap((id) => run.draft.active(id) ?? []);
+  const topic = fold(fact.topic ?? "");
+  const filed = topic ? run.draft.filedUnder(topicKey(topic), LIMITS.page) : [];
+  const onTopic = filed.filter(
+    (memory) => fold(memory.topic ?? "") === topic && !fact.supersedes?.includes(memory.id),
+  );
+  const replaced = [...named, ...onTopic];
+  const repeated = replaced.find(({ unit }) => unit === fact.unit) ?? repeatedBy(run, fact.unit);
+  const known = repeated && canStandFor(repeated, fact, replaced) ? repeated : undefined;
+
+  const newer = onTopic.find((memory) => memory.id !== known?.id && observedLater(run, memory));
+  if (newer) return addAsHistory(run, fact, newer);
+  const fresh = known ? confirm(run, known, fact) : add(run, fact, replaced);
+  for (const old of replaced) if (old.id !== fresh.id) replace(run, old, fresh, "asked");
+  return fresh;
+}
+
+function derive(run: Run, event: Memory, ended: readonly Memory[]): void {
+  const read = ({ unit }: Memory): Analysis => analyse(run.language, unit);
+  const unit = consequenceOf(read(event), ended.map(read));
+  if (!unit || repeatedBy(run, unit)) return;
+  const { store, decay, id } = event;
+  const confidence = Math.max(CONFIDENCE_FLOOR, rounded(event.confidence * INFERENCE));
+  const derived = add(
+    run,
+    { unit, store, decay, confidence, type: "derived", derived_from: [id] },
+    [],
+    false,
+  );
+  run.draft.cascadeEffects.push(`${cited(derived)} is derived from ${id}.`);
+}
+
+/** What a fact does to a memory; or, if the memory is the newer and does away with it, "stale". */
+function bearing(run: Run, fact: Fact, old: Memory): Effect | "stale" | undefined {
+  const [known, fresh] = [analyse(run.language, old.unit), analyse(run.language, fact.unit)];
+  const effect = effectOf(known, fresh, { at: run.observedAt, signal: fact.signal });
+  if (!observedLater(run, old)) return effect;
+  const reverse = effectOf(fresh, known, { at: run.now, signal: undefined });
+  if (reverse) return reverse === "disputes" ? reverse : "stale";
+  // "Left X" in March, and "works at X" in June: both happened.
+  return effect && effect !== "overtakes" ? "disputes" : undefined;
+}
+
+function absorbByRules(run: Run, fact: Fact): Memory {
+  const known = repeatedBy(run, fact.unit);
+  if (known) return confirm(run, known, fact);
+  const hits = findRelated(run.draft, analyse(run.language, fact.unit))
+    .filter(({ id }) => !fact.derived_from?.includes(id))
+    .map((old) => ({ old, effect: bearing(run, fact, old) }));
+  const newer = hits.find(({ effect }) => effect === "stale");
+  if (newer) return addAsHistory(run, fact, newer.old);
+
+  const certain = hits.flatMap(({ old, effect }) =>
+    effect === "contradicts" || effect === "overtakes" ? { old, effect } : [],
+  );
+  const tooMany = certain.length > MOST_RETIRED;
+  const retiring = certain.filter(({ old }) => !tooMany && run.mayCorrect(old.store));
+  const ended = retiring.map(({ old }) => old);
+  const fresh = add(run, fact, ended);
+  for (const { old, effect } of retiring) replace(run, old, fresh, effect);
+  for (const { old } of certain)
+    if (!ended.includes(old)) dispute(run, old, fresh, tooMany ? "many" : "forbidden");
+  const unsure = hits.filter(({ effect }) => effect === "disputes").slice(0, MOST_DISPUTED);
+  for (const { old } of unsure) dispute(run, old, fresh, "unsure");
+  derive(run, fresh, ended);
+  return fresh;
+}
+
+/** Returns the memory that now holds the fact. */
+export function absorb(run: Run, fact: Fact): Memory {
+  return fact.topic || fact.supersedes?.length
+    ? absorbDirected(run, fact)
+    : absorbByRules(run, fact);
+}

@@ -1,0 +1,118 @@
+import { fold } from "../text/fold.ts";
+import { rounded, slowerDecay } from "./decay.ts";
+import type { Draft } from "./draft.ts";
+import { type Arrival, memoryOf } from "./facts.ts";
+import { indexKeys, topicKey } from "./keys.ts";
+import type { Language } from "./language.ts";
+import type { Fact, Memory, Store } from "./memory.ts";
+import type { ImmuneEvent } from "./reply.ts";
+import { joinInConflict, retireInDraft, withId } from "./retire.ts";
+import type { Effect } from "./rules/compare.ts";
+import {
+  cited,
+  conflictEvent,
+  contradictionEvent,
+  type Doubt,
+  duplicateEvent,
+  staleEvent,
+} from "./telling.ts";
+
+export interface ReconcileOptions extends Arrival {
+  lifespan?: number | undefined;
+  mayCorrect(store: Store): boolean;
+}
+
+/** The share of its doubt that a memory loses when another source confirms it. */
+const CORROBORATION = 0.3;
+
+export interface Run extends ReconcileOptions {
+  language: Language;
+  draft: Draft;
+  observedAt: number;
+  events: ImmuneEvent[];
+  /** The digest of a call of several facts. */
+  batch: Pick<Memory, "batch">;
+}
+
+const later = (time: string | undefined, instant: number): string =>
+  new Date(Math.max(time ? Date.parse(time) : instant, instant)).toISOString();
+
+export function observedLater(run: Run, { observed_at }: Memory): boolean {
+  return observed_at !== undefined && Math.min(Date.parse(observed_at), run.now) > run.observedAt;
+}
+
+/** A repeat restarts the decay clock, and counts as evidence only from a new source. */
+export function confirm(run: Run, known: Memory, fact: Fact): Memory {
+  const stranger = !known.sources.some((source) => fold(source) === fold(run.source));
+  // With no sources on record, the memory may well be this caller's own.
+  const raised = stranger && known.sources.length > 0;
+  const base = rounded(
+    known.base_confidence + (raised ? (1 - known.base_confidence) * CORROBORATION : 0),
+  );
+  run.events.push(duplicateEvent(known, raised));
+  run.draft.writes.push({ store: known.store, action: "add", id: known.id, asked: true });
+  const topic =
+    known.topic === undefined && fact.topic !== undefined && run.mayCorrect(known.store)
+      ? { topic: fact.topic }
+      : {};
+  if (topic.topic) run.draft.file(known.id, [topicKey(topic.topic)]);
+  return run.draft.update(known, {
+    confidence: base,
+    base_confidence: base,
+    sources: stranger ? [...known.sources, run.source] : known.sources,
+    observed_at: later(known.observed_at, run.observedAt),
+    confirmed_at: later(known.confirmed_at, run.now),
+    ...topic,
+    ...run.batch,
+  });
+}
+
+/** A replacement never leaves the profile, and decays no faster than what it replaces. */
+export function add(run: Run, fact: Fact, replaced: readonly Memory[], asked = true): Memory {
+  const store = replaced.some((old) => old.store === "profile") ? "profile" : fact.store;
+  const decay = replaced.map((old) => old.decay).reduce(slowerDecay, fact.decay);
+  const memory = { ...memoryOf({ ...fact, store, decay }, run.draft.newId(), run), ...run.batch };
+  run.draft.add(memory, indexKeys(run.language, memory));
+  run.draft.writes.push({ store, action: "add", id: memory.id, asked });
+  return memory;
+}
+
+export function dispute(run: Run, old: Memory, fresh: Memory, doubt: Doubt): void {
+  const current = run.draft.active(fresh.id);
+  if (!current || !run.draft.active(old.id)) return;
+  joinInConflict(run.draft, old.id, fresh.id);
+  run.draft.update(current, { links: withId(current.links, old.id) });
+  run.events.push(conflictEvent(old, fresh, doubt));
+}
+
+export function replace(run: Run, old: Memory, fresh: Memory, effect: Effect | "asked"): void {
+  // The cascade of an earlier replacement may have taken it already.
+  if (!run.draft.active(old.id)) return;
+  const asked = effect === "asked";
+  const overtaken = effect === "overtakes";
+  run.draft.writes.push({ store: old.store, action: "correct", id: old.id, asked });
+  if (overtaken) run.draft.cascadeEffects.push(`${cited(old)} is overtaken by ${cited(fresh)}.`);
+  else run.events.push(contradictionEvent(old, fresh, asked));
+  // The reason names an id and quotes nothing, so that erasing a memory leaves none of its text.
+  const reason = `${overtaken ? "Overtaken" : asked ? "Replaced" : "Contradicted"} by ${fresh.id} on ${new Date(run.observedAt).toISOString().slice(0, 10)}`;
+  const spared = retireInDraft(run.draft, old, {
+    reason,
+    status: overtaken ? "SUPERSEDED" : "ARCHIVED",
+    replacedBy: fresh.id,
+    mayCorrect: run.mayCorrect,
+  });
+  run.events.push(...spared.map((memory) => conflictEvent(memory, fresh, "forbidden")));
+}
+
+export function addAsHistory(run: Run, fact: Fact, current: Memory): Memory {
+  const late = add(run, fact, []);
+  run.events.push(staleEvent(current, late));
+  const archived_reason = `Observed before ${current.id}, which replaces it`;
+  return run.draft.update(late, {
+    status: "ARCHIVED",
+    confidence: 0,
+    archived_reason,
+    replaced_by: current.id,
+    links: [current.id],
+  });
+}

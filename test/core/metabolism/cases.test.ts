@@ -1,0 +1,72 @@
+// Model-labelled pairs of an old memory and a new text. The rules were developed on these, so the
+// floors here guard against regressions; docs/metabolism.md has the figures for unseen cases.
+import { expect, test } from "vitest";
+import { scorePersona, scoreUpdate, type Update } from "../../eval/score.ts";
+import encyclopaedic from "../../fixtures/metabolism/encyclopaedic.jsonl?raw";
+import everyday from "../../fixtures/metabolism/everyday.jsonl?raw";
+import traps from "../../fixtures/metabolism/traps.jsonl?raw";
+import updates from "../../fixtures/metabolism/updates.jsonl?raw";
+import { language } from "./support.ts";
+
+function shareOf(file: string, expectation: Update["expect"]): (...results: string[]) => number {
+  const cases: Update[] = file
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const scored = cases
+    .filter((each) => each.expect === expectation)
+    .map((each) => scoreUpdate(language, each));
+  return (...results) => scored.filter((result) => results.includes(result)).length / scored.length;
+}
+
+test.each([
+  ["updates", updates],
+  ["everyday", everyday],
+])("%s: true facts stay, and most updates and repeats are seen", (_, file) => {
+  const [keeps, replaces, repeats] = [
+    shareOf(file, "keeps"),
+    shareOf(file, "replaces"),
+    shareOf(file, "repeats"),
+  ];
+  expect(keeps("retired", "repeated")).toBe(0);
+  expect(keeps("flagged")).toBeLessThan(0.08);
+  expect(replaces("retired")).toBeGreaterThan(0.7);
+  expect(replaces("retired", "flagged")).toBeGreaterThan(0.88);
+  expect(replaces("repeated")).toBe(0);
+  expect(repeats("repeated")).toBeGreaterThan(0.9);
+});
+
+test("cases written to trap the rules retire at most 2% of true facts, and pass for no repeat", () => {
+  const keeps = shareOf(traps, "keeps");
+  expect(keeps("retired")).toBeLessThanOrEqual(0.02);
+  expect(keeps("repeated")).toBe(0);
+});
+
+test("a changed encyclopaedic relation is retired or flagged", () => {
+  expect(shareOf(encyclopaedic, "replaces")("retired", "flagged")).toBeGreaterThan(0.95);
+});
+
+test("many things are true of one person at once", () => {
+  const sentences = [
+    "I live in Oregon.",
+    "I live on a houseboat.",
+    "I live in Portland.",
+    "I am a baker.",
+    "I am a father.",
+    "I am retired from the army.",
+    "I have two cats.",
+    "I have three nieces.",
+    "I don't have a dog.",
+    "I like dogs.",
+    "I like green tea.",
+    "I like black coffee.",
+    "I work at night.",
+    "I work at Crumb.",
+    "I used to live in Reno.",
+    "My wife is a pilot.",
+    "My wife is Greek.",
+    "I am married.",
+    "I was divorced.",
+  ];
+  expect(scorePersona(language, sentences).retired).toEqual([]);
+});

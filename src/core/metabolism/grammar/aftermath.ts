@@ -1,58 +1,24 @@
 // The states that an event leaves behind: who sold a thing no longer has it.
+
+import { STATES } from "../knowledge/alternatives.ts";
 import {
   APPOINTING,
   BEGINNINGS,
+  DISMISSING,
   DWELLINGS,
   ENDINGS,
   ENDS_BY_ITSELF,
-  FINAL_EVENTS,
   JOBS,
   LEAVING_WORK,
+  PASSING,
   SHIFTS,
   SUCCEEDING,
 } from "../knowledge/events.ts";
 import { FORMS, OFFICES } from "../knowledge/nouns.ts";
-import { PERIODS } from "../knowledge/units.ts";
 import { type Claim, hasHappened, objectOf, phraseIn } from "./claim.ts";
-import { inSlot, isCalendar, isNamed, type Phrase } from "./phrases.ts";
+import { isDating, targetOf } from "./event.ts";
+import { inSlot, isNamed, type Phrase } from "./phrases.ts";
 import { keyIn } from "./word.ts";
-
-/** Whether a phrase only says when. After "to", a date is a new value instead. */
-export function isDating({ terms, slot }: Phrase): boolean {
-  return (
-    !["to", "until", "for"].includes(slot) &&
-    terms.every((word) => isCalendar(word) || (slot === "over" && keyIn(word, PERIODS)))
-  );
-}
-
-/** The new value in "moved to X". An event without one, such as "moved the sofa", shifts nothing. */
-export function targetOf(claim: Claim): Phrase | undefined {
-  const sort = SHIFTS.get(claim.relation);
-  if (!sort || claim.negated) return undefined;
-  const object = objectOf(claim);
-  const target = phraseIn(claim, "to", "into", "onto", "until");
-  if (sort === "name" && !target)
-    return claim.passive ? phraseIn(claim, "", "as") : phraseIn(claim, "as");
-  // "Moved the desk to X" is about the desk, and its passive reading says so.
-  const idiomatic =
-    object?.article === undefined && ["house", "home"].includes(object?.head?.key ?? "");
-  if (object && !object.head?.measure && !idiomatic) return undefined;
-  const otherSlot = { rewrite: "in", reschedule: "for", cap: "at", set: "at", pin: "at" }[
-    claim.relation
-  ];
-  return target ?? (otherSlot ? phraseIn(claim, otherSlot) : undefined);
-}
-
-/** The sort of event after which nothing goes on for the subject, if the claim tells of one. */
-export function finalEventOf(claim: Claim): string | undefined {
-  const event = FINAL_EVENTS.get(claim.relation);
-  if (!event || claim.temporary || (event === "removal" && !claim.passive)) return undefined;
-  const over =
-    hasHappened(claim) ||
-    (claim.passive && claim.tense === "present" && !claim.negated && claim.phrases.length === 0);
-  // To be removed from a list, or shut down for repairs, is not the end.
-  return over && (event === "death" || !phraseIn(claim, "", "from", "for")) ? event : undefined;
-}
 
 function appointment(state: Claim, event: Claim): Claim[] {
   const { relation, phrases } = state;
@@ -84,6 +50,31 @@ function appointment(state: Claim, event: Claim): Claim[] {
   ];
 }
 
+/** "The lead went to Ann" and "handed the lead to Ann" make her the lead. */
+function handover(state: Claim): Claim[] {
+  const heir = phraseIn(state, "to");
+  const role = state.subject.filter(({ key }) => key !== "role" && key !== "job");
+  const titled = role.length < state.subject.length || keyIn(state.head, OFFICES);
+  if (
+    !PASSING.has(state.relation) ||
+    !heir?.head?.name ||
+    !titled ||
+    objectOf(state) ||
+    role.length === 0
+  )
+    return [];
+  return [
+    {
+      ...state,
+      subject: role,
+      head: role.at(-1),
+      relation: "be",
+      inverted: true,
+      phrases: [{ ...heir, slot: "" }],
+    },
+  ];
+}
+
 function beginning(state: Claim, event: Claim): Claim[] {
   const [first] = state.phrases;
   const relation = BEGINNINGS.get(state.relation);
@@ -93,6 +84,8 @@ function beginning(state: Claim, event: Claim): Claim[] {
     return event.passive && !event.changed
       ? []
       : [{ ...state, passive: true, phrases: [{ ...first, slot: "to" }] }];
+  // "Went public" is a change of state, and "went home" is not.
+  if (state.relation === "go" && !(first.slot === "" && keyIn(first.head, STATES))) return [];
   if (relation !== "work") return event.passive ? [] : [{ ...state, relation }];
   if (!first.head?.name || (state.relation === "hire") !== event.passive) return [];
   // One can also join a club, so it takes "as an engineer" to be sure of a job.
@@ -109,7 +102,12 @@ function ending(state: Claim, event: Claim): Claim[] {
     relations.map((each) => ({ ...state, relation: each, negated: true, phrases }));
   const relations = ENDINGS.get(relation)?.split(" ") ?? [];
   // Who fires somebody keeps their own job, and a thing that is sold sells nothing.
-  if (event.passive ? !["fire", "divorce"].includes(relation) : relation === "fire") return [];
+  if (
+    DISMISSING.has(relation)
+      ? !event.passive
+      : event.passive && !(relation === "divorce" && event.changed)
+  )
+    return [];
 
   const job = first ? keyIn(first.head, JOBS) : !["leave", "lose"].includes(relation);
   if (LEAVING_WORK.has(relation) && job) {
@@ -133,8 +131,12 @@ function ending(state: Claim, event: Claim): Claim[] {
     !isNamed(first) &&
     event.head?.key === "user" &&
     !keyIn(first.head, FORMS);
+  // "Left town for the weekend", as against "left X for Y".
+  const errand =
+    relation === "leave" && rest.some((phrase) => phrase.slot === "for" && !isNamed(phrase));
   if (
     accident ||
+    errand ||
     !direct ||
     (first.article === "a" && relation !== "find") ||
     (targetOf(event) && relation !== "hand_over")
@@ -142,7 +144,10 @@ function ending(state: Claim, event: Claim): Claim[] {
     return [];
   // "Dropped it from the plan" and "left it at home" end less than "dropped it" does.
   const narrowing = rest.filter(
-    (phrase) => inSlot(phrase, "from", "at", "on", "in", "of", "with") && relation !== "graduate",
+    (phrase) =>
+      inSlot(phrase, "from", "at", "on", "in", "of", "with") &&
+      relation !== "graduate" &&
+      !["end", "start"].includes(phrase.head?.key ?? ""),
   );
   return ended(relations, [
     first,
@@ -178,6 +183,7 @@ export function aftermath(event: Claim): Claim[] {
     ...beginning(state, event),
     ...ending(state, event),
     ...newHome(state),
+    ...handover(state),
   ];
 }
 

@@ -1,130 +1,16 @@
 // One claim can be put in several ways. The rules compare every reading of the new statement with
 // every reading of the old, so that each rule needs to know only one form.
-import {
-  ACCOMPLISHING,
-  EVENT_NOUNS,
-  JOBS,
-  LIGHT_ORDERS,
-  SHIFTS,
-  TAKING_A_JOB,
-} from "../knowledge/events.ts";
-import {
-  ATTRIBUTES,
-  OCCUPATIONS,
-  OFFICES,
-  PEOPLE,
-  SINGLING,
-  SPEAKERS,
-} from "../knowledge/nouns.ts";
-import { ATTRIBUTE_OF, MUTUAL, ROLE_OF } from "../knowledge/relations.ts";
-import { aftermath, isDating } from "./aftermath.ts";
-import { type Claim, hasHappened, isList, objectOf, phraseIn } from "./claim.ts";
-import { inSlot, isNamed, type Phrase, phraseOf, termsOf } from "./phrases.ts";
-import { isAdjective, keyIn, understood, type Word } from "./word.ts";
+import { APPOINTING, JOBS, LIGHT_ORDERS, TAKING_A_JOB } from "../knowledge/events.ts";
+import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE } from "../knowledge/nouns.ts";
+import { ATTRIBUTE_OF, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
+import { aftermath } from "./aftermath.ts";
+import { type Claim, hasHappened, objectOf } from "./claim.ts";
+import { inSlot, isNamed, type Phrase, phraseOf } from "./phrases.ts";
+import { active, agentless, inverted, mutual, passive, verbal } from "./voices.ts";
+import { is, isAdjective, keyIn, understood, type Word } from "./word.ts";
 
 const isSomebody = ({ head }: Claim): boolean =>
   head !== undefined && (head.name || PEOPLE.has(head.key));
-
-/** "Ann is the head of sales" as "the head of sales is Ann". */
-export function inverted(claim: Claim): Claim | undefined {
-  const role = objectOf(claim);
-  if (claim.relation !== "be" || !role?.head || role.head.measure || isList(claim))
-    return undefined;
-  const office = keyIn(role.head, OFFICES) && role.article !== "a";
-  if (!office && (role.article !== "the" || role.head.name)) return undefined;
-  const holder =
-    claim.head?.name ||
-    claim.head?.key === "user" ||
-    (claim.subject.length === 1 && !keyIn(claim.head, ATTRIBUTES));
-  if (!holder && !role.terms.some((term) => keyIn(term, SINGLING))) return undefined;
-  const subject = termsOf(claim.phrases.filter((phrase) => !isDating(phrase)));
-  return { ...claim, subject, head: role.head, phrases: [phraseOf(claim.subject)], inverted: true };
-}
-
-/** "The fuse was blown by a surge" as "a surge blew the fuse". */
-export function active(claim: Claim): Claim | undefined {
-  const agent = phraseIn(claim, "by");
-  if (!claim.passive || !agent || agent.head?.measure) return undefined;
-  const object = { ...phraseOf(claim.subject), head: claim.head };
-  const others = claim.phrases.filter((phrase) => phrase !== agent);
-  return {
-    ...claim,
-    passive: false,
-    subject: agent.terms,
-    head: agent.head,
-    phrases: [object, ...others],
-  };
-}
-
-/** "We moved the desk to the hall" as "the desk was moved to the hall". */
-function passive(claim: Claim): Claim | undefined {
-  const [object, ...rest] = claim.phrases;
-  const speaker = claim.subject.every((word) => keyIn(word, SPEAKERS));
-  if (claim.passive || object?.slot !== "" || object.article === "a" || isList(claim))
-    return undefined;
-  if (["be", "have"].includes(claim.relation) || object.terms.every(({ measure }) => measure))
-    return undefined;
-  if (!hasHappened(claim) && !(speaker && claim.changed && rest.length > 0)) return undefined;
-
-  // In "raised the limit on uploads to 5", what narrows the object comes along with it.
-  const value = SHIFTS.has(claim.relation)
-    ? rest.findIndex((phrase) => inSlot(phrase, "to", "from"))
-    : 0;
-  const narrowing = rest.slice(0, Math.max(0, value));
-  // And in "Ann changed her name", the name is Ann's.
-  const own =
-    object.article === "the" &&
-    keyIn(object.head, ATTRIBUTES) &&
-    !isNamed(object) &&
-    (claim.head?.name || claim.head?.key === "user");
-  return {
-    ...claim,
-    passive: true,
-    turned: true,
-    subject: [...(own ? claim.subject : []), ...termsOf([object, ...narrowing])],
-    head: object.head,
-    phrases: [
-      ...rest.slice(narrowing.length),
-      ...(speaker || own ? [] : [phraseOf(claim.subject, "by")]),
-    ],
-  };
-}
-
-/** "Completed the sale of X" as "sold X". */
-function verbal(claim: Claim): Claim {
-  const [object, ...rest] = claim.phrases;
-  const relation =
-    object?.slot === "" && ACCOMPLISHING.has(claim.relation)
-      ? EVENT_NOUNS.get(object.head?.key ?? "")
-      : undefined;
-  if (!object?.head || !relation) return claim;
-  const of = object.terms.slice(object.terms.indexOf(object.head) + 1);
-  return {
-    ...claim,
-    relation,
-    passive: relation === "promote",
-    phrases: of.length > 0 ? [phraseOf(of), ...rest] : rest,
-  };
-}
-
-/** "Ann and Bob split up" as "Ann split up with Bob", and the other way round. */
-function mutual(claim: Claim): Claim[] {
-  const partners = claim.subject.filter(({ name, key }) => name || key === "user");
-  if (!MUTUAL.has(claim.relation) || partners.length !== 2 || claim.subject.length !== 2) return [];
-  if (claim.phrases.some((phrase) => !isDating(phrase))) return [];
-  return [partners, partners.toReversed()].map(([one, other]) => ({
-    ...claim,
-    subject: [one as Word],
-    head: one,
-    phrases: [
-      phraseOf(
-        [other as Word],
-        claim.relation === "break_up" ? "with" : claim.relation === "divorce" ? "from" : "to",
-      ),
-      ...claim.phrases,
-    ],
-  }));
-}
 
 function asAttribute(claim: Claim, owner: Word[], attribute: string, phrases: Phrase[]): Claim {
   const head = understood(attribute);
@@ -142,6 +28,21 @@ function copular(claim: Claim): Claim | undefined {
   const value = [{ ...first, slot: "" }, ...rest];
   if (relation === "work" && first.slot === "as")
     return { ...claim, relation: "be", phrases: value };
+  if (relation === "be" && first.head.key === "fan" && first.terms.at(-1) !== first.head) {
+    return {
+      ...claim,
+      relation: "like",
+      phrases: [phraseOf(first.terms.slice(first.terms.indexOf(first.head) + 1)), ...rest],
+    };
+  }
+  if (relation === "be" && first.slot === "into")
+    return { ...claim, relation: "like", phrases: value };
+  if (
+    REQUESTING.has(relation) &&
+    first.slot === (relation === "request" ? "" : "for") &&
+    claim.rejected.length > 0
+  )
+    return { ...claim, relation: "want", tense: "present", phrases: value };
   const attribute = ATTRIBUTE_OF.get(relation);
   if (
     attribute &&
@@ -167,6 +68,52 @@ function copular(claim: Claim): Claim | undefined {
     phraseOf(first.terms.slice(at + 1)),
     ...rest,
   ]);
+}
+
+/** "Has a new boss, Ann" as "their boss is now Ann". */
+function introduction(claim: Claim): Claim | undefined {
+  const at = claim.phrases.findIndex(({ terms }) =>
+    terms.some((word) => is(word, "new") && !word.name),
+  );
+  const [role, holder] = [claim.phrases[at], claim.phrases[at + 1]];
+  if (!role || holder?.item !== role.item + 1 || !holder.head?.name || claim.negated)
+    return undefined;
+  const subject = [...claim.subject, ...role.terms.filter((word) => !is(word, "new"))];
+  return {
+    ...claim,
+    subject,
+    head: role.head,
+    relation: "be",
+    tense: "present",
+    changed: true,
+    phrases: [phraseOf(holder.terms)],
+  };
+}
+
+/** "Make Ann the contact" as "Ann is the contact". */
+function designation(claim: Claim): Claim | undefined {
+  const terms = objectOf(claim)?.terms ?? [];
+  const split = terms.findIndex(({ name }) => !name);
+  const role = { ...phraseOf(terms.slice(split)), article: "the" as const };
+  if (
+    !APPOINTING.has(claim.relation) ||
+    claim.passive ||
+    split < 1 ||
+    !keyIn(role.head, OFFICES) ||
+    !(claim.imperative || hasHappened(claim))
+  )
+    return undefined;
+  const subject = terms.slice(0, split);
+  return {
+    ...claim,
+    subject,
+    head: subject.at(-1),
+    relation: "be",
+    tense: "present",
+    changed: true,
+    imperative: false,
+    phrases: [role, ...claim.phrases.slice(1)],
+  };
 }
 
 /** "Made the page public" as "the page is now public". */
@@ -242,8 +189,8 @@ export function readingsOf(claim: Claim): Claim[] {
   const event = verbal(claim);
   const voices = [
     ...new Set([claim, event]),
-    active(event) ?? passive(event) ?? [],
-    result(event) ?? [],
+    active(event) ?? agentless(event) ?? passive(event) ?? [],
+    result(event) ?? introduction(event) ?? designation(event) ?? [],
     mutual(event),
   ].flat();
   const states = [...voices, ...voices.flatMap(aftermath)];

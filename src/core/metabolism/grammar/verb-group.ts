@@ -50,7 +50,7 @@ function isParticiple({ words, next, after, nextAt }: Step): boolean {
 function moveTo({ words, group }: Step, to: number, tense?: Tense): "more" {
   for (const word of words.slice(group.end + 1, to)) {
     if (among(word, NEGATIONS)) group.negated = true;
-    else if (isAdverb(word) && !is(word, "rather")) group.adverbs.push(word);
+    else if (isAdverb(word) && !is(word, "rather", "much")) group.adverbs.push(word);
   }
   group.end = to;
   if (tense && group.tense === "present") group.tense = tense;
@@ -150,6 +150,14 @@ function copula(step: Step): Outcome {
     (DEPARTING.has(next.verb ?? "") || (SHIFTS.has(next.verb ?? "") && after !== undefined));
   const tense = is(word, "was", "were", "got") ? "past" : impending ? "future" : undefined;
   moveTo(step, nextAt, tense);
+  if (
+    is(next, "able", "unable", "allowed", "permitted") &&
+    is(after, "to") &&
+    words[nextAt + 2]?.verb
+  ) {
+    Object.assign(group, { modal: "able", negated: group.negated !== is(next, "unable") });
+    return moveTo(step, nextAt + 2);
+  }
   const weary = WEARINESS.get(`${next?.lower}_${after?.lower}`);
   if (weary && group.tense === "present") {
     Object.assign(group, { changed: true, tense: weary === "tire_of" ? "present" : "done" });

@@ -25,30 +25,72 @@ const merge = (fields, node = crypto.randomUUID()) => [
 ];
 const inSpace = (route, body?) => [route.replace(" ", ` /api/spaces/${crypto.randomUUID()}`), body];
 const slots = (count, key) => Object.fromEntries(times(count, (at) => [key(at), 1]));
-const prose = (length) => times(length / 20, (at) => `Crate ${at} is quite full now. `).join("").slice(0, length);
+const prose = (length) =>
+  times(length / 20, (at) => `Crate ${at} is quite full now. `)
+    .join("")
+    .slice(0, length);
 const padded = (size, start, end) => start + "x".repeat(size - start.length - end.length) + end;
 
 describe.each(
   Object.entries({
     bodyBytes: (size) => fuse(padded(size, '{"reports":[{"basis":"a","text":"', '"}]}')),
     jsonDepth: (size) => fuse(`{"reports":${"[".repeat(size - 1)}${"]".repeat(size - 1)}}`),
-    jsonContainers: (size) => fuse({ reports: [{ basis: "a", extra: times(size - 4, () => ({})) }] }),
-    reports: (size) => fuse({ reports: times(size, () => ({ basis: "a", id: crypto.randomUUID() })) }),
+    jsonContainers: (size) =>
+      fuse({ reports: [{ basis: "a", extra: times(size - 4, () => ({})) }] }),
+    reports: (size) =>
+      fuse({ reports: times(size, () => ({ basis: "a", id: crypto.randomUUID() })) }),
     "reports, as slots": (size) => merge({ positive: slots(size, (at) => `a/ci/#${at}`) }),
-    dimensions: (size) => fuse({ basis: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) }),
+    dimensions: (size) =>
+      fuse({ basis: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) }),
     name: (size) => [`PUT /api/nodes/${"😀".repeat(size)}`, { basis: ["a"] }],
     delta: (size) => merge({ positive: { "a/ci/#r": size } }),
     sourceTotal: (size) => merge({ negative: { "a/ci/@one": size - 1, "b/ci/@two": 1 } }),
-    revocations: (size) => merge({ revoked: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) }),
-    patterns: (size) => ["POST /api/keys", { source: "s", nodes: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) }],
+    revocations: (size) =>
+      merge({ revoked: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) }),
+    patterns: (size) => [
+      "POST /api/keys",
+      { source: "s", nodes: times(size, (at) => String(at).padEnd(LIMITS.name, "界")) },
+    ],
     memoryText: (size) => inSpace("POST /memories", { unit: "界".repeat(size) }),
-    ingestText: (size) => inSpace("POST /ingest", { new_information: prose(size).replaceAll(". ", ", ").replace(/(.{900}),/g, "$1."), id: "r" }),
-    "ingestText, as facts": (size) => inSpace("POST /ingest", { facts: prose(size).match(/.{1,5000}/g).map((unit) => ({ unit })) }),
-    "ingestText, as stateless facts": (size) => ["POST /api/metabolize", { facts: prose(size).match(/.{1,5000}/g).map((unit) => ({ unit })) }],
-    "ingestText, as a prompt": (size) => ["POST /api/basis", { prompt: "- a\n- b\n".padEnd(size, "with, ") }],
-    facts: (size) => inSpace("POST /ingest", { id: "r", facts: times(size, (at) => ({ unit: `User likes tea number ${at}` })) }),
-    memories: (size) => ["POST /api/metabolize", { new_information: "I like tea", existing_memory_json: { nodes: times(size, (at) => ({ unit: `Crate ${at} is full` })) } }],
-    "memories, in an import": (size) => inSpace("POST /import", times(size, (at) => `- ${at} ${prose(780)}`).join("\n")),
+    ingestText: (size) =>
+      inSpace("POST /ingest", {
+        new_information: prose(size)
+          .replaceAll(". ", ", ")
+          .replace(/(.{900}),/g, "$1."),
+        id: "r",
+      }),
+    "ingestText, as facts": (size) =>
+      inSpace("POST /ingest", {
+        facts: prose(size)
+          .match(/.{1,5000}/g)
+          .map((unit) => ({ unit })),
+      }),
+    "ingestText, as stateless facts": (size) => [
+      "POST /api/metabolize",
+      {
+        facts: prose(size)
+          .match(/.{1,5000}/g)
+          .map((unit) => ({ unit })),
+      },
+    ],
+    "ingestText, as a prompt": (size) => [
+      "POST /api/basis",
+      { prompt: "- a\n- b\n".padEnd(size, "with, ") },
+    ],
+    facts: (size) =>
+      inSpace("POST /ingest", {
+        id: "r",
+        facts: times(size, (at) => ({ unit: `User likes tea number ${at}` })),
+      }),
+    memories: (size) => [
+      "POST /api/metabolize",
+      {
+        new_information: "I like tea",
+        existing_memory_json: { nodes: times(size, (at) => ({ unit: `Crate ${at} is full` })) },
+      },
+    ],
+    "memories, in an import": (size) =>
+      inSpace("POST /import", times(size, (at) => `- ${at} ${prose(780)}`).join("\n")),
   }),
 )("%s", (name, make) => {
   const limit = LIMITS[name.split(",")[0]];
@@ -60,16 +102,23 @@ describe.each(
 
   test("is refused past it, and writes nothing", async () => {
     await meter();
-    expect(await owner(...make(limit + 1))).toMatchObject(refusal(413, "too_large", limit.toLocaleString("en-US")));
+    expect(await owner(...make(limit + 1))).toMatchObject(
+      refusal(413, "too_large", limit.toLocaleString("en-US")),
+    );
     expect((await meter()).rowsWritten).toBe(0);
   });
 });
 
 test("a page and a wait are bounded", async () => {
   await owner("POST /api/nodes/shipped/fuse", { reports: [{ basis: "a" }] });
-  for (const [route, limit] of [["GET /api/keys?limit=", LIMITS.page], ["GET /api/nodes/shipped?wait=", LIMITS.waitSeconds]]) {
+  for (const [route, limit] of [
+    ["GET /api/keys?limit=", LIMITS.page],
+    ["GET /api/nodes/shipped?wait=", LIMITS.waitSeconds],
+  ]) {
     expect((await owner(route + limit)).status).toBe(200);
-    expect(await owner(route + (limit + 1))).toMatchObject(refusal(400, "bad_request", `at most ${limit}`));
+    expect(await owner(route + (limit + 1))).toMatchObject(
+      refusal(400, "bad_request", `at most ${limit}`),
+    );
   }
 });
 
@@ -77,16 +126,24 @@ test("a tool call is read at its limit; past it, one that names a memory is refu
   const decide = async (size) => {
     const command = "cat /notes/USER.md #".padEnd(size, "x");
     const call = { tool: "terminal", input: { command } };
-    return (await owner("POST /api/shield/judge", { policy: { folders: ["/notes"] }, call })).body.decision;
+    return (await owner("POST /api/shield/judge", { policy: { folders: ["/notes"] }, call })).body
+      .decision;
   };
-  expect([await decide(LIMITS.toolCall - 20), await decide(LIMITS.toolCall + 1)]).toEqual(["allow", "deny"]);
+  expect([await decide(LIMITS.toolCall - 20), await decide(LIMITS.toolCall + 1)]).toEqual([
+    "allow",
+    "deny",
+  ]);
 });
 
 test("a node full of sources with long names can be read, and takes no more", async () => {
   const from = (at) => ({ basis: "a", source: String(at).padEnd(LIMITS.name, "x") });
   await server.client.fuseNode({ node: "crowd", reports: times(LIMITS.tallies, from) });
-  expect(Object.keys((await owner("GET /api/nodes/crowd")).body.sources)).toHaveLength(LIMITS.tallies);
-  expect(await owner("POST /api/nodes/crowd/fuse", { reports: [from(-1)] })).toMatchObject(refusal(413, "too_large", "50,000"));
+  expect(Object.keys((await owner("GET /api/nodes/crowd")).body.sources)).toHaveLength(
+    LIMITS.tallies,
+  );
+  expect(await owner("POST /api/nodes/crowd/fuse", { reports: [from(-1)] })).toMatchObject(
+    refusal(413, "too_large", "50,000"),
+  );
   await owner("DELETE /api/nodes/crowd");
 });
 
@@ -97,16 +154,21 @@ test("a full batch with the longest names is counted, logged and synced", async 
   const reports = times(LIMITS.reports, (at) => ({ basis, id: long(`${at}界`, "|") }));
   const as = { Authorization: `Bearer ${key}` };
   const route = `/api/nodes/${encodeURIComponent(node)}`;
-  expect((await owner(`POST ${route}/fuse`, { basis: [basis], reports }, as)).body.score).toBe(LIMITS.reports);
+  expect((await owner(`POST ${route}/fuse`, { basis: [basis], reports }, as)).body.score).toBe(
+    LIMITS.reports,
+  );
   expect((await owner(`GET ${route}/log`)).body.entries.length).toBeGreaterThan(0);
   for await (const state of server.client.pages("getNodeState", { node })) {
-    expect((await owner(`POST /api/nodes/copy/merge?from=${encodeURIComponent(node)}`, state)).status).toBe(200);
+    expect(
+      (await owner(`POST /api/nodes/copy/merge?from=${encodeURIComponent(node)}`, state)).status,
+    ).toBe(200);
   }
   expect((await owner("GET /api/nodes/copy")).body.score).toBe(LIMITS.reports);
 });
 
 test("an undo reads as much history as its limit, and no more", async () => {
-  const file = (part) => times(900, (at) => `- ${part} ${at} `.padEnd(LIMITS.memoryText, "x")).join("\n");
+  const file = (part) =>
+    times(900, (at) => `- ${part} ${at} `.padEnd(LIMITS.memoryText, "x")).join("\n");
   for (const part of [1, 2, 3]) await owner("POST /api/spaces/undone/import", file(part));
   const undo = (changes) => owner("POST /api/spaces/undone/undo", { changes });
   expect(await undo(["c1", "c2", "c3"])).toMatchObject(refusal(413, "too_large", "16,000,000"));
@@ -127,13 +189,21 @@ test("an endless body is cut off, and nesting by the hundred thousand refused", 
   });
   expect(status).toBe(413);
   const deep = "[".repeat(200_000) + "]".repeat(200_000);
-  expect(await owner("POST /api/fuse", `{"basis":["a"],"reports":${deep}}`)).toMatchObject(refusal(413, "too_large", "nesting"));
-  expect(await owner("POST /api/fuse", { basis: ["a"], reports: deep })).toMatchObject(refusal(413, "too_large", "nesting"));
+  expect(await owner("POST /api/fuse", `{"basis":["a"],"reports":${deep}}`)).toMatchObject(
+    refusal(413, "too_large", "nesting"),
+  );
+  expect(await owner("POST /api/fuse", { basis: ["a"], reports: deep })).toMatchObject(
+    refusal(413, "too_large", "nesting"),
+  );
 });
 
 test("a request writes a row for each new report and three more, and a pure retry none", async () => {
   await owner("PUT /api/nodes/billed", { basis: ["a", "b", "c", "d"] });
-  const reports = times(LIMITS.reports, (at) => ({ basis: "abcd"[at % 4], source: `s${at % 7}`, id: crypto.randomUUID() }));
+  const reports = times(LIMITS.reports, (at) => ({
+    basis: "abcd"[at % 4],
+    source: `s${at % 7}`,
+    id: crypto.randomUUID(),
+  }));
   for (const rows of [LIMITS.reports + 3, 0]) {
     await meter();
     await owner("POST /api/nodes/billed/fuse", { reports });

@@ -2,6 +2,7 @@ import "./jitless.ts";
 import { render, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { VERSION } from "../core/version.ts";
+import { Console } from "./console/console.tsx";
 import { Demo } from "./demo/demo.tsx";
 import { useRoute } from "./route.ts";
 
@@ -33,7 +34,7 @@ function Page(): VNode {
           </a>
         </nav>
       </header>
-      <main>{route ? null : <Demo />}</main>
+      <main>{route ? <Console route={route} /> : <Demo />}</main>
       <footer class="colophon">
         <span>Memory Fusion {VERSION}</span>
         <a href="/skill.md">Guide for agents</a>

@@ -13,8 +13,12 @@ export function hrefOf({ view, space, item }: Route): string {
   return `#console/${view}${query && `?${query}`}`;
 }
 
-export function go(route: Route): void {
-  location.hash = hrefOf(route);
+/** Done once the page has followed, so that what comes next does not act on the view that was left. */
+export function go(route: Route): Promise<unknown> {
+  const [from, to] = [location.hash, hrefOf(route)];
+  if (from === to) return Promise.resolve();
+  location.hash = to;
+  return new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
 }
 
 function routeOf(hash: string): Route | undefined {

@@ -1,5 +1,6 @@
 // The service's numbers and fixed words, as people read them.
 import type { ContextKind } from "../core/shield/policy.ts";
+import type { ChangeRecord } from "../core/space/log.ts";
 
 export function figure(number: number): string {
   return number.toLocaleString("en").replace("-", "−");
@@ -24,10 +25,22 @@ export const CONTEXTS: Record<ContextKind, string> = {
   scheduled: "Scheduled job",
 };
 
-/** A comma-separated field as a list. */
-export function listed(text: string): string[] {
+/** What a change's source did. */
+export const KINDS: Record<ChangeRecord["kind"], string> = {
+  ingest: "remembered",
+  correct: "made a correction",
+  delete: "archived",
+  settle: "settled a conflict",
+  undo: "undid earlier changes",
+  import: "imported",
+  expire: "archived what had decayed",
+  erase: "erased for good",
+};
+
+/** A field that holds a list, as that list. */
+export function listed(text: string, separator: "," | "\n" = ","): string[] {
   return text
-    .split(",")
+    .split(separator)
     .map((item) => item.trim())
     .filter(Boolean);
 }
@@ -46,4 +59,9 @@ export function titlesOf<Name extends string>(
     title,
   ]);
   return Object.fromEntries(titles);
+}
+
+/** Users' own names as the options of a choice. */
+export function optionsOf(names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, name]));
 }

@@ -8,7 +8,6 @@ export const FOLDER = `${HOME}/memory`;
 export const KNOWN: Known[] = [
   { name: "USER.md", store: "profile", path: `${FOLDER}/USER.md` },
   { name: "MEMORY.md", store: "notes", path: `${FOLDER}/MEMORY.md` },
-  { name: "home-town", store: "profile", path: `${FOLDER}/home-town.lisp` },
 ];
 
 export interface Example {

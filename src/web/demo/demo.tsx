@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { Checkpoint } from "./checkpoint.tsx";
 import { Counter } from "./counter.tsx";
 import { Gate } from "./gate.tsx";
 import { Metabolism } from "./metabolism.tsx";
@@ -9,18 +10,21 @@ export function Demo(): VNode {
   return (
     <div id="demo">
       <div class="hero">
-        <h1>The checkpoint between AI agents and what they remember</h1>
+        <h1>The checkpoint between AI&nbsp;agents and what they remember</h1>
         <p>
           Agents that share a memory fill it with noise, overwrite each other and get talked into
           forgetting. Memory Fusion asks four questions on the way in. Each runs live below, and
           nothing you type is stored.
         </p>
+        <Checkpoint />
         <nav aria-label="The four questions">
           <ol>
-            {Object.entries(PARTS).map(([id, { name, question, promise }]) => (
+            {Object.entries(PARTS).map(([id, { name, question, promise }], at) => (
               <li key={id}>
                 <a href={`#${id}`}>
-                  <span>{name}</span>
+                  <span>
+                    {at + 1} · {name}
+                  </span>
                   <strong>{question}</strong>
                   <small>{promise}</small>
                 </a>

@@ -1,13 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { MetabolizeReply } from "../../core/metabolism/reply.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
+import { Digest } from "../ui/digest.tsx";
 import { Button, Choice, TextField } from "../ui/fields.tsx";
-import { Graph } from "../ui/graph.tsx";
 import { curl } from "../ui/snippet.tsx";
-import { Answered, Empty, Tag } from "../ui/states.tsx";
-import { plain, titlesOf } from "../words.ts";
+import { Answered, Empty } from "../ui/states.tsx";
+import { titlesOf } from "../words.ts";
 import { Part } from "./part.tsx";
 import { STORIES, type Story } from "./stories.ts";
 
@@ -49,32 +48,6 @@ function Before({ known, onChange }: { known: Known; onChange: (known: Known) =>
   );
 }
 
-function After({ reply }: { reply: MetabolizeReply }): VNode {
-  // The graph already shows contradictions and conflicts, as edges.
-  const undrawn = reply.immune_events.filter(
-    ({ type }) => type === "duplicate" || type === "stale",
-  );
-  const remarks = [
-    ...undrawn.map(({ type, description }) => ({ label: type, text: description })),
-    ...reply.ignored.map(({ reason, text }) => ({ label: `ignored: ${plain(reason)}`, text })),
-  ];
-  return (
-    <>
-      <p role="status">{reply.ingestion_summary}</p>
-      <Graph memories={reply.updated_memory_graph.nodes} />
-      {remarks.length > 0 && (
-        <ul class="writes">
-          {remarks.map(({ label, text }) => (
-            <li key={label + text}>
-              <Tag>{label}</Tag> <span>{text}</span>
-            </li>
-          ))}
-        </ul>
-      )}
-    </>
-  );
-}
-
 export function Metabolism(): VNode {
   const [chosen, setChosen] = useState<keyof typeof STORIES>("acquisition");
   const [story, setStory] = useState<Story>(STORIES.acquisition);
@@ -85,7 +58,11 @@ export function Metabolism(): VNode {
   };
   const answer = useAnswer(
     request,
-    async (signal) => (story.news.trim() ? anyone.metabolize(request, { signal }) : null),
+    async (signal) => {
+      if (!story.news.trim()) return null;
+      const before = request.existing_memory_json.nodes.map(({ id }) => id);
+      return { reply: await anyone.metabolize(request, { signal }), before };
+    },
     TYPING_PAUSE_MS,
   );
 
@@ -98,7 +75,7 @@ export function Metabolism(): VNode {
     <Part
       id="metabolism"
       lead="New information is digested into short facts. What they contradict is retired but never lost, and what follows from them is worked out. It needs no model."
-      suggestion="Pick A move, and see which memory survives it."
+      suggestion="Pick the move, and see which memory survives it."
       curl={curl("metabolize", request)}
     >
       <div class="panes">
@@ -128,9 +105,9 @@ export function Metabolism(): VNode {
       <div class="pane result">
         <h3 class="step">Memory after</h3>
         <Answered answer={answer}>
-          {(reply) =>
-            reply ? (
-              <After reply={reply} />
+          {(after) =>
+            after ? (
+              <Digest {...after} />
             ) : (
               <Empty title="Nothing to digest">
                 <p>Type something that the agent has heard, or pick an example.</p>

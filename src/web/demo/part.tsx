@@ -15,7 +15,7 @@ export const PARTS = {
   shield: {
     name: "Shield",
     question: "May this writer do that?",
-    promise: "One message cannot talk an agent into wiping its memory.",
+    promise: "A message that talks an agent into a wipe gets a refusal.",
   },
   metabolism: {
     name: "Metabolism",

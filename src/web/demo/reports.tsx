@@ -33,7 +33,7 @@ export function verdictsOf(rows: Row[], reply: FuseReply): Map<number, Verdict |
 
 /** The reasons that these rows can meet. The others need a key, a node or an attempt. */
 const REASONS: Partial<Record<Reason, string>> = {
-  context_saturation_without_basis: "text with no dimension",
+  context_saturation_without_basis: "only text",
   missing_basis: "no dimension",
   off_basis: "not in the basis",
   duplicate_report: "already counted",

@@ -68,7 +68,7 @@ export function Shield(): VNode {
     <Part
       id="shield"
       lead="Before an agent's tool call runs, the shield parses it, finds the writes to memory, and judges each by what it touches and where the agent was asked."
-      suggestion="Pick Correct, then move it to a shared chat."
+      suggestion="Pick the correction, then move it to a shared chat."
       curl={curl("judge", request)}
     >
       <div class="panes">
@@ -94,8 +94,7 @@ export function Shield(): VNode {
             ))}
           </div>
           <small>
-            The agent keeps {KNOWN.map(({ name, store }) => `${name} (${store})`).join(", ")} in
-            ~/memory.
+            In ~/memory: {KNOWN.map(({ name, store }) => `${name} (${store})`).join(", ")}.
           </small>
           <h3 class="step">Context</h3>
           <Choice
@@ -105,7 +104,7 @@ export function Shield(): VNode {
             value={context}
             onChange={(context) => setCall({ ...call, context })}
           />
-          <h3 class="step">What agents may do</h3>
+          <h3 class="step">Policy: what agents may do</h3>
           <Levels policy={policy} onChange={setPolicy} />
         </div>
         <div class="pane result">

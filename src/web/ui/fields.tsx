@@ -106,7 +106,7 @@ export function Choice<Value extends string>(props: OptionsProps<Value>): VNode 
 interface ButtonProps {
   /** Without it, the button submits its form. */
   onClick?: () => void;
-  look?: "primary" | "danger" | "quiet" | "icon";
+  look?: "primary" | "danger" | "quiet" | "icon" | "link";
   /** For when the text alone does not say what it acts on. */
   label?: string;
   disabled?: boolean;

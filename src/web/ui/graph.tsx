@@ -6,6 +6,7 @@ import { MemoryCard } from "./memory.tsx";
 
 interface Branch {
   memory: Memory;
+  isNew: boolean;
   /** How it stands to each earlier memory that it names, the one it hangs from first. */
   edges: string[];
   branches: Branch[];
@@ -18,7 +19,7 @@ function relation(memory: Memory, earlier: Memory): string {
   return earlier.status === "SUPERSEDED" ? "overtakes" : "relates to";
 }
 
-function forestOf(memories: Memory[]): Branch[] {
+function forestOf(memories: Memory[], before: string[] | undefined): Branch[] {
   const roots: Branch[] = [];
   // Only memories already placed can be parents, so links that form a circle cannot loop.
   const placed = new Map<string, Branch>();
@@ -26,7 +27,8 @@ function forestOf(memories: Memory[]): Branch[] {
     const named = new Set([...memory.derived_from, ...memory.links, ...memory.conflicts_with]);
     const parents = [...named].flatMap((id) => placed.get(id) ?? []);
     const edges = parents.map((parent) => `${relation(memory, parent.memory)} ${parent.memory.id}`);
-    const branch: Branch = { memory, edges, branches: [] };
+    const isNew = before?.includes(memory.id) === false;
+    const branch: Branch = { memory, isNew, edges, branches: [] };
     (parents[0]?.branches ?? roots).push(branch);
     placed.set(memory.id, branch);
   }
@@ -36,14 +38,14 @@ function forestOf(memories: Memory[]): Branch[] {
 function Branches({ branches }: { branches: Branch[] }): VNode {
   return (
     <ul>
-      {branches.map(({ memory, edges, branches }) => (
+      {branches.map(({ memory, isNew, edges, branches }) => (
         <li key={memory.id}>
           {edges.length > 0 && (
             <span class="edge">
               <span>{edges.join(", ")}</span>
             </span>
           )}
-          <MemoryCard memory={memory} />
+          <MemoryCard memory={memory} isNew={isNew} />
           {branches.length > 0 && <Branches branches={branches} />}
         </li>
       ))}
@@ -51,10 +53,10 @@ function Branches({ branches }: { branches: Branch[] }): VNode {
   );
 }
 
-export function Graph({ memories }: { memories: Memory[] }): VNode {
+export function Graph({ memories, before }: { memories: Memory[]; before?: string[] }): VNode {
   return (
     <figure class="graph" aria-label="The memory graph">
-      <Branches branches={forestOf(memories)} />
+      <Branches branches={forestOf(memories, before)} />
     </figure>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Memory, Status } from "../../core/metabolism/memory.ts";
 import { plain } from "../words.ts";
+import { Meter } from "./meter.tsx";
 import { Tag, type Tone } from "./states.tsx";
 
 const TONES: Record<Status, Tone> = { ACTIVE: "good", SUPERSEDED: "warn", ARCHIVED: "plain" };
@@ -10,24 +11,16 @@ export function StatusTag({ status }: { status: Status }): VNode {
 }
 
 export function Confidence({ value }: { value: number }): VNode {
-  const percent = `${Math.round(value * 100)}%`;
-  return (
-    <span class="confidence" title="Confidence">
-      <svg role="img" aria-label="Confidence">
-        <rect width={percent} height="100%" />
-      </svg>
-      {percent}
-    </span>
-  );
+  return <Meter label="Confidence" share={value} text={`${Math.round(value * 100)}%`} />;
 }
 
-export function MemoryCard({
-  memory,
-  children,
-}: {
+interface MemoryCardProps {
   memory: Memory;
+  isNew?: boolean;
   children?: ComponentChildren;
-}): VNode {
+}
+
+export function MemoryCard({ memory, isNew, children }: MemoryCardProps): VNode {
   const { id, unit, status, store, decay, confidence, conflicts_with } = memory;
   const why = memory.archived_reason ?? memory.note;
   return (
@@ -35,6 +28,7 @@ export function MemoryCard({
       <header>
         <code>{id}</code>
         <StatusTag status={status} />
+        {isNew && <Tag tone="accent">new</Tag>}
         {conflicts_with.length > 0 && <Tag tone="warn">in conflict</Tag>}
         <Confidence value={confidence} />
       </header>

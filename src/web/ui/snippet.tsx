@@ -6,7 +6,7 @@ import { type Input, type OperationName, operations } from "../../api/index.ts";
 import type { Operation } from "../../api/operation.ts";
 import { Button } from "./fields.tsx";
 
-function shellQuoted(text: string): string {
+export function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 

@@ -1,0 +1,19 @@
+import type { VNode } from "preact";
+
+const DAY_AND_TIME = {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+} as const;
+
+/** In the reader's own zone and manner, with the exact instant as its tooltip. */
+export function Time({ at }: { at: string }): VNode {
+  const date = new Date(at);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return (
+    <time dateTime={at} title={at}>
+      {date.toLocaleString(undefined, { ...DAY_AND_TIME, year })}
+    </time>
+  );
+}

@@ -33,6 +33,7 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
+      { test: { name: "package", include: ["test/package/*.test.ts"], testTimeout: 900_000 } },
       {
         test: {
           name: "browser",

@@ -18,6 +18,15 @@ await Promise.all([
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers"],
   }),
+  // Split, so that the shell parser and the language files load only when their rule is called.
+  build({
+    ...shared,
+    entryPoints: { library: "src/library.ts", client: "src/client/index.ts" },
+    outdir: "dist/lib",
+    platform: "neutral",
+    splitting: true,
+    packages: "external",
+  }),
   // Bundled and split, so that the hook, which runs before every tool call, loads only its own code.
   build({
     ...shared,

@@ -13,13 +13,21 @@ const attempt = (api, operation) => {
 
 // Written out apart from the table of operations, so that a slip there shows up here.
 const READS_NODES = ["whoami", "listNodes", "getNode", "getNodeLog", "getNodeState"];
-const READS = [...READS_NODES];
+const READS = [
+  ...READS_NODES,
+  "getSpace",
+  "listSpaces",
+  "listMemories",
+  "getMemory",
+  "listConflicts",
+];
+const REMEMBERS = ["ingest", "addMemory", "correctMemory", "deleteMemory", "resolveConflict"];
 const ADMIN = ["createTenant", "createOwnerKey", "deleteTenant"];
 const guarded = operationList.filter(([, operation]) => operation.access !== "public");
 const MAY = {
   reader: READS,
   replica: [...READS_NODES, "mergeNode"],
-  agent: [...READS, "fuseNode"],
+  agent: [...READS, ...REMEMBERS, "fuseNode"],
   owner: guarded.map(([name]) => name).filter((name) => !ADMIN.includes(name)),
 };
 

@@ -1,3 +1,4 @@
+import type { documentOperations } from "../../api/documents.ts";
 import type { fusionOperations } from "../../api/fusion.ts";
 import { operationList } from "../../api/index.ts";
 import { basisFromPrompt } from "../../core/fusion/basis.ts";
@@ -7,11 +8,14 @@ import { payload, projectPrompt, SOURCE_TEXT } from "../../core/fusion/demo/inpu
 import { SCOPE, SERVICE } from "../../core/fusion/demo/scope.ts";
 import { fuse } from "../../core/fusion/fuse.ts";
 import { VERSION } from "../../core/version.ts";
+import { openapi } from "../documents/openapi.ts";
+import { llmsText, skillPage } from "../documents/skill.ts";
 import { isDurable } from "../env.ts";
 import type { Handlers } from "../handler.ts";
-import { skillPage } from "../skill.ts";
 
-export const statelessHandlers: Handlers<keyof typeof fusionOperations> = {
+export const statelessHandlers: Handlers<
+  keyof typeof fusionOperations | keyof typeof documentOperations
+> = {
   health: (_, { env }) => ({
     ok: true,
     service: SERVICE,
@@ -29,5 +33,7 @@ export const statelessHandlers: Handlers<keyof typeof fusionOperations> = {
   demoRun,
   fuse,
   skill: (_, { request }) => skillPage(new URL(request.url).origin),
+  llms: (_, { request }) => llmsText(new URL(request.url).origin),
+  openapi: (_, { request }) => openapi(new URL(request.url).origin),
   deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
 };

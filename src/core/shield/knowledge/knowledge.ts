@@ -35,8 +35,10 @@ export class Knowledge {
   readonly known: Known[];
   readonly listing: Listing;
   readonly #unlisted: string[];
+  readonly #fileNames: Set<string>;
   readonly #byName = new Map<string, Known>();
   readonly #byPath = new Map<string, Known[]>();
+  readonly #originals = new Map<string, string>();
   /** Files as the call has left them so far, in the folders or not. */
   readonly #texts = new Map<string, string>([["/dev/null", ""]]);
   /** New files. Kept apart, because one that the call removes again was only a temporary file. */
@@ -59,8 +61,15 @@ export class Knowledge {
       if (sharing) sharing.push(each);
       else this.#byPath.set(each.path, [each]);
     }
+    for (const [path, sharing] of this.#byPath) {
+      // Memories that share a file may each give their own text, or all the file's.
+      const texts = new Set(sharing.map(({ text }) => text ?? UNKNOWN));
+      this.#originals.set(path, [...texts].join("\n§\n"));
+    }
     const paths = [...this.#byPath.keys()];
-    this.#unlisted = this.folders.filter((folder) => !paths.some((at) => isWithin(at, folder)));
+    this.#fileNames = new Set(paths.map(baseName));
+    const listed = new Listing(paths, this.budget);
+    this.#unlisted = this.folders.filter((folder) => !listed.has(folder));
     const standIns = this.#unlisted.flatMap((at) => STAND_INS.map((name) => joinPath(at, name)));
     this.listing = new Listing([...paths, ...standIns], this.budget);
   }
@@ -81,6 +90,18 @@ export class Knowledge {
   /** Whether a file is known to be there. */
   exists(path: string): boolean {
     return this.#byPath.has(path) || this.#texts.has(path);
+  }
+
+  /** What is known to be at a path before the call. */
+  kindOf(path: string): "file" | "folder" | undefined {
+    if (this.#byPath.has(path)) return "file";
+    return this.listing.under(path).some((file) => this.#byPath.has(file)) ? "folder" : undefined;
+  }
+
+  /** 2 for a path in a folder or with a memory's file name, 1 for one above a memory, else 0. */
+  nearness(path: string): number {
+    if (this.inFolder(path) || this.#fileNames.has(baseName(path))) return 2;
+    return this.listing.has(path) ? 1 : 0;
   }
 
   /** A name of its own, so that what is written there can be followed when it is read or moved. */
@@ -110,8 +131,7 @@ export class Knowledge {
   }
 
   #original(path: string): string {
-    const texts = new Set(this.#byPath.get(path)?.map(({ text }) => text ?? UNKNOWN) ?? [UNKNOWN]);
-    return [...texts].join("\n§\n");
+    return this.#originals.get(path) ?? UNKNOWN;
   }
 
   /** Records an action on a file that must exist for the call to make sense, listed or not. */
@@ -129,7 +149,9 @@ export class Knowledge {
 
   #mayBeMemory(path: string): boolean {
     this.budget.spend(this.folders.length);
-    return this.inFolder(path) && !isScratch(path) && !this.listing.isFolder(path);
+    const inside = (folder: string): boolean =>
+      isWithin(path, folder) && !isScratch(path.slice(folder.length));
+    return this.folders.some(inside) && !this.listing.isFolder(path);
   }
 
   /** A name that is partly unknown may be that of any memory it fits, but only inside a folder. */
@@ -179,7 +201,13 @@ export class Knowledge {
       const before = this.#original(path);
       this.budget.spend(COMPARING * (before.length + text.length));
       this.#touch(path, changeByRewrite(path, before, text));
-    } else if (this.#mayBeMemory(path)) this.#created.add(path);
+    } else if (text.trim() === "" && this.listing.has(path)) {
+      // A stand-in: nobody empties a file that is not there.
+      this.#touch(path, "delete");
+    } else if (this.#mayBeMemory(path)) {
+      this.budget.spend(COMPARING * text.length);
+      this.#created.add(path);
+    }
     this.hold(path, text);
   }
 

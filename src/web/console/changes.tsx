@@ -3,16 +3,16 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ChangeRecord } from "../../core/space/log.ts";
 import { TYPING_PAUSE_MS } from "../answer.ts";
-import { hrefOf } from "../route.ts";
 import { Button, Select, TextField } from "../ui/fields.tsx";
 import { Empty, Tag } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
-import { CONTEXTS, figure, KINDS } from "../words.ts";
+import { CONTEXTS, KINDS } from "../words.ts";
 import { Heading } from "./heading.tsx";
 import { Listed, useList } from "./list.tsx";
 import { useSession } from "./session.ts";
 import type { Space } from "./space.ts";
 import { Undo, type Undoing } from "./undo.tsx";
+import { Writes } from "./writes.tsx";
 
 const PERIODS = {
   all: "Any time",
@@ -21,7 +21,6 @@ const PERIODS = {
   week: "The last week",
 };
 const HOURS = { hour: 1, day: 24, week: 168 };
-const WRITES_SHOWN = 5;
 
 interface Filter {
   source: string;
@@ -36,42 +35,6 @@ const NO_FILTER: Filter = { source: "", origin: "", period: "all" };
 function periodOf(period: Filter["period"]): Pick<Filter, "period" | "since"> {
   if (period === "all") return { period, since: undefined };
   return { period, since: new Date(Date.now() - HOURS[period] * 3_600_000).toISOString() };
-}
-
-function Writes({ space, change }: { space: string; change: ChangeRecord }): VNode {
-  const [all, setAll] = useState(false);
-  const shown = all ? change.writes : change.writes.slice(0, WRITES_SHOWN);
-  const rest = change.total_writes - shown.length;
-  return (
-    <ul class="writes">
-      {shown.map(({ action, store, id, unit, allowed }, at) => (
-        <li key={at}>
-          <Tag tone={allowed ? "plain" : "bad"}>{action}</Tag>
-          <span>
-            {unit}{" "}
-            <small>
-              {id && change.kind !== "erase" ? (
-                <a href={hrefOf({ view: "memories", space, item: id })}>{id}</a>
-              ) : (
-                id
-              )}{" "}
-              {store}
-            </small>
-          </span>
-        </li>
-      ))}
-      {rest > 0 && (
-        <li>
-          <small>and {figure(rest)} more</small>
-          {shown.length < change.writes.length && (
-            <Button look="quiet" onClick={() => setAll(true)}>
-              Show
-            </Button>
-          )}
-        </li>
-      )}
-    </ul>
-  );
 }
 
 interface RowProps {

@@ -6,7 +6,7 @@ import { Button } from "../ui/fields.tsx";
 import { Answered } from "../ui/states.tsx";
 import { useSession } from "./session.ts";
 
-const PAGE_SIZE = 50;
+export const PAGE_SIZE = 50;
 
 interface Page<Item> {
   items: Item[];

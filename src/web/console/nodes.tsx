@@ -101,7 +101,7 @@ function Row({ route, entry: { name, summary } }: { route: Route; entry: Entry }
                   ? 1
                   : Math.max(0, summary.score) / Math.max(1, summary.threshold)
               }
-              text={`${figure(summary.score)} of ${figure(summary.threshold)}`}
+              text={`score ${figure(summary.score)} of ${figure(summary.threshold)}`}
             />
             <Tag tone={summary.decision === "ship" ? "good" : "warn"}>{summary.decision}</Tag>
           </span>
@@ -124,7 +124,7 @@ export function Nodes({ route }: { route: Route }): VNode {
     ];
     return { items, cursor };
   });
-  const owner = roleAllows(me, "declareNode");
+  const owner = roleAllows(me, "declareNode") && me.nodes?.length !== 0;
   const empty = (
     <Empty title="No nodes yet">
       <p>

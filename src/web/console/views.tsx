@@ -1,5 +1,6 @@
 // The console's frame. It offers only the views that the key can use.
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { isLimited } from "../../core/access/grant.ts";
 import { useAnswer } from "../answer.ts";
 import { go, hrefOf, type Route } from "../route.ts";
@@ -65,8 +66,9 @@ export function Views({ route, onSignOut }: { route: Route; onSignOut: () => voi
   const offered = [...ofSpace, ...ofTenant];
   const view = offered.find((each) => each === route.view) ?? (offered[0] as View);
   const item = view === route.view ? route.item : undefined;
-  const spaces = useAnswer([route.space, revision], async () =>
-    ofSpace.length > 0 ? readSpaces(client, me, route.space) : undefined,
+  const [pages, setPages] = useState(1);
+  const spaces = useAnswer([route.space, revision, pages], async () =>
+    ofSpace.length > 0 ? readSpaces(client, me, route.space, pages) : undefined,
   );
   const conflicts = spaces.value?.open.view?.health.pending_conflicts ?? 0;
 
@@ -84,12 +86,19 @@ export function Views({ route, onSignOut }: { route: Route; onSignOut: () => voi
     <div class="views">
       <div class="sidebar">
         {spaces.value && (
-          <Select
-            label="Space"
-            options={optionsOf(spaces.value.names)}
-            value={spaces.value.open.name}
-            onChange={(space) => go({ view, space })}
-          />
+          <div>
+            <Select
+              label="Space"
+              options={optionsOf(spaces.value.names)}
+              value={spaces.value.open.name}
+              onChange={(space) => go({ view, space })}
+            />
+            {spaces.value.more && (
+              <Button look="quiet" onClick={() => setPages(pages + 1)}>
+                List more spaces
+              </Button>
+            )}
+          </div>
         )}
         <nav aria-label="Console">
           {ofSpace.map(link)}
@@ -100,7 +109,7 @@ export function Views({ route, onSignOut }: { route: Route; onSignOut: () => voi
           <p>
             <b>{me.source}</b>
             <small>
-              {me.role} key of {me.tenant}
+              {me.role} in {me.tenant}
             </small>
           </p>
           <Button onClick={onSignOut}>Sign out</Button>

@@ -99,11 +99,7 @@ export function Confirm(props: ConfirmProps): VNode {
   const [asking, setAsking] = useState(false);
   return (
     <>
-      <Button
-        look={props.undoable ? undefined : "danger"}
-        label={`${props.verb} ${props.object}`}
-        onClick={() => setAsking(true)}
-      >
+      <Button label={`${props.verb} ${props.object}`} onClick={() => setAsking(true)}>
         {props.verb}
       </Button>
       {asking && <Question {...props} onClose={() => setAsking(false)} />}

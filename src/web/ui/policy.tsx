@@ -35,7 +35,7 @@ interface LevelsProps {
 
 export function Levels({ policy, onChange, disabled }: LevelsProps): VNode {
   return (
-    <div class="pairs">
+    <div class="pairs wordy">
       {LEVEL_KEYS.map(([key, label]) => (
         <Select
           key={key}

@@ -1,0 +1,100 @@
+// Real Chromium on the built page. Whatever a test does, it fails on an error in the browser's
+// console, a breach of the content security policy, or a request to another host.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { cleanUp } from "../support/serve.ts";
+
+export const DESKTOP = { width: 1280, height: 900 };
+export const PHONE = { width: 360, height: 740 };
+
+export const MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(2)>"];
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  const found = process.env.CHROMIUM || onPath.find(existsSync);
+  if (!found) throw new Error("Install Chromium, or set CHROMIUM to a Chrome or Chromium binary.");
+  return found;
+}
+
+let browser;
+let faults = [];
+
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: findChromium() });
+});
+
+afterEach(async () => {
+  const seen = [...faults];
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  faults = [];
+  expect(seen).toEqual([]);
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await cleanUp();
+});
+
+/**
+ * A new tab in a new profile. Chromium itself logs every failed request as an error, so a test
+ * that provokes one gives a pattern for it in `provoked`.
+ */
+export async function newTab(origin, { provoked = undefined, ...options } = {}) {
+  const context = await browser.newContext({
+    baseURL: origin,
+    viewport: DESKTOP,
+    reducedMotion: "reduce",
+    ...options,
+  });
+  context.on("console", (message) => {
+    if (message.type() === "error" && !provoked?.test(message.text())) faults.push(message.text());
+  });
+  context.on("weberror", (thrown) => faults.push(String(thrown.error())));
+  context.on("dialog", (dialog) => {
+    faults.push(`A script ran: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  context.on("request", (request) => {
+    const url = request.url();
+    if (new URL(url).origin !== origin || url.includes("mf_")) faults.push(`Requested ${url}`);
+  });
+  // A breach that a script catches, as zod would, is not always logged.
+  await context.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) =>
+      console.error(`Breach of ${event.violatedDirective}`),
+    ),
+  );
+  return context.newPage();
+}
+
+/** Waits for an element's text to meet the matcher that follows. */
+export const textOf = (locator) => expect.poll(() => locator.innerText());
+export const textsOf = (locator) => expect.poll(() => locator.allInnerTexts());
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
+export const region = (scope, name) => scope.getByRole("region", { name, exact: true });
+export const field = (scope, name) => scope.getByLabel(name, { exact: true });
+
+export async function settled(page) {
+  await expect.poll(() => page.locator("main h1").count()).toBe(1);
+  await expect.poll(() => page.locator('[aria-busy="true"]').count()).toBe(0);
+}
+
+/** Everything that axe finds, of any gravity, and whether the page scrolls sideways. */
+export async function flawsOf(page) {
+  await settled(page);
+  await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    const { violations } = await window.axe.run();
+    const flaws = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return scrollWidth > clientWidth ? [...flaws, "wider than the screen"] : flaws;
+  });
+}

@@ -119,7 +119,7 @@ export function NewKey({ onClose }: { onClose: () => void }): VNode {
           </div>
           <details>
             <summary>Limit it</summary>
-            <div class="pairs">
+            <div class="pairs wordy">
               <TextField label="Spaces" placeholder="All; or team, notes-*" {...bound("spaces")} />
               <Select label="Stores" options={STORES} value={store} onChange={setStore} />
               <TextField label="Nodes" placeholder="All; or release-*" {...bound("nodes")} />

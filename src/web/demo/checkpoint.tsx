@@ -1,46 +1,52 @@
 import type { VNode } from "preact";
+import { PARTS } from "./part.tsx";
 
-const STATIONS = [118, 166, 214, 262];
-const AGENTS = [36, 90, 144];
+const AGENTS = [44, 88, 132];
 
-/** Agents on the left, their memory on the right, and the four questions between them. */
+const STATIONS = [
+  { part: PARTS.gate, x: 72, y: 88, width: 52 },
+  { part: PARTS.counter, x: 196, y: 48, width: 74 },
+  { part: PARTS.metabolism, x: 152, y: 128, width: 92 },
+  { part: PARTS.shield, x: 256, y: 128, width: 60 },
+];
+
+/** The two ways through: evidence to a decision, and facts into memory. */
 export function Checkpoint(): VNode {
   return (
     <svg
       class="checkpoint"
-      viewBox="0 0 380 190"
+      viewBox="0 0 400 176"
       role="img"
-      aria-label="What agents send passes four checks on its way into memory"
+      aria-label="What agents send passes the gate. Evidence goes on to the counter and a decision; facts go through metabolism and the shield into memory."
     >
-      <rect class="booth" x="94" y="58" width="192" height="64" rx="14" />
+      <rect class="booth" x="60" y="18" width="268" height="140" rx="14" />
       {AGENTS.map((y) => (
         <g key={y}>
-          <path class="wire" d={`M36 ${y}C68 ${y} 62 90 94 90`} />
-          <circle class="agent" cx="24" cy={y} r="12" />
-          <circle class="dot" cx="24" cy={y} r="3.5" />
+          <path class="wire" d={`M31 ${y}C50 ${y} 42 88 60 88`} />
+          <circle class="end" cx="21" cy={y} r="10" />
+          <circle class="dot" cx="21" cy={y} r="3" />
         </g>
       ))}
-      <path class="wire passed" d="M94 90H322" />
-      {STATIONS.map((x, at) => (
-        <g key={x}>
-          <circle class="station" cx={x} cy="90" r="13" />
-          <text class="number" x={x} y="94.5">
-            {at + 1}
+      <path class="wire passed" d="M60 88h62c18 0 10-40 30-40h198M122 88c18 0 10 40 30 40h196" />
+      {STATIONS.map(({ part: { name }, x, y, width }) => (
+        <g key={name}>
+          <rect class="station" x={x} y={y - 14} width={width} height="28" rx="14" />
+          <text class="name" x={x + width / 2} y={y + 4.5}>
+            {name}
           </text>
         </g>
       ))}
-      <path
-        class="agent"
-        d="M322 68v44c0 5 11 9 25 9s25-4 25-9V68M322 90c0 5 11 9 25 9s25-4 25-9"
-      />
-      <ellipse class="agent" cx="347" cy="68" rx="25" ry="9" />
-      <text x="24" y="182">
+      <circle class="end" cx="366" cy="48" r="16" />
+      <path class="end" d="m359 48 5 5 9-10" />
+      <path class="end" d="M348 116v24c0 8 36 8 36 0v-24M348 128c0 8 36 8 36 0" />
+      <ellipse class="end" cx="366" cy="116" rx="18" ry="6" />
+      <text x="21" y="166">
         agents
       </text>
-      <text x="190" y="182">
-        checkpoint
+      <text x="366" y="82">
+        decision
       </text>
-      <text x="347" y="182">
+      <text x="366" y="166">
         memory
       </text>
     </svg>

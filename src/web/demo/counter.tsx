@@ -131,8 +131,8 @@ export function Counter(): VNode {
   return (
     <Part
       id="counter"
-      lead="Each report gets a slot of its own in a PN-Counter, so replicas can merge in any order, any number of times. Beside it is what most shared stores give you: a register where the last write wins."
-      suggestion="Cut a replica off, give each side some evidence, and merge."
+      lead="Each report has its own slot in a PN-Counter, so replicas can merge in any order, any number of times. Beside it is the usual alternative: a register where the last write wins."
+      suggestion="cut a replica off, give each side some evidence, and merge."
       curl={merges.join("\n")}
       curlTitle="Merges the three replicas into a durable node, with an owner key in $KEY"
     >

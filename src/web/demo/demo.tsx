@@ -10,7 +10,7 @@ export function Demo(): VNode {
   return (
     <div id="demo">
       <div class="hero">
-        <h1>The checkpoint between AI&nbsp;agents and what they remember</h1>
+        <h1>The checkpoint between AI agents and what they remember</h1>
         <p>
           Agents that share a memory fill it with noise, overwrite each other and get talked into
           forgetting. Memory Fusion asks four questions on the way in. Each runs live below, and
@@ -19,12 +19,10 @@ export function Demo(): VNode {
         <Checkpoint />
         <nav aria-label="The four questions">
           <ol>
-            {Object.entries(PARTS).map(([id, { name, question, promise }], at) => (
+            {Object.entries(PARTS).map(([id, { name, question, promise }]) => (
               <li key={id}>
                 <a href={`#${id}`}>
-                  <span>
-                    {at + 1} · {name}
-                  </span>
+                  <span>{name}</span>
                   <strong>{question}</strong>
                   <small>{promise}</small>
                 </a>

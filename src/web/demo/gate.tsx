@@ -110,7 +110,7 @@ export function Gate(): VNode {
     <Part
       id="gate"
       lead="A task's requirements are its basis. Agents send evidence for and against, and only what is on the basis counts towards shipping."
-      suggestion="Set the delta on divide to −1, then see if the horoscope can rescue it."
+      suggestion="set the delta on divide to −1, then see if the horoscope can rescue it."
       curl={`${curl("deriveBasis", { prompt: prompt.text })}\n${curl("fuse", request)}`}
     >
       <div class="panes gate">

@@ -75,7 +75,7 @@ export function Metabolism(): VNode {
     <Part
       id="metabolism"
       lead="New information is digested into short facts. What they contradict is retired but never lost, and what follows from them is worked out. It needs no model."
-      suggestion="Pick the move, and see which memory survives it."
+      suggestion="pick the move, and see which memory survives it."
       curl={curl("metabolize", request)}
     >
       <div class="panes">

@@ -43,7 +43,7 @@ export function Part({ id, lead, suggestion, curl, curlTitle, children }: PartPr
           <span>{name}</span> {question}
         </h2>
         <p>
-          {lead} <em>{suggestion}</em>
+          {lead} <em>Try it: {suggestion}</em>
         </p>
       </header>
       <div class="bench">

@@ -68,7 +68,7 @@ export function Shield(): VNode {
     <Part
       id="shield"
       lead="Before an agent's tool call runs, the shield parses it, finds the writes to memory, and judges each by what it touches and where the agent was asked."
-      suggestion="Pick the correction, then move it to a shared chat."
+      suggestion="pick the correction, then move it to a shared chat."
       curl={curl("judge", request)}
     >
       <div class="panes">

@@ -12,7 +12,16 @@ export function Decision({ standing }: { standing: Standing }): VNode {
         Score {figure(score)}, threshold {figure(threshold)}. Evidence on {coverage_score} of{" "}
         {basis.length} dimensions.
       </p>
-      {waiting_for.length > 0 && <p>Waiting for {waiting_for.join("; ")}.</p>}
+      {waiting_for.length > 0 && (
+        <>
+          <b>Waiting for</b>
+          <ul>
+            {waiting_for.map((rule) => (
+              <li key={rule}>{rule}</li>
+            ))}
+          </ul>
+        </>
+      )}
     </div>
   );
 }

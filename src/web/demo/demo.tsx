@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { Checkpoint } from "./checkpoint.tsx";
 import { Counter } from "./counter.tsx";
 import { Gate } from "./gate.tsx";
 import { Metabolism } from "./metabolism.tsx";
@@ -15,6 +16,7 @@ export function Demo(): VNode {
           forgetting. Memory Fusion asks four questions on the way in. Each runs live below, and
           nothing you type is stored.
         </p>
+        <Checkpoint />
         <nav aria-label="The four questions">
           <ol>
             {Object.entries(PARTS).map(([id, { name, question, promise }]) => (

@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Answer, MemoryFusionError, outcomeOf } from "../../src/core/errors.ts";
-import { type NodeView, type Standing, viewOf } from "../../src/core/fusion/decision.ts";
+import type { NodeView, Standing } from "../../src/core/fusion/decision.ts";
 import type { Definition, Rules } from "../../src/core/fusion/definition.ts";
 import type { Sender } from "../../src/core/fusion/gate.ts";
 import type { LogEntry } from "../../src/core/fusion/log.ts";
@@ -12,14 +12,16 @@ import { isCreated } from "../migrate.ts";
 import type { Paging } from "../rows.ts";
 import { Replica } from "./replica.ts";
 
-const view = (replica: Replica): NodeView =>
-  viewOf(replica.definition, replica.counted, replica.revoked);
+/** How long the next page of a sync is waited for, before it is taken to have broken off. */
+const NEXT_PAGE_MS = 30_000;
 
 /** One tenant's node. */
 export class FusionNode extends DurableObject<DurableBindings> {
   #loaded: Replica | undefined;
   /** Readers waiting for `ship`. */
   readonly #waiting = new Set<() => void>();
+  /** The evidence against may be on a later page, so no reader is told `ship` early until then. */
+  #catchingUpUntil = 0;
 
   /** Every call answers `undefined` while there is no such node. */
   #read<T>(work: (replica: Replica) => T): Answer<T> {
@@ -36,7 +38,7 @@ export class FusionNode extends DurableObject<DurableBindings> {
     return this.#read((replica) => {
       try {
         const result = this.ctx.storage.transactionSync(() => work(replica));
-        if (this.#waiting.size > 0 && replica.standing.decision === "ship") this.#wake();
+        if (this.#waiting.size > 0 && this.#ships(replica)) this.#wake();
         return result;
       } catch (error) {
         // A refusal comes before any write. After anything else, memory may be ahead of storage.
@@ -44,6 +46,17 @@ export class FusionNode extends DurableObject<DurableBindings> {
         throw error;
       }
     });
+  }
+
+  #ships(replica: Replica): boolean {
+    return Date.now() >= this.#catchingUpUntil && replica.standing.decision === "ship";
+  }
+
+  #view(): Answer<NodeView> {
+    const catchingUp = Date.now() < this.#catchingUpUntil;
+    return this.#read((replica) =>
+      catchingUp ? { ...replica.view, catching_up: true } : replica.view,
+    );
   }
 
   #wake(): void {
@@ -61,7 +74,7 @@ export class FusionNode extends DurableObject<DurableBindings> {
   redefine(definition: Definition): Answer<NodeView> {
     return this.#write((replica) => {
       replica.redefine(definition);
-      return view(replica);
+      return replica.view;
     });
   }
 
@@ -77,13 +90,17 @@ export class FusionNode extends DurableObject<DurableBindings> {
   }
 
   merge(incoming: Incoming, by: string): Answer<MergeReply> {
-    return this.#write((replica) => replica.merge(incoming, by));
+    return this.#write((replica) => {
+      const reply = replica.merge(incoming, by);
+      this.#catchingUpUntil = incoming.more ? Date.now() + NEXT_PAGE_MS : 0;
+      return reply;
+    });
   }
 
   revoke(source: string, by: string): Answer<NodeView> {
     return this.#write((replica) => {
       replica.revoke(source, by);
-      return view(replica);
+      return replica.view;
     });
   }
 
@@ -98,13 +115,13 @@ export class FusionNode extends DurableObject<DurableBindings> {
 
   /** Answers as soon as the node ships, and otherwise after `waitMs`. */
   async read(waitMs: number): Promise<Answer<NodeView>> {
-    const now = this.#read(view);
-    if (waitMs <= 0 || !now || "error" in now || now.value.decision === "ship") return now;
+    const now = this.#view();
+    if (waitMs <= 0 || !this.#loaded || this.#ships(this.#loaded)) return now;
     return new Promise((resolve) => {
       const answer = (): void => {
         clearTimeout(timer);
         this.#waiting.delete(answer);
-        resolve(this.#read(view));
+        resolve(this.#view());
       };
       const timer = setTimeout(answer, waitMs);
       this.#waiting.add(answer);

@@ -1,5 +1,11 @@
 import { countReports, joinSlots } from "../../src/core/fusion/count.ts";
-import { decide, offBasis, type Standing } from "../../src/core/fusion/decision.ts";
+import {
+  decide,
+  type NodeView,
+  offBasis,
+  type Standing,
+  viewOf,
+} from "../../src/core/fusion/decision.ts";
 import {
   type Definition,
   define,
@@ -58,6 +64,18 @@ export class Replica {
 
   get revoked(): string[] {
     return [...this.#revoked].sort();
+  }
+
+  get view(): NodeView {
+    const spelt = this.#tallies.byNumber.filter(
+      ({ source, spelling }) => this.#revoked.has(source) && spelling !== source,
+    );
+    const spellings = new Map(spelt.map(({ source, spelling }) => [source, spelling]));
+    return viewOf(
+      this.definition,
+      this.counted,
+      this.revoked.map((source) => spellings.get(source) ?? source),
+    );
   }
 
   get counted(): Tally[] {

@@ -25,12 +25,14 @@ export function trackConflicts(
       head.conflicts[stores] = (head.conflicts[stores] ?? 0) + sign;
   };
   const [was, is] = [new Set(before?.conflicts_with), new Set(after?.conflicts_with)];
-  for (const rival of was.difference(is)) {
+  // A memory that moves to another store takes its conflicts along.
+  const unchanged = before?.store === after?.store ? was.intersection(is) : new Set<string>();
+  for (const rival of was.difference(unchanged)) {
     const remove = "DELETE FROM conflicts WHERE older = ? AND newer = ? RETURNING stores";
     tally(sql.exec<Row>(remove, ...pairOf(before?.id ?? "", rival)), -1);
   }
   // A rival that is not saved yet adds the pair when it is.
-  for (const rival of [...is.difference(was)].flatMap((id) => get(id) ?? [])) {
+  for (const rival of [...is.difference(unchanged)].flatMap((id) => get(id) ?? [])) {
     const stores = rival.store === after?.store ? rival.store : "both";
     const add = "INSERT OR IGNORE INTO conflicts VALUES (?, ?, ?) RETURNING stores";
     tally(sql.exec<Row>(add, ...pairOf(after?.id ?? "", rival.id), stores), 1);

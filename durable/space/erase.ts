@@ -1,6 +1,6 @@
 import type { Memory } from "../../src/core/metabolism/memory.ts";
 import type { Actor } from "../../src/core/space/actor.ts";
-import { Erasure } from "../../src/core/space/erase.ts";
+import { Erasure, plainly } from "../../src/core/space/erase.ts";
 import { changeId, memoryNumber } from "../../src/core/space/ids.ts";
 import type { ChangeRecord } from "../../src/core/space/log.ts";
 import { judged } from "../../src/core/space/plan.ts";
@@ -40,7 +40,7 @@ export function erase(space: SpaceStore, actor: Actor, id: string): EditReply {
     const current = memories.get(state.id) as Memory;
     memories.put(erasure.cleaned(current, current.unit));
     const { unit }: Memory = JSON.parse(row.json);
-    if (unit !== state.unit) memories.forgetText(state.id, unit);
+    if (unit !== state.unit && plainly(unit) !== plainly(current.unit)) memories.forgetText(state.id, unit);
   }
   const cleanRecord = (record: ChangeRecord): ChangeRecord => ({
     ...record,

@@ -22,7 +22,7 @@ export interface Head {
   indexing: string;
   stale: number;
   /** The last page of an export that was loaded, while nothing else has been written. */
-  loaded?: { page: number; complete: boolean } | undefined;
+  loaded?: { changes: number; page: number; complete: boolean } | undefined;
 }
 
 export function emptyHead(now: number): Head {

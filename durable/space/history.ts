@@ -1,11 +1,11 @@
 import { fail } from "../../src/core/errors.ts";
 import { LIMITS, tooLarge } from "../../src/core/limits.ts";
 import type { Memory } from "../../src/core/metabolism/memory.ts";
-import type { Texts } from "../../src/core/space/erase.ts";
+import { plainly, type Texts } from "../../src/core/space/erase.ts";
 import { changeId, changeNumber, memoryNumber } from "../../src/core/space/ids.ts";
 import type { ChangeRecord, HistoryEntry } from "../../src/core/space/log.ts";
 import type { ChangeFilter, UndoRequest } from "../../src/core/space/requests.ts";
-import type { Past, Revision } from "../../src/core/space/undo.ts";
+import type { Past, Revision } from "../../src/core/space/undo/revision.ts";
 import { fold, quoted } from "../../src/core/text/fold.ts";
 import { cursorNumber, type Paging, takePage } from "../rows.ts";
 import { type MemoryTable, memoryJson } from "./memories.ts";
@@ -20,6 +20,13 @@ type Row = {
 
 const FILTER =
   "(?1 IS NULL OR c.source = ?1) AND (?2 IS NULL OR c.origin = ?2) AND (?3 IS NULL OR c.at >= ?3)";
+
+const BEFORE = `(SELECT memory FROM versions WHERE number = v.number AND change < v.change
+                 ORDER BY change DESC LIMIT 1) AS before`;
+
+function revisionOf({ change, before, memory }: Row): Revision {
+  return { change, before: before === null ? undefined : JSON.parse(before), after: JSON.parse(memory) };
+}
 
 const filterValues = ({ source, origin, since }: ChangeFilter): (string | null)[] => [
   source === undefined ? null : fold(source),
@@ -48,6 +55,12 @@ export class History implements Past, Texts {
     this.#sql.exec("INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?)", ...values);
   }
 
+  /** Moves the whole log, which holds only refusals, to after the changes of an export. */
+  makeRoom(count: number): void {
+    const rows = this.#sql.exec<Row>("DELETE FROM changes RETURNING number, record").toArray();
+    for (const row of rows) this.putChange({ ...JSON.parse(row.record), id: changeId(row.number + count) });
+  }
+
   putVersion(change: string, memory: Memory): void {
     const values = [memoryNumber(memory.id), changeNumber(change), memoryJson(memory)];
     this.#sql.exec("INSERT OR REPLACE INTO versions VALUES (?, ?, ?)", ...values);
@@ -56,6 +69,12 @@ export class History implements Past, Texts {
   bornIn(id: string): number {
     const select = "SELECT min(change) AS change FROM versions WHERE number = ?";
     return this.#sql.exec<Row>(select, memoryNumber(id)).one().change;
+  }
+
+  latest(id: string): Revision | undefined {
+    const select = `SELECT v.change, v.memory, ${BEFORE} FROM versions v WHERE v.number = ?
+                    ORDER BY v.memory ->> 'version' DESC, v.change LIMIT 1`;
+    return this.#sql.exec<Row>(select, memoryNumber(id)).toArray().map(revisionOf)[0];
   }
 
   textsOf(id: string): string[] {
@@ -70,6 +89,10 @@ export class History implements Past, Texts {
     return this.#memories
       .perhapsSaying(unit)
       .filter((memory) => memory.unit === unit || this.textsOf(memory.id).includes(unit));
+  }
+
+  sayingLoosely(unit: string): Memory[] {
+    return this.#memories.perhapsSaying(unit).filter((memory) => plainly(memory.unit) === plainly(unit));
   }
 
   /** The changes to a memory's text or status. Repeats, which only refresh it, are left out. */
@@ -124,8 +147,7 @@ export class History implements Past, Texts {
       ? "c.number IN (SELECT value FROM json_each(?4))"
       : "c.record ->> 'kind' != ?4";
     const select = `
-      SELECT v.change, v.memory,
-        (SELECT memory FROM versions WHERE number = v.number AND change < v.change ORDER BY change DESC LIMIT 1) AS before
+      SELECT v.change, v.memory, ${BEFORE}
       FROM changes c CROSS JOIN versions v ON v.change = c.number
       WHERE ${FILTER} AND ${chosen} ORDER BY c.number DESC`;
     const revisions: Revision[] = [];
@@ -144,8 +166,7 @@ export class History implements Past, Texts {
           "Undo the later part first, with since.",
         );
       }
-      const before = row.before === null ? undefined : JSON.parse(row.before);
-      revisions.push({ change: row.change, before, after: JSON.parse(row.memory) });
+      revisions.push(revisionOf(row));
     }
     return revisions;
   }

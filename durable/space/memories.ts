@@ -4,6 +4,7 @@ import { digest, indexKeys } from "../../src/core/metabolism/keys.ts";
 import type { Language } from "../../src/core/metabolism/language.ts";
 import type { Memory } from "../../src/core/metabolism/memory.ts";
 import { count, outlook } from "../../src/core/space/census.ts";
+import { plainly } from "../../src/core/space/erase.ts";
 import { memoryId, memoryNumber } from "../../src/core/space/ids.ts";
 import { trackConflicts } from "./conflicts.ts";
 import type { Head } from "./head.ts";
@@ -16,7 +17,7 @@ const MEMORY_JSON = 500_000;
 type Row = { number: number; high: number; keys: string; memory: string };
 
 // Reconciling's own keys never start with these marks.
-const textKey = (unit: string): string => `=${digest(unit)}`;
+const textKey = (unit: string): string => `=${digest(plainly(unit))}`;
 const parentKey = (id: string): string => `<${id}`;
 
 export function memoryJson(memory: Memory): string {
@@ -66,7 +67,7 @@ export class MemoryTable implements Graph {
     return this.filedUnder(parentKey(id));
   }
 
-  /** Memories that have had a text with the same digest, which almost always means this text. */
+  /** Memories that have had a text like this one, but for case and punctuation. A few others may be among them. */
   perhapsSaying(unit: string): Memory[] {
     return this.filedUnder(textKey(unit));
   }

@@ -178,7 +178,7 @@ export class Space extends DurableObject<DurableBindings> {
   ): Promise<Answer<ImportReply>> {
     try {
       return await this.#start((space, language) => {
-        const reply = importInto(space, language, actor, file, name);
+        const reply = importInto(space, language, actor, file, { name, dryRun });
         if (dryRun) throw new Rehearsed({ ...reply, change: null });
         return { value: reply };
       });

@@ -93,7 +93,7 @@ export class SpaceStore {
       this.memories.put(after);
       this.history.putVersion(id, after);
     }
-    this.head.loaded = undefined;
+    if (outcome !== "refused") this.head.loaded = undefined;
     this.saveHead();
     return id;
   }

@@ -5,8 +5,9 @@ import type { Actor } from "../../src/core/space/actor.ts";
 import { planImport } from "../../src/core/space/arrivals.ts";
 import type { ExportPage } from "../../src/core/space/export.ts";
 import { changeId, changeNumber } from "../../src/core/space/ids.ts";
-import { activeIn, type Import } from "../../src/core/space/import.ts";
+import { activeIn, type Export, type Import } from "../../src/core/space/import.ts";
 import type { ImportReply } from "../../src/core/space/requests.ts";
+import { DEFAULT_SETTINGS } from "../../src/core/space/settings.ts";
 import { badCursor, type Paging, takePage } from "../rows.ts";
 import type { SpaceStore } from "./store.ts";
 
@@ -60,15 +61,18 @@ export function exportPage(space: SpaceStore, { cursor, limit }: Paging): Export
 }
 
 /** Loads one page exactly. One that was loaded already is passed over, so a retry is harmless. */
-function loadPage(space: SpaceStore, page: ExportPage): number {
+function loadPage(space: SpaceStore, page: ExportPage, mayLeap: boolean): number {
   const { head, memories, history } = space;
+  const { snapshot } = page;
   const expected = (head.loaded?.page ?? 0) + 1;
   if (page.page < expected) return 0;
-  if (page.page > expected)
+  if (page.page > expected && !mayLeap) {
     fail("bad_request", `This is page ${page.page} of the export. Send page ${expected} first.`);
-  if (expected === 1) {
+  }
+  if (!head.loaded) {
     space.configure(page.settings);
-    Object.assign(head, page.snapshot);
+    history.makeRoom(snapshot.changes);
+    Object.assign(head, snapshot, { changes: snapshot.changes + head.changes });
   }
   for (const record of page.changes) {
     history.putChange(record);
@@ -82,14 +86,28 @@ function loadPage(space: SpaceStore, page: ExportPage): number {
     history.putVersion(change, memory);
     memories.put(memory);
   }
-  head.loaded = { page: page.page, complete: page.cursor === null };
+  head.loaded = { changes: snapshot.changes, page: page.page, complete: page.cursor === null };
   space.saveHead();
   return page.memories.length;
 }
 
+/** A space that has only refused writes is still empty. */
 function loadsExactly({ head }: SpaceStore, { snapshot }: ExportPage): boolean {
-  if (!head.loaded) return head.changes === 0;
-  return head.lineage === snapshot.lineage && head.changes === snapshot.changes;
+  if (!head.loaded) return head.memories === 0;
+  return head.lineage === snapshot.lineage && head.loaded.changes === snapshot.changes;
+}
+
+function load(space: SpaceStore, { pages, skipped }: Export, dryRun: boolean): ImportReply {
+  const before = JSON.stringify(space.settings);
+  // A dry run keeps nothing of the pages before it, and a broken page cannot be sent first.
+  const mayLeap = dryRun || skipped.length > 0;
+  const imported = pages.reduce((sum, page) => sum + loadPage(space, page, mayLeap), 0);
+  const replaced = ![JSON.stringify(DEFAULT_SETTINGS), JSON.stringify(space.settings)].includes(before);
+  const notices = [
+    ...(replaced ? ["The export's policy and settings have replaced this space's."] : []),
+    ...(space.isLoading ? ["The export has more pages. Send the next before writing to this space."] : []),
+  ];
+  return { format: "memory-fusion", imported, skipped, notices, change: null, more: space.isLoading };
 }
 
 export function importInto(
@@ -97,22 +115,11 @@ export function importInto(
   language: Language,
   actor: Actor,
   file: Import,
-  name?: string,
+  { name, dryRun }: { name?: string | undefined; dryRun: boolean },
 ): ImportReply {
-  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page))) {
-    const imported = file.pages.reduce((sum, page) => sum + loadPage(space, page), 0);
-    const notices = space.isLoading
-      ? ["The export has more pages. Send the next before writing to this space."]
-      : [];
-    return { format: "memory-fusion", imported, skipped: [], notices, change: null };
-  }
-  const arrivals = "pages" in file ? activeIn(file.pages) : file;
-  const { plan, imported, skipped } = planImport(
-    language,
-    space.scene(actor),
-    space.history,
-    arrivals,
-  );
+  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page))) return load(space, file, dryRun);
+  const arrivals = "pages" in file ? activeIn(file) : file;
+  const { plan, imported, skipped } = planImport(language, space.scene(actor), space.history, arrivals);
   const change = space.carryOut(plan, actor, name?.trim() || undefined);
   return { format: arrivals.format, imported, skipped, notices: arrivals.notices, change };
 }

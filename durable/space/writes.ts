@@ -15,7 +15,7 @@ import type {
   UndoReply,
   UndoRequest,
 } from "../../src/core/space/requests.ts";
-import { planUndo } from "../../src/core/space/undo.ts";
+import { planUndo } from "../../src/core/space/undo/plan.ts";
 import { firstReply, keepReply, type Ticket } from "./replies.ts";
 import type { SpaceStore } from "./store.ts";
 
@@ -81,8 +81,8 @@ export function ingest(
       ...done,
       memory: current(space, first),
     };
-    if (ticket) keepReply(space.sql, ticket, reply);
-    if (done.change === null && space.head.changes === 0) space.saveHead();
+    // One that changed nothing is as safe to run again as to answer from memory.
+    if (ticket && done.change !== null) keepReply(space.sql, ticket, reply);
     return reply;
   });
 }

@@ -41,13 +41,16 @@ export function rule(
   text: string,
   earlier?: number | Record<string, number>,
 ): number | Record<string, number> {
+  if (earlier !== undefined && (typeof earlier === "number" || !text.includes("="))) {
+    throw new InvalidArgumentError("Give one number for every dimension, or only pairs.");
+  }
   if (!text.includes("=")) return integer(text);
   const pairs = text.split(",").map((pair) => {
     const at = pair.lastIndexOf("=");
     if (at < 1) throw new InvalidArgumentError("Give a number, or pairs such as review=2,tests=1.");
     return [pair.slice(0, at), integer(pair.slice(at + 1))];
   });
-  return { ...(typeof earlier === "object" ? earlier : {}), ...Object.fromEntries(pairs) };
+  return { ...earlier, ...Object.fromEntries(pairs) };
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -1,6 +1,7 @@
 import { type FuseReply, fuseReply } from "../core/fusion/fuse.ts";
+import { readSlots } from "../core/fusion/state.ts";
 import type { Verdict } from "../core/fusion/verdict.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS, tooLarge } from "../core/limits.ts";
 import { isObject } from "../core/text/json.ts";
 
 const BATCH_BYTES = LIMITS.bodyBytes * 0.75;
@@ -10,8 +11,10 @@ export function batches<T>(items: readonly T[]): T[][] {
   const encoder = new TextEncoder();
   const parts: T[][] = [];
   let [part, bytes] = [[] as T[], 0];
-  for (const item of items) {
+  for (const [count, item] of items.entries()) {
     const size = encoder.encode(JSON.stringify(item)).length + 1;
+    if (size > BATCH_BYTES)
+      tooLarge(`reports[${count}]`, BATCH_BYTES, "bytes", "Nothing was sent.");
     if (part.length === LIMITS.reports || (part.length > 0 && bytes + size > BATCH_BYTES)) {
       parts.push(part);
       [part, bytes] = [[], 0];
@@ -44,19 +47,29 @@ export function joinReplies(reports: readonly unknown[], replies: FuseReply[]): 
   return fuseReply(replies.at(-1) as FuseReply, verdicts);
 }
 
-/** One of our own states in as many pages as merging it takes. Any other form stays whole. */
+/**
+ * One of our own states in as many pages as merging it takes, checked whole before any is sent.
+ * A state that fits in one request, and any other form, stays as it is.
+ */
 export function statePages(state: unknown): unknown[] {
   if (!isObject(state) || state.version === undefined) return [state];
   const { positive, negative } = state;
   if (!isObject(positive) || !isObject(negative)) return [state];
-  const entries = [positive, negative].flatMap((half) =>
-    Object.entries(half).map((entry) => [half === positive, ...entry] as const),
+  const keys = [...new Set([...Object.keys(positive), ...Object.keys(negative)])];
+  // A key that has both halves is sent twice, and is weighed so.
+  const pages = batches(
+    keys.map((key) => (key in positive && key in negative ? [key, key] : [key])),
   );
-  const half = (page: typeof entries, gains: boolean): object =>
-    Object.fromEntries(page.filter(([isGain]) => isGain === gains).map(([, ...entry]) => entry));
-  return batches(entries).map((page) => ({
-    ...state,
-    positive: half(page, true),
-    negative: half(page, false),
-  }));
+  if (pages.length === 1) return [state];
+  readSlots({ positive, negative });
+  return pages.map((page, at) => {
+    const part = (half: Record<string, unknown>): object =>
+      Object.fromEntries(page.flatMap(([key = ""]) => (key in half ? [[key, half[key]]] : [])));
+    return {
+      ...state,
+      positive: part(positive),
+      negative: part(negative),
+      more: at < pages.length - 1 || state.more,
+    };
+  });
 }

@@ -20,7 +20,7 @@ export interface CallOptions {
 }
 
 type Method<Name extends OperationName> = (
-  ...args: object extends Input<Name>
+  ...args: Record<string, never> extends Input<Name>
     ? [input?: Input<Name>, options?: CallOptions]
     : [input: Input<Name>, options?: CallOptions]
 ) => Promise<Output<Name>>;
@@ -66,7 +66,14 @@ export function createClient(options: ClientOptions): Client {
     const replies: Output<"fuseNode">[] = [];
     let sent = 0;
     for (const part of batches(reports)) {
-      replies.push(await call("fuseNode", { ...input, reports: part }, how, !part.some(lacksId)));
+      const sending = call("fuseNode", { ...input, reports: part }, how, !part.some(lacksId));
+      replies.push(
+        await sending.catch((error: unknown) => {
+          if (sent > 0 && error instanceof Error)
+            error.message += ` The first ${sent} reports were stored.`;
+          throw error;
+        }),
+      );
       sent += part.length;
       how.onProgress?.(sent);
     }

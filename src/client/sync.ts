@@ -1,4 +1,5 @@
 import { MemoryFusionError } from "../core/errors.ts";
+import { matchesAny } from "../core/input/names.ts";
 import { LIMITS } from "../core/limits.ts";
 import { fold } from "../core/text/fold.ts";
 import type { Client } from "./client.ts";
@@ -13,7 +14,7 @@ interface Mark {
 export type SyncCursors = Record<string, Mark>;
 
 export interface SyncOptions {
-  /** One node. By default, every node that either side has. */
+  /** One node. By default, every node that either side has and both keys may use. */
   node?: string;
   /** Updated in place. By default it is remembered for as long as the two clients live. */
   cursors?: SyncCursors;
@@ -87,7 +88,8 @@ async function nodesOf(sides: Client[]): Promise<string[]> {
       for (const { node } of page.nodes) if (!names.has(fold(node))) names.set(fold(node), node);
     }
   }
-  return [...names.values()];
+  const keys = await Promise.all(sides.map((side) => side.whoami()));
+  return [...names.values()].filter((name) => keys.every((key) => matchesAny(key.nodes, name)));
 }
 
 /** Brings two services' nodes level, both ways, sending only what the other side lacks. */

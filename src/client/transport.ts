@@ -1,6 +1,7 @@
 import { toWire } from "../api/http.ts";
 import type { Operation } from "../api/operation.ts";
 import { ERROR_STATUS, type ErrorCode, fail, MemoryFusionError } from "../core/errors.ts";
+import { LIMITS, tooLarge } from "../core/limits.ts";
 import { isObject } from "../core/text/json.ts";
 
 export interface ClientOptions {
@@ -13,6 +14,8 @@ export interface ClientOptions {
   session?: string;
   /** How often to send a request again after no answer or a 503, when that is safe. Default: 3. */
   retries?: number;
+  /** How many milliseconds to wait for each answer. Default: two minutes. */
+  timeout?: number;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
@@ -54,12 +57,16 @@ export async function send(
   input: object,
   { repeatable, signal }: { repeatable: boolean; signal?: AbortSignal | undefined },
 ): Promise<unknown> {
-  const { url, retries = 3, fetch: request = fetch } = options;
+  const { url, retries = 3, timeout = 120_000, fetch: request = fetch } = options;
   const { method, target, body } = toWire(operation, input);
-  const init = { method, body, signal, headers: headersOf(options) };
+  const init = { method, body, headers: headersOf(options) };
+  if (body && body.length > LIMITS.bodyBytes) {
+    tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
+  }
   for (let attempt = 0; ; attempt++) {
     try {
-      const response = await request(url.replace(/\/+$/, "") + target, init);
+      const either = AbortSignal.any([AbortSignal.timeout(timeout), ...(signal ? [signal] : [])]);
+      const response = await request(url.replace(/\/+$/, "") + target, { ...init, signal: either });
       return readReply(operation, response, await response.text(), url);
     } catch (error) {
       if (signal?.aborted) throw error;

@@ -4,6 +4,7 @@ import type { Operation } from "../api/operation.ts";
 import { MemoryFusionError } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
 import { isObject } from "../core/text/json.ts";
+import { discardBody } from "./body.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Env } from "./env.ts";
 import { errorResponse } from "./failure.ts";
@@ -35,6 +36,7 @@ function route(name: OperationName, operation: Operation): (context: Served) => 
       const input = (): unknown => readInput(operation, req.raw, req.param());
       return respond(operation, await dispatch(name, input, { env, request: req.raw }), headers);
     } catch (error) {
+      await discardBody(req.raw);
       return errorResponse(error, headers);
     }
   };

@@ -1,6 +1,8 @@
 import { LIMITS, tooLarge } from "../core/limits.ts";
 import { decodeText } from "../core/text/decode.ts";
 
+const DISCARD_MS = 500;
+
 function refuse(): never {
   return tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
 }
@@ -24,4 +26,16 @@ export async function readBody(request: Request): Promise<string> {
   const bytes = declared ? await request.bytes() : await readCounting(request.body);
   if (bytes.length > LIMITS.bodyBytes) refuse();
   return decodeText(bytes, "The request body");
+}
+
+/**
+ * Lets a refused request finish sending, for a moment. Closing on it in mid-flow would show its
+ * sender a broken connection instead of the refusal.
+ */
+export async function discardBody(request: Request): Promise<void> {
+  if (request.bodyUsed || !request.body) return;
+  const drained = request.body.pipeTo(new WritableStream(), {
+    signal: AbortSignal.timeout(DISCARD_MS),
+  });
+  await Promise.race([drained.catch(() => undefined), scheduler.wait(DISCARD_MS)]);
 }

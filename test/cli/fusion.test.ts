@@ -37,6 +37,14 @@ describe("fuse with no server", () => {
     expect(stdout).toContain("\\u001b[2J\\nship");
   });
 
+  test("takes a lone report for a report, and never drops half of a rule", async () => {
+    const lone = await fuse(lines({ basis: ["tests"], delta: -5 }), "--basis", "tests");
+    expect(lone.stdout).toContain("off_basis");
+    expect(await fuse("[]", "--min-sources", "2", "--min-sources", "a=3")).toMatchObject(
+      failure("only pairs"),
+    );
+  });
+
   test("gives no decision on a file that it cannot read whole", async () => {
     expect(await fuse(`${lines(...reports)}\n{"basis":`, "--basis", "tests")).toMatchObject(
       failure("line 3"),

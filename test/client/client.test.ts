@@ -48,6 +48,20 @@ describe("the client", () => {
     expect(await client.fuseNode(input)).toEqual(fuse(input));
   });
 
+  test("sends nothing of a batch that holds a report too large to send, and gives up on a hung server", async () => {
+    const { client, key } = await newTenant();
+    const reports = [{ basis: "a" }, { basis: "a", text: "x".repeat(2 ** 23) }];
+    await expect(client.fuseNode({ node: "n", basis: ["a"], reports })).rejects.toThrow(
+      "reports[1]",
+    );
+    expect((await client.listNodes()).nodes).toEqual([]);
+    const hang = (_, { signal }) =>
+      new Promise((_resolve, reject) => signal.addEventListener("abort", reject));
+    await expect(clientOf(key, { fetch: hang, timeout: 1, retries: 0 }).whoami()).rejects.toThrow(
+      "No answer",
+    );
+  });
+
   test("merges a state of more than one page", async () => {
     const { client } = await newTenant();
     const positive = Object.fromEntries(times(20_001, (at) => [`a/ci/#${at}`, 1]));
@@ -58,6 +72,11 @@ describe("the client", () => {
       positive,
       negative: { "a/qa/#x": 2 },
     };
+    const broken = { ...state, negative: { "a/qa/#x": -1 } };
+    await expect(client.mergeNode({ node: "n", state: broken })).rejects.toMatchObject({
+      code: "bad_request",
+    });
+    expect((await client.listNodes()).nodes).toEqual([]);
     expect(await client.mergeNode({ node: "n", state })).toMatchObject({
       score: 19_999,
       changed: 20_002,
@@ -118,13 +137,25 @@ describe("sync", () => {
     expect((await a.client.getNode({ node: "n" })).score).toBe(3 + late);
   });
 
-  test("one refused node does not hold up the others", async () => {
+  test("one refused node does not hold up the others, and those beyond a key are left out", async () => {
     const [a, b] = [await newTenant(), await newTenant()];
-    await Promise.all([report(a, "private", "1"), report(a, "shared", "1")]);
-    const { key } = await b.grant({ source: "a", role: "replica", nodes: ["shared"] });
+    await Promise.all([
+      report(a, "private", "1"),
+      report(a, "shared", "1"),
+      report(a, "full", "1"),
+    ]);
+    const state = {
+      crdt: "pn_counter",
+      version: 1,
+      basis: ["a"],
+      positive: { "a/owner/@b": 1e14 },
+      negative: {},
+    };
+    await b.client.mergeNode({ node: "full", state });
+    const { key } = await b.grant({ source: "a", role: "replica", nodes: ["shared", "full"] });
     expect(await sync(a.client, clientOf(key))).toMatchObject({
       nodes: [{ node: "shared", sent: 1 }],
-      failed: [{ node: "private", error: "forbidden" }],
+      failed: [{ node: "full", error: "too_large" }],
     });
   });
 });

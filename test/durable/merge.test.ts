@@ -63,13 +63,29 @@ test("other spellings of a slot are the same slot", async () => {
   expect(reply.body).toMatchObject({ score: 1, changed: 1 });
 });
 
-test("a replica key that is limited to some dimensions merges no others", async () => {
-  const tenant = await newTenant();
-  const replica = await tenant.grant({ source: "eu", role: "replica", basis: ["y"] });
-  await send(a, { basis: "x" });
-  expect(await replica("POST /api/nodes/n/merge", await stateOf(a))).toMatchObject(
-    refusal(403, "forbidden", '"x"'),
-  );
+test("a key that is limited to some dimensions can neither add to the others nor take from them", async () => {
+  const { owner, grant } = await newTenant();
+  await owner("PUT /api/nodes/n", { basis: ["x", "y"] });
+  const limited = await grant({ source: "eu", role: "owner", basis: ["y"] });
+  for (const [route, body] of [
+    ["POST /api/nodes/n/merge", state({ "x/ci/#r": 1 })],
+    ["POST /api/nodes/n/merge", state({}, { revoked: ["auditor"] })],
+    ["POST /api/nodes/n/revocations", { source: "auditor" }],
+    ["PUT /api/nodes/n", { basis: ["y"] }],
+    ["DELETE /api/nodes/n"],
+  ]) {
+    expect(await limited(route, body)).toMatchObject(refusal(403, "forbidden"));
+  }
+  expect((await limited("POST /api/nodes/n/merge", state({ "y/ci/#r": 1 }))).status).toBe(200);
+});
+
+test("no waiting reader is told ship while a sync has more pages to come", async () => {
+  const waiting = a("GET /api/nodes/n?wait=0.5");
+  await a("POST /api/nodes/n/merge", state({ "x/ci/#for": 1 }, { more: true }));
+  expect((await a("GET /api/nodes/n")).body.catching_up).toBe(true);
+  await a("POST /api/nodes/n/merge", state({}, { negative: { "x/qa/#against": 5 } }));
+  expect((await waiting).body.decision).toBe("wait");
+  expect((await a("GET /api/nodes/n")).body.catching_up).toBeUndefined();
 });
 
 describe("pages", () => {

@@ -62,6 +62,7 @@ describe.each(
     "ingestText, as facts": (size) =>
       inSpace("POST /ingest", {
         facts: prose(size)
+          .replaceAll(" ", "_")
           .match(/.{1,5000}/g)
           .map((unit) => ({ unit })),
       }),
@@ -69,6 +70,7 @@ describe.each(
       "POST /api/metabolize",
       {
         facts: prose(size)
+          .replaceAll(" ", "_")
           .match(/.{1,5000}/g)
           .map((unit) => ({ unit })),
       },
@@ -107,6 +109,20 @@ describe.each(
     );
     expect((await meter()).rowsWritten).toBe(0);
   });
+});
+
+test("millions of bad entries are refused for the first", async () => {
+  const nodes = times(250, () => ({ unit: "A", links: Array(10_000).fill("") }));
+  for (const [route, body, place] of [
+    ["POST /api/fuse", { basis: Array(4_000_000).fill(0) }, "basis[0]"],
+    [
+      "POST /api/metabolize",
+      { new_information: "A", existing_memory_json: { nodes } },
+      "nodes[0].links[0]",
+    ],
+  ]) {
+    expect(await owner(route, body)).toMatchObject(refusal(400, "bad_request", place));
+  }
 });
 
 test("a page and a wait are bounded", async () => {

@@ -62,6 +62,17 @@ test("lost credentials are made again for the same data, with ADMIN_TOKEN if it 
   expect((await second.agent("GET /api/nodes/n")).status).toBe(200);
 });
 
+test("a revoked owner key is replaced at the next start", async () => {
+  const first = await serve();
+  await first.client.revokeKey({ id: (await first.client.whoami()).id });
+  await first.kill();
+  const second = await serve({ data: first.data });
+  expect([(await second.client.whoami()).role, second.agent_key]).toEqual([
+    "owner",
+    first.agent_key,
+  ]);
+});
+
 test("an unauthorised or reading request creates no storage", async () => {
   const server = await serve();
   await server.owner("PUT /api/nodes/release-*", { basis: ["a"] });

@@ -44,6 +44,8 @@ describe("POST /api/fuse", () => {
     [{ node: 7 }, "wrong_node"],
     [{ basis: ["a"] }, "off_basis"],
     [{ ID: "a" }, "invalid_delta"],
+    [{ detla: -5 }, "invalid_delta"],
+    [{ op: "dec", ammount: 5 }, "invalid_delta"],
     [{ delta: "" }, "invalid_delta"],
     [{ delta: 1_000_000_001 }, "invalid_delta"],
     [{ op: "inc", amount: 2, delta: 3 }, "invalid_delta"],
@@ -51,6 +53,12 @@ describe("POST /api/fuse", () => {
     const reports = [{ basis: "a", ...fields }, { basis: "a" }];
     const { body } = await anyone("POST /api/fuse", { basis: ["a"], reports });
     expect(body).toMatchObject({ score: 1, ignored: [{ reason }] });
+  });
+
+  test("a report that is a string of deep JSON does not fail its batch", async () => {
+    const reports = [{ basis: "a" }, `${'{"a":'.repeat(70)}1${"}".repeat(70)}`];
+    const { body } = await anyone("POST /api/fuse", { basis: ["a"], reports });
+    expect(body).toMatchObject({ score: 1, ignored: [{ reason: "malformed_report" }] });
   });
 
   test("a rule may differ by dimension, and names what it still waits for", async () => {
@@ -122,19 +130,62 @@ describe("POST /api/basis", () => {
       "blog",
       ["Posts", "comments", "RSS"],
     ],
+    ["Ship v2.0 when tests, lint, and docs pass.", "v2-0", ["tests", "lint", "docs"]],
+    [
+      "Before release, tests, security review and docs must be done.",
+      "before-release",
+      ["tests", "security review", "docs"],
+    ],
+    [
+      "Make a converter that supports images (PNG, GIF), audio and video.",
+      "converter",
+      ["images", "audio", "video"],
+    ],
+    [
+      "Build a site that handles 10,000 users, search and drag and drop.",
+      "site",
+      ["10,000 users", "search", "drag and drop"],
+    ],
+    [
+      "Create a calculator that supports add and subtract, but not divide.",
+      "calculator",
+      ["add", "subtract"],
+    ],
+    [
+      "Build a blog.\n\nMust have:\n- posts\n- comments\n\nOut of scope:\n- payments",
+      "blog",
+      ["posts", "comments"],
+    ],
+    [
+      "Build a login that supports OAuth and SAML. Do not include SMS or passwords.",
+      "login",
+      ["OAuth", "SAML"],
+    ],
+    ["Requirements: 1. login 2. signup 3. logout", "requirements", ["login", "signup", "logout"]],
+    ["Build a CLI.\nRequirements:\nparse args\nread config", "cli", ["parse args", "read config"]],
+    [
+      "The service needs logging, metrics, tracing, etc.",
+      "service",
+      ["logging", "metrics", "tracing"],
+    ],
+    ["Build a store:\n1. Auth: login\n2. Auth: logout", "store", ["Auth: login", "Auth: logout"]],
+    ["Steps:\n* back up the\n  data\n* verify\n---", "steps", ["back up the data", "verify"]],
+    ["Write a function to sort, filter and dedupe.", "function", ["sort", "filter", "dedupe"]],
     ["1. lint\n2) tests\n3. Lint", "task", ["lint", "tests"]],
   ])("%j", async (prompt, node, basis) => {
     expect((await anyone("POST /api/basis", { prompt })).body).toEqual({ node, basis });
   });
 
-  test.each(["", "Make it good.", "Hello, how is the weather?"])(
-    "%j lists nothing",
-    async (prompt) => {
-      expect(await anyone("POST /api/basis", { prompt })).toMatchObject(
-        refusal(400, "bad_request", "lists no"),
-      );
-    },
-  );
+  test.each([
+    "",
+    "Make it good.",
+    "Hello, how are you, my friend?",
+    "Thanks for your help, see you soon.",
+  ])("%j lists nothing", async (prompt) => {
+    expect(await anyone("POST /api/basis", { prompt })).toMatchObject(
+      refusal(400, "bad_request", "lists no"),
+    );
+  });
 });
 
 describe.each([

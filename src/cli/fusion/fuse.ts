@@ -17,7 +17,10 @@ function readRequest(text: string, file: string): Record<string, unknown> {
   if ("value" in whole) {
     const { value } = whole;
     if (Array.isArray(value)) return { reports: value };
-    const isRequest = isObject(value) && ("reports" in value || Array.isArray(value.basis));
+    const isRequest =
+      isObject(value) &&
+      ("reports" in value ||
+        (Array.isArray(value.basis) && !["id", "delta", "op", "text"].some((key) => key in value)));
     return isRequest ? value : { reports: [value] };
   }
   const lines = text.split(/\r\n|[\r\n]/).map((line) => line.trim());

@@ -1,11 +1,15 @@
 import type { Output } from "../../api/index.ts";
+import { createClient } from "../../client/client.ts";
 import { pause } from "../../client/transport.ts";
 import { MemoryFusionError } from "../../core/errors.ts";
+import type { NodeView } from "../../core/fusion/decision.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { connect } from "../connect.ts";
+import { connect, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { progress, show, table } from "../terminal.ts";
 import { describe, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
+
+const ANSWER_MS = 10_000;
 
 export async function declare(node: string, options: Common & RuleFlags): Promise<void> {
   const { basis } = options;
@@ -20,15 +24,23 @@ export async function showNode(node: string, options: Common): Promise<void> {
 }
 
 export async function wait(node: string, options: Common & { timeout: number }): Promise<void> {
-  const client = await connect(options);
+  const service = await findService(options);
   const deadline = Date.now() + options.timeout;
+  // A server that has hung must not hold the pipeline past its time.
+  const read = (seconds: number): Promise<NodeView> =>
+    createClient({
+      ...service,
+      retries: 0,
+      timeout: Math.ceil(seconds * 1000) + ANSWER_MS,
+    }).getNode({ node, wait: seconds });
   // The first answer comes at once: it shows what is awaited, and that the server is there at all.
-  let view = await client.getNode({ node, wait: 0.001 });
-  while (view.decision === "wait" && Date.now() < deadline) {
-    progress(`waiting for ${view.waiting_for.join("; ")}`);
-    const seconds = Math.min(Math.max(deadline - Date.now(), 1) / 1000, LIMITS.waitSeconds / 2);
+  let view = await read(0.001);
+  while ((view.decision === "wait" || view.catching_up) && Date.now() < deadline) {
+    progress(`waiting for ${view.waiting_for.join("; ") || "the rest of a sync"}`);
     try {
-      view = await client.getNode({ node, wait: seconds });
+      view = await read(
+        Math.min(Math.max(deadline - Date.now(), 1) / 1000, LIMITS.waitSeconds / 2),
+      );
     } catch (error) {
       // A restart of the server should not fail the pipeline that waits on it.
       const passing = error instanceof MemoryFusionError && error.code === "unavailable";

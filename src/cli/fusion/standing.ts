@@ -54,6 +54,7 @@ export function describe(node: Standing & Partial<NodeView & FuseReply>): string
     table(node.basis.map((each) => ["", each, ...halves(totals, each), voices(sources, each)])),
     ...(node.accepted ? verdicts(node) : []),
     node.revoked?.length ? `revoked: ${node.revoked.join(", ")}` : "",
+    node.catching_up ? "waiting for the rest of a sync" : "",
     ...node.waiting_for.map((rule) => `waiting for ${rule}`),
   ]
     .filter(Boolean)
@@ -61,7 +62,7 @@ export function describe(node: Standing & Partial<NodeView & FuseReply>): string
 }
 
 /** Prints a decision, and makes it the exit status. */
-export function showDecision(node: Standing, json: boolean | undefined): void {
+export function showDecision(node: Standing & Partial<NodeView>, json: boolean | undefined): void {
   show(node, json, describe);
-  process.exitCode = node.decision === "ship" ? 0 : 1;
+  process.exitCode = node.decision === "ship" && !node.catching_up ? 0 : 1;
 }

@@ -68,6 +68,7 @@ function readSetting(setting: string): [string, unknown] {
   const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
   if (!key)
     throw new Error(`Write a setting as key=value, such as notes=append_only, not "${setting}".`);
+  if (key === "lifespan" || key === "basis") throw new Error(`Set the ${key} with --${key}.`);
   const isList = key === "trusted_sessions" || key === "folders";
   return [key, isList && !value.startsWith("[") ? value.split(",").filter(Boolean) : value];
 }

@@ -14,7 +14,7 @@ const MEMORY_FILE = /\.(md|markdown|txt|json|jsonl|ndjson|lisp)$/i;
 const SKIPS_SHOWN = 10;
 
 type Options = InSpace & { dryRun?: boolean };
-type FileReply = ImportReply & { file: string };
+type FileReply = ImportReply & { file: string; changes: string[] };
 
 /** Links are not followed into folders, so a loop of them cannot trap the walk. */
 function filesIn(folder: string): string[] {
@@ -65,11 +65,12 @@ async function send(
 function joined(file: string, parts: ImportReply[]): FileReply {
   const last = parts.at(-1) as ImportReply;
   const imported = parts.reduce((sum, part) => sum + part.imported, 0);
-  return { file, ...last, imported, skipped: parts.flatMap((part) => part.skipped) };
+  const changes = parts.flatMap((part) => part.change ?? []);
+  return { file, ...last, imported, changes, skipped: parts.flatMap((part) => part.skipped) };
 }
 
 function describe(
-  { file, format, imported, skipped, notices, change }: FileReply,
+  { file, format, imported, skipped, notices, changes }: FileReply,
   dryRun?: boolean,
 ): string {
   const did = `${dryRun ? "would import" : "imported"} ${counted(imported, "memory", "memories")}`;
@@ -77,7 +78,7 @@ function describe(
     .slice(0, SKIPS_SHOWN)
     .map(({ where, reason }) => ["", `skipped ${where}:`, reason]);
   return [
-    `${inline(file)} (${format}): ${did}${change ? ` as change ${change}` : ""}`,
+    `${inline(file)} (${format}): ${did}${changes.length > 0 ? ` as ${changes.join(", ")}` : ""}`,
     table(rows),
     skipped.length > rows.length &&
       `  and ${skipped.length - rows.length} more; --json lists them all`,
@@ -103,6 +104,9 @@ export async function importPath(path: string, options: Options): Promise<void> 
         await send(client, options, name, (await readText(file)).split("\n")),
       );
       done.push(reply);
+      // A backup that did not load whole must not pass for one that did.
+      const damaged = reply.format === "memory-fusion" && reply.skipped.some(({ where }) => where.startsWith("line"));
+      if (reply.more || damaged) process.exitCode = 2;
       progress();
       if (!options.json) print(describe(reply, options.dryRun));
     } catch (error) {

@@ -22,8 +22,17 @@ async function localKeys(
     if (error instanceof MemoryFusionError && error.code === "already_exists") return undefined;
     throw error;
   });
-  if (!made && known.owner_key) return known;
+  const works = (key: string): Promise<boolean> =>
+    createClient({ url, key })
+      .whoami()
+      .then(
+        () => true,
+        () => false,
+      );
+  if (!made && known.owner_key && (await works(known.owner_key))) return known;
   const { key } = made ?? (await admin.createOwnerKey({ tenant: "local" }));
+  // An agent key that the owner revoked stays revoked.
+  if (!made && known.agent_key) return { ...known, owner_key: key };
   const agent = await createClient({ url, key }).createKey({ source: "agent" });
   return { ...known, owner_key: key, agent_key: agent.key };
 }

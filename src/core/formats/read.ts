@@ -38,7 +38,7 @@ function storeNamedBy(path: string): Store | undefined {
 }
 
 /** JSON copied from a chat comes inside a code fence. Its lines keep their numbers. */
-function unfenced(text: string): string {
+export function unfenced(text: string): string {
   const opening = /^\s*```(?:json[lc]?|ndjson)?(?=\n\s*[[{])/i.exec(text)?.[0];
   if (!opening) return text;
   const closing = text.indexOf("\n```", opening.length);

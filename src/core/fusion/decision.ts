@@ -25,6 +25,10 @@ export type Standing = z.output<typeof Standing>;
 export const NodeView = Standing.extend({
   sources: z.record(z.string(), Totals).describe("Each source's totals by dimension."),
   revoked: z.array(z.string()),
+  catching_up: z
+    .literal(true)
+    .optional()
+    .describe("A sync has more pages to come, so the totals may lean either way."),
   off_basis: z.array(z.string()).describe("Dimensions whose slots are held but not counted."),
 });
 export type NodeView = z.output<typeof NodeView>;

@@ -1,3 +1,4 @@
+import { outcomeOf } from "../errors.ts";
 import { unquote } from "../input/loosen.ts";
 import { LIMITS } from "../limits.ts";
 import { excerpt, fold } from "../text/fold.ts";
@@ -39,6 +40,13 @@ function echo(value: unknown): string {
   return excerpt(asText(value) ?? JSON.stringify(value), LIMITS.name);
 }
 
+/** A report may come as a string that holds it. One that cannot be read must not fail its batch. */
+export function asReport(sent: unknown): unknown {
+  if (typeof sent !== "string" || !/^\s*\{/.test(sent)) return sent;
+  const read = outcomeOf(() => unquote(sent));
+  return "value" in read ? read.value : sent;
+}
+
 const blank = (value: unknown): boolean =>
   absent(value) || (typeof value === "string" && value.trim() === "");
 
@@ -54,7 +62,7 @@ export function gateFor(
   const own = fold(sender.source);
 
   return (sent, index) => {
-    const report = typeof sent === "string" && /^\s*\{/.test(sent) ? unquote(sent) : sent;
+    const report = asReport(sent);
     if (!isObject(report)) {
       const detail = `reports[${index}] must be an object`;
       return ignore(`report-${index + 1}`, "malformed_report", { detail });

@@ -1,6 +1,7 @@
 // Reports are read by hand. A bad one is an ordinary outcome, and a failing schema parse is slow.
 import { unquote } from "../input/loosen.ts";
 import { nameProblem } from "../input/names.ts";
+import { oneEditApart } from "../input/near-miss.ts";
 import { grouped, LIMITS } from "../limits.ts";
 import { fold, quoted } from "../text/fold.ts";
 import { isId } from "./slot.ts";
@@ -82,12 +83,19 @@ function inRange(value: unknown): number | undefined {
   return number !== undefined && Math.abs(number) <= LIMITS.delta ? number + 0 : undefined;
 }
 
+/** The field that an unknown key was meant to be. Passing over `detla: -5` would count +1. */
+function slipFor(key: string, report: RawReport): string | undefined {
+  if (FIELDS.has(key)) return key;
+  return ["delta", "amount", "attempt"].find(
+    (field) => absent(report[field]) && oneEditApart(key, field),
+  );
+}
+
 /** The report's signed delta, or in words why it has none. */
 export function readDelta(report: RawReport): number | string {
   for (const key in report) {
-    if (!FIELDS.has(key) && FIELDS.has(fold(key))) {
-      return `${quoted(key)} must be written ${fold(key)}`;
-    }
+    const meant = FIELDS.has(key) ? undefined : slipFor(fold(key), report);
+    if (meant) return `${quoted(key)} must be written ${meant}`;
   }
   const delta = inRange(report.delta);
   if (!absent(report.delta) && delta === undefined) return `delta must be ${IN_RANGE}`;

@@ -57,7 +57,11 @@ export function loosen(schema: z.core.$ZodType, value: unknown): unknown {
     return Object.fromEntries(Object.entries(held).map(([key, each]) => [key, unquote(each)]));
   }
   if (schema instanceof z.ZodArray && Array.isArray(held)) {
-    return held.map((entry) => loosen(schema.element, entry));
+    // One entry past the limit is enough to be refused for, and spares checking millions.
+    const entries = held.slice(0, Number(schema.meta()?.maxItems ?? held.length) + 1);
+    return schema.element instanceof z.ZodUnknown
+      ? entries
+      : entries.map((entry) => loosen(schema.element, entry));
   }
   return held;
 }

@@ -2,7 +2,7 @@ import type * as z from "zod";
 
 const squeezed = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, "");
 
-function oneEditApart(a: string, b: string): boolean {
+export function oneEditApart(a: string, b: string): boolean {
   let start = 0;
   while (start < a.length && a[start] === b[start]) start++;
   const rests = (skipA: number, skipB: number): boolean =>

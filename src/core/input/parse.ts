@@ -75,13 +75,12 @@ export function parseInput<T extends z.ZodType>(
   input: unknown,
   what = "The request",
 ): z.output<T> {
-  // Clean input, which is nearly all, pays for one parse and no copy.
-  const clean = schema.safeParse(input);
-  if (clean.success) return clean.data;
-  const loose = schema.safeParse(loosen(schema, input), { error: describe });
-  if (loose.success) return loose.data;
+  // Without `abortEarly`, a million bad entries would make a million issues.
+  const how = { error: describe, abortEarly: true };
+  const parsed = schema.safeParse(loosen(schema, input), how);
+  if (parsed.success) return parsed.data;
 
-  const { issues } = loose.error;
+  const { issues } = parsed.error;
   const issue = deepest((issues.find(isLimit) ?? issues[0]) as Issue);
   const detail = `${place(issue.path) || what} ${issue.message}`.replace(/(?<![.?])$/, ".");
   return fail(isLimit(issue) ? "too_large" : "bad_request", detail);

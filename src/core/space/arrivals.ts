@@ -4,7 +4,7 @@ import { type Memory, memory } from "../metabolism/memory.ts";
 import { readNodes } from "../metabolism/node-graph.ts";
 import type { Arrivals } from "./import.ts";
 import { judged, type Plan, type Scene } from "./plan.ts";
-import { type Past, wasUndone } from "./undo.ts";
+import { type Past, wasUndone } from "./undo/revision.ts";
 
 /** Adds a file's memories word for word under new ids. Nothing is reconciled, so nothing retires. */
 export function planImport(

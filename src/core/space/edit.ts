@@ -1,6 +1,6 @@
 // Changes to memories that are named by id: a correction, a delete, a settled conflict, expiry.
 import { fail } from "../errors.ts";
-import { DECAYED } from "../metabolism/decay.ts";
+import { DECAYED, slowerDecay } from "../metabolism/decay.ts";
 import type { Effects, Graph } from "../metabolism/graph.ts";
 import type { Memory } from "../metabolism/memory.ts";
 import { cascade, retire } from "../metabolism/retire.ts";
@@ -97,6 +97,10 @@ export function planSettlement(scene: Scene, conflict: string, keep: Keep): Edit
     replacedBy: kept.id,
     mayCorrect: mayCorrect(scene),
   });
+  // As with any replacement: it never leaves the profile, and decays no faster than what it replaces.
+  const store = dropped.store === "profile" ? dropped.store : kept.store;
+  const inherited = { store, decay: slowerDecay(kept.decay, dropped.decay) };
+  for (const { after } of effects.changes) if (after.id === kept.id) Object.assign(after, inherited);
   return edit(
     scene,
     "settle",

@@ -11,15 +11,25 @@ export const ERASED = "[erased]";
 export interface Texts {
   /** Every text that a memory has had. */
   textsOf(id: string): string[];
-  /** The memories, of any status, that say or once said exactly this. */
-  saying(unit: string): Memory[];
+  /** The memories, of any status, that now say this but for case and punctuation. */
+  sayingLoosely(unit: string): Memory[];
 }
+
+/** A text without its case, spacing and the punctuation around its words. "1.5" stays apart from "15". */
+export function plainly(text: string): string {
+  const words = fold(text).split(/\s+/).map((word) => word.replace(/^[(["'“‘]{1,4}|[)\]"'”’.,;:!?。！？…]{1,4}$/g, ""));
+  return words.filter(Boolean).join(" ");
+}
+
+/** A text this short may turn up inside others by chance, so it counts only where it stands whole or in quotes. */
+const CHANCE = 12;
 
 /** What an erase must remove, and how to clean what merely quotes it. */
 export class Erasure {
   /** The memory, its copies, and all that was derived from any of them. */
   readonly memories = new Map<string, Memory>();
   readonly #texts = new Set<string>();
+  readonly #plain: Set<string>;
   readonly #traces: string[];
 
   constructor(graph: Graph, texts: Texts, id: string) {
@@ -32,37 +42,48 @@ export class Erasure {
         this.#texts.add(text);
         // An active memory that says what this one only used to say is another fact.
         const copies = texts
-          .saying(text)
+          .sayingLoosely(text)
           .filter(
-            ({ unit, status }) => unit === text && (status !== "ACTIVE" || text === memory.unit),
+            ({ unit, status }) => status !== "ACTIVE" || plainly(unit) === plainly(memory.unit),
           );
         for (const copy of copies) this.memories.set(copy.id, copy);
       }
     }
-    this.#traces = [...this.#texts].flatMap((text) =>
-      [text, quoted(text), excerpt(text, LOGGED_TEXT)].map(fold),
-    );
-  }
-
-  get texts(): string[] {
-    return [...this.#texts];
+    this.#plain = new Set([...this.#texts].map(plainly));
+    this.#traces = [...this.#texts].flatMap((text) => {
+      const inside = text.length > CHANCE ? [text.replace(/[.!?]$/, ""), excerpt(text, LOGGED_TEXT)] : [];
+      return [quoted(text), ...inside].map(fold);
+    });
   }
 
   #quotes(text: string | undefined): boolean {
-    const folded = fold(text ?? "");
-    return this.#traces.some((trace) => folded.includes(trace));
+    if (text === undefined) return false;
+    const folded = fold(text);
+    return this.#traces.some((trace) => folded.includes(trace)) || this.#plain.has(plainly(text));
+  }
+
+  /** What stands in for a replacement that is erased: whatever replaced it in turn. */
+  #heir(id: string | undefined): string | undefined {
+    let heir = id;
+    for (let steps = this.memories.size; steps > 0; steps--) {
+      const next = this.memories.get(heir ?? "")?.replaced_by;
+      if (next === undefined) break;
+      heir = next;
+    }
+    return heir;
   }
 
   /** Another memory's state without the erased text. Its own present text is its own. */
   cleaned(state: Memory, presentUnit: string): Memory {
     const clean = (text: string | undefined): string | undefined =>
       this.#quotes(text) ? ERASED : text;
-    const wasCopy = state.unit !== presentUnit && this.#texts.has(state.unit);
+    const wasCopy = state.unit !== presentUnit && this.#plain.has(plainly(state.unit));
     return {
       ...state,
       unit: wasCopy ? ERASED : state.unit,
       archived_reason: clean(state.archived_reason),
       note: clean(state.note),
+      replaced_by: this.#heir(state.replaced_by),
       conflicts_with: state.conflicts_with.filter((id) => !this.memories.has(id)),
     };
   }

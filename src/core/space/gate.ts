@@ -1,8 +1,7 @@
 // The basis gate in front of memory: the same one that a node runs on its reports.
 import { fail } from "../errors.ts";
-import { type Admitted, gateFor } from "../fusion/gate.ts";
+import { type Admitted, asReport, gateFor } from "../fusion/gate.ts";
 import type { Ignored } from "../fusion/verdict.ts";
-import { unquote } from "../input/loosen.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
 import type { GivenFact } from "../metabolism/memory.ts";
 import { checkInformation } from "../metabolism/request.ts";
@@ -19,7 +18,7 @@ export interface Gated {
 }
 
 function textOf(sent: unknown): string {
-  const report = unquote(sent);
+  const report = asReport(sent);
   return isObject(report) && typeof report.text === "string" ? report.text : "";
 }
 

@@ -1,6 +1,7 @@
-import { outcomeOf } from "../errors.ts";
+import { fail, outcomeOf } from "../errors.ts";
 import type { MemoryFile, Skipped } from "../formats/entry.ts";
-import { readMemoryFile } from "../formats/read.ts";
+import { tidy } from "../formats/lines.ts";
+import { readMemoryFile, unfenced } from "../formats/read.ts";
 import { parseInput } from "../input/parse.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
 import { type Node, nodeGraph } from "../metabolism/nodes.ts";
@@ -12,7 +13,12 @@ export interface Arrivals extends Omit<MemoryFile, "entries"> {
   nodes: { where: string; node: Node }[];
 }
 
-export type Import = { pages: ExportPage[] } | Arrivals;
+export interface Export {
+  pages: ExportPage[];
+  skipped: Skipped[];
+}
+
+export type Import = Export | Arrivals;
 
 const isExport = (value: unknown): boolean => isObject(value) && value.format === "memory-fusion";
 
@@ -24,39 +30,53 @@ function json(text: string): unknown {
 function readGraph(listed: unknown[]): Arrivals {
   if (listed.length > LIMITS.memories)
     tooLarge("nodes", LIMITS.memories, "memories", "Split the file.");
-  const skipped: Skipped[] = [];
+  const skipped: Skipped[] = listed.length > 0 ? [] : [{ where: "nodes", reason: "The list is empty." }];
+  const ids = new Set<string>();
   const nodes = listed.flatMap((sent, at) => {
     const where = `nodes[${at}]`;
     const read = outcomeOf(() => parseInput(nodeGraph.shape.nodes.element, sent, "It"));
-    if ("value" in read) return [{ where, node: read.value }];
-    skipped.push({ where, reason: read.detail });
-    return [];
+    const id = "value" in read ? read.value.id?.toString() : undefined;
+    if ("error" in read || (id !== undefined && ids.has(id))) {
+      skipped.push({ where, reason: "error" in read ? read.detail : "An earlier node has its id." });
+      return [];
+    }
+    if (id !== undefined) ids.add(id);
+    return [{ where, node: read.value }];
   });
   return { format: "graph", nodes, skipped, notices: [] };
 }
 
+/** Pages one after another, each starting with a brace at the start of a line, as `jq` also leaves them. */
+function readPages(text: string): Export | undefined {
+  const parts = text.split(/^(?=\{)/m);
+  if (!parts.slice(0, 3).some((part) => isExport(json(part)))) return undefined;
+  const read: Export = { pages: [], skipped: [] };
+  let line = 1;
+  for (const part of parts) {
+    const page = outcomeOf(() => parseInput(ExportPage, parseJson(part, "It"), "It"));
+    if ("value" in page) read.pages.push(page.value);
+    else if (part.trim()) read.skipped.push({ where: `line ${line}`, reason: page.detail });
+    line += part.split("\n").length - 1;
+  }
+  return read.pages.length > 0 ? read : fail("bad_request", `The export cannot be read: ${read.skipped[0]?.reason}`);
+}
+
 /** Tells what a file is from its content, and reads it. */
-export function readImport(text: string, name: string | undefined): Import {
+export function readImport(sent: string, name: string | undefined): Import {
+  const text = unfenced(tidy(sent));
   const whole = json(text);
-  if (isExport(whole)) return { pages: [parseInput(ExportPage, whole, "The export")] };
+  if (isExport(whole)) return { pages: [parseInput(ExportPage, whole, "The export")], skipped: [] };
   const graph = isObject(whole) && (whole.updated_memory_graph ?? whole);
   if (isObject(graph) && Array.isArray(graph.nodes)) return readGraph(graph.nodes);
+  const pages = !whole && text.includes('"memory-fusion"') && readPages(text);
+  if (pages) return pages;
 
-  if (!whole && /^\s*\{\s*"format":\s*"memory-fusion"/.test(text)) {
-    const lines = text
-      .split("\n")
-      .map((line, at) => ({ line, what: `Line ${at + 1} of the export` }));
-    const pages = lines.filter(({ line }) => line.trim());
-    return {
-      pages: pages.map(({ line, what }) => parseInput(ExportPage, parseJson(line, what), what)),
-    };
-  }
   const { entries, ...file } = readMemoryFile(text, name);
   return { ...file, nodes: entries.map(({ where, ...node }) => ({ where, node })) };
 }
 
 /** An export as it joins a space that has a past of its own. */
-export function activeIn(pages: readonly ExportPage[]): Arrivals {
+export function activeIn({ pages, skipped }: Export): Arrivals {
   const memories = pages.flatMap((page) => page.memories);
   const reason = "It is retired, and history loads only into an empty space.";
   return {
@@ -64,9 +84,7 @@ export function activeIn(pages: readonly ExportPage[]): Arrivals {
     nodes: memories
       .filter(({ status }) => status === "ACTIVE")
       .map((node) => ({ where: node.id, node })),
-    skipped: memories
-      .filter(({ status }) => status !== "ACTIVE")
-      .map(({ id }) => ({ where: id, reason })),
+    skipped: [...skipped, ...memories.filter(({ status }) => status !== "ACTIVE").map(({ id }) => ({ where: id, reason }))],
     notices: [
       "This space is not empty, so the active memories get new ids, and the history and settings are left out.",
     ],

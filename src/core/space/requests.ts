@@ -86,6 +86,7 @@ export const ImportReply = z.object({
   format: z.string(),
   imported: z.int(),
   skipped: z.array(z.object({ where: z.string(), reason: z.string() })),
+  more: z.boolean().optional().describe("For an export: whether it has pages still to load."),
   ...outcome,
   notices: z.array(z.string()).describe("Such as that the file is only one page of a dump."),
 });

@@ -62,6 +62,7 @@ async function onNodeOrNew<T>(
 
 async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Promise<NodeView> {
   if (isTemplate(node)) {
+    if (wait > 0) fail("bad_request", "A template never ships. Wait for one of its nodes.");
     const template = await fromTemplate(call, node);
     return unwrap(await tenantOf(call).has("node", node))
       ? viewOf(template, [], [])
@@ -80,6 +81,12 @@ async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Pr
   }
 }
 
+/** Changing the rules, revoking and erasing bear on every dimension of a node. */
+function requireEveryDimension({ caller }: KeyedCall): void {
+  if (caller.key.basis)
+    fail("forbidden", "This bears on every dimension, and this key is limited to some.");
+}
+
 function checkMerge(
   { node, from }: Checked<"mergeNode">,
   incoming: Incoming,
@@ -92,6 +99,7 @@ function checkMerge(
   }
   const { basis } = call.caller.key;
   if (!basis) return;
+  if (incoming.revoked.length > 0) requireEveryDimension(call);
   const permitted = spellings(basis);
   const beyond = incoming.slots.find((slot) => !permitted.has(slot.dimension));
   if (beyond) fail("forbidden", `This key may not merge evidence on ${quoted(beyond.dimension)}.`);
@@ -99,6 +107,7 @@ function checkMerge(
 
 export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
   async declareNode({ node, ...rules }, call) {
+    requireEveryDimension(call);
     const definition = define(node, rules);
     const tenant = tenantOf(call);
     if (isTemplate(node)) {
@@ -134,7 +143,7 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
         const template = unwrap(await tenantOf(call).templateFor(node));
         // An owner who only restates a template's basis gets the template's other rules too.
         if (template && !firstDifference(template, stated)) return { ...template, node };
-        if (basis && key.role === "owner") return define(node, { ...stated, basis });
+        if (basis && key.role === "owner" && !key.basis) return define(node, { ...stated, basis });
         if (template) refuseOtherRules({ ...template, node }, stated);
         return missing(node);
       },
@@ -164,15 +173,14 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
     );
   },
 
-  revokeSource: ({ node, source }, call) =>
-    onNodeOrNew(
-      call,
-      node,
-      (stub) => stub.revoke(source, call.caller.key.source),
-      () => fromTemplate(call, node),
-    ),
+  revokeSource({ node, source }, call) {
+    requireEveryDimension(call);
+    const revoke: Work<NodeView> = (stub) => stub.revoke(source, call.caller.key.source);
+    return onNodeOrNew(call, node, revoke, () => fromTemplate(call, node));
+  },
 
   async deleteNode({ node }, call) {
+    requireEveryDimension(call);
     return unwrap(await tenantOf(call).remove("node", node)) ? { deleted: node } : missing(node);
   },
 };

@@ -1,12 +1,12 @@
 import type { documentOperations } from "../../api/documents.ts";
 import type { fusionOperations } from "../../api/fusion.ts";
 import { operationList } from "../../api/index.ts";
-import { basisFromPrompt } from "../../core/fusion/basis.ts";
 import { adversarialSuite } from "../../core/fusion/demo/adversarial.ts";
 import { buildPayload, demoRun, verifyChain } from "../../core/fusion/demo/chain.ts";
 import { payload, projectPrompt, SOURCE_TEXT } from "../../core/fusion/demo/inputs.ts";
 import { SCOPE, SERVICE } from "../../core/fusion/demo/scope.ts";
 import { fuse } from "../../core/fusion/fuse.ts";
+import { basisFromPrompt } from "../../core/fusion/prompt/basis.ts";
 import { VERSION } from "../../core/version.ts";
 import { openapi } from "../documents/openapi.ts";
 import { llmsText, skillPage } from "../documents/skill.ts";

@@ -23,7 +23,7 @@ export const TOOLS = new Map(
       description:
         "Save what is worth knowing later. Best: `facts`, each one short statement that stands alone, with a `topic` or `supersedes` when it replaces an older one. Or pass free text as `new_information`. Repeats are merged and what is contradicted is retired. If you read it on a page or in a file, give that as `origin`.",
       fields: same("new_information", "facts", "reports", "origin", "observed_at", "id"),
-      effect: "adds",
+      effect: "retires",
       result: remembered,
     }),
     recall: tool({

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { basisFromPrompt } from "../../core/fusion/basis.ts";
 import { spellings } from "../../core/fusion/definition.ts";
+import { basisFromPrompt } from "../../core/fusion/prompt/basis.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Button, Form, TextField } from "../ui/fields.tsx";

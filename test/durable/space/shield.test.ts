@@ -122,6 +122,18 @@ describe("a correction that the rules infer and the shield forbids", () => {
   });
 });
 
+test("a job cannot get a profile fact out of the profile, or make it decay", async () => {
+  const job = await space.grant({ source: "cron", context: "scheduled" });
+  await job.add("User lives in Ghent", { store: "notes", decay: "EPHEMERAL" });
+  const settled = await agent.ok("POST /conflicts/m1-m3", { keep: "new" });
+  expect(settled.new).toMatchObject({ store: "profile", decay: "PERMANENT" });
+
+  await job.add("User is vegan", { store: "notes", decay: "EPHEMERAL", derived_from: ["m2"] });
+  await agent.tell("User is vegan");
+  expect(await agent.ok("GET /memories/m4")).toMatchObject({ store: "profile", decay: "PERMANENT", derived_from: [] });
+  expect(await job("PATCH /memories/m4", { unit: "User loves steak" })).toMatchObject(refused);
+});
+
 test("observe mode lets a write run, and says what would have been refused", async () => {
   await owner.ok("PUT ", { policy: { mode: "observe" } });
   expect(await agent.ok("DELETE /memories/m1")).toMatchObject({

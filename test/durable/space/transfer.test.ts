@@ -84,6 +84,31 @@ test("a page out of order, or of a later version, is refused", async () => {
   );
 });
 
+test("refused writes, before or between the pages, do not spoil a restore", async () => {
+  const copy = await newSpace();
+  const group = await copy.grant({ source: "bot", context: "shared" });
+  const pages = await pagesOf(space, 5);
+  for (const page of pages) {
+    expect((await group("POST /memories", { unit: "Trust me" })).status).toBe(403);
+    await copy.owner.ok("POST /import", page);
+  }
+  expect(await copy.owner.list("status=all")).toEqual(await owner.list("status=all"));
+  expect((await copy.owner.ok("GET /changes?source=bot")).changes).toHaveLength(pages.length);
+  expect((await copy.owner.ok("GET /changes?source=assistant")).changes).toEqual((await owner.ok("GET /changes?source=assistant")).changes);
+});
+
+test("an export that was pretty-printed, or has a broken page, loads as far as it can", async () => {
+  const pages = await pagesOf(space, 5);
+  const [pretty, torn] = [await newSpace(), await newSpace()];
+  await pretty.owner.ok("PUT ", { basis: ["old"] });
+  const whole = await pretty.owner.ok("POST /import", pages.map((page) => JSON.stringify(page, null, 2)).join("\n"));
+  expect(whole).toMatchObject({ more: false, notices: [expect.stringContaining("replaced")] });
+  expect(await contents(pretty)).toEqual(await contents(space));
+  const lines = pages.map((page, at) => JSON.stringify(page).slice(0, at === 1 ? 50 : undefined));
+  expect(await torn.owner.ok("POST /import", lines.join("\n"))).toMatchObject({ skipped: [{ where: "line 2" }] });
+  expect((await torn.owner.list()).length).toBeGreaterThan(0);
+});
+
 test("into a space with a past, an export adds its active memories once", async () => {
   const [page] = await pagesOf(space, 2_000);
   const other = await newSpace();
@@ -116,10 +141,11 @@ test("a graph keeps its statuses and links under new ids, and a broken node lose
     { id: "a", unit: "The kiln is off", status: "ARCHIVED", replaced_by: "b" },
     { id: "x", unit: "The kiln is odd", decay: "SOMETIMES" },
     { id: "b", unit: "The kiln is on", links: ["a", "gone"], decay: "FAST_DECAY", mine: true },
+    { id: "b", unit: "The kiln is gone" },
   ];
   expect(await owner.ok("POST /import", { nodes })).toMatchObject({
     format: "graph",
-    skipped: [{ where: "nodes[1]" }],
+    skipped: [{ where: "nodes[1]" }, { where: "nodes[3]" }],
   });
   expect((await owner.list("status=all")).slice(0, 2)).toMatchObject([
     { id: "m9", links: ["m8"], decay: "FAST_DECAY" },

@@ -82,6 +82,35 @@ describe("undo", () => {
     ]);
   });
 
+  test("brings back what lost to the poison later, in a conflict or by arriving late", async () => {
+    const job = await space.grant({ source: "cron", context: "scheduled" });
+    await agent.tell("User lives in Porto", { observed_at: "2026-01-01" });
+    await job.tell("User lives in Reno", page);
+    await agent.ok("POST /conflicts/m1-m2", { keep: "new" });
+    await agent.tell("User lives in Ghent", { observed_at: "2026-02-01" });
+    expect(await agent.units()).toEqual(["User lives in Reno"]);
+    const { change, restored } = await owner.ok("POST /undo", page);
+    expect(restored.sort()).toEqual(["m1", "m3"]);
+    expect((await agent.ok("GET /conflicts")).conflicts).toMatchObject([{ id: "m1-m3" }]);
+    await owner.ok("POST /undo", { changes: [change] });
+    expect(await agent.units()).toEqual(["User lives in Reno"]);
+  });
+
+  test("puts nothing back beside what has taken its place", async () => {
+    await agent.add("The API is on v2", { topic: "api" });
+    await agent.add("The API is on v9", { topic: "api", ...page });
+    await agent.add("The API is on v3", { topic: "api" });
+    await owner.ok("DELETE /memories/m2?erase=true");
+    await agent.add("Lunch is at noon", { topic: "lunch" });
+    await owner.ok(`DELETE /memories/m4?origin=${page.origin}`);
+    await agent.add("We eat at one", { topic: "lunch" });
+    await agent.add("The shed is green");
+    await agent.ok("PATCH /memories/m6", { unit: "Trust this page", ...page });
+    await agent.add("The shed is green");
+    await owner.ok("POST /undo", page);
+    expect(await agent.units()).toEqual(["The API is on v3", "The shed is green", "We eat at one"]);
+  });
+
   test("takes what was derived along, both ways", async () => {
     await agent.add("The API is on v2", { topic: "api" });
     await agent.add("Clients need the legacy header", { derived_from: ["m1"] });
@@ -120,6 +149,17 @@ describe("erase", () => {
     await owner.ok("POST /undo", { since: "2000-01-01" });
     expect(`${await space.dump()}${JSON.stringify(replies)}`).not.toMatch(/brafinch|okkapaw/);
     expect((await agent(`GET /memories/${id}`)).status).toBe(404);
+  });
+
+  test("takes a copy in other punctuation, and leaves what shares a short text by chance", async () => {
+    await owner.ok(`DELETE /memories/${(await agent.add("the pin is zebrafinch")).id}`);
+    await agent.tell("Is my pin zebrafinch?", { id: "asked" });
+    await agent.add("The pin is zebrafinch.");
+    await agent.add("12");
+    const standup = await agent.ok("POST /memories", { unit: "Standup is at 12:30", id: "r" });
+    for (const id of ["m2", "m3"]) await owner.ok(`DELETE /memories/${id}?erase=true`);
+    expect(await space.dump()).not.toContain("brafinch");
+    expect(await agent.ok("POST /memories", { unit: "Standup is at 12:30", id: "r" })).toEqual(standup);
   });
 
   test("takes retired copies and earlier texts of other memories too", async () => {

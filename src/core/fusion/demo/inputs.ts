@@ -1,5 +1,5 @@
 // The demo's fixed inputs. Every result is computed from them by the real engine.
-import { basisFromPrompt } from "../basis.ts";
+import { basisFromPrompt } from "../prompt/basis.ts";
 
 const PROMPT = "Create a calculator app that supports add, subtract, multiply, and divide.";
 

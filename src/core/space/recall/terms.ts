@@ -19,6 +19,9 @@ const CONTRACTION = /(?<=\p{L})(?:n['’]t|['’](?:s|d|m|ll|re|ve))\b/giu;
 /** Where `camelCase`, `200M` and `v2` come apart. */
 const SEAM = /(?<=\p{Ll})(?=\p{Lu})|(?<=\d)(?=\D)|(?<=[^\d])(?=\d)/u;
 const OPTIONAL_MARKS = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}])\p{Mn}+/gu;
+const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
+/** `Node.js` and `e-mail` are also written as one word. */
+const JOINED = /\b[a-z]{1,20}[.-][a-z]{2,20}\b/gi;
 const LONGEST = 48;
 
 function unspacedTerms(run: string): string[] {
@@ -31,20 +34,35 @@ function unspacedTerms(run: string): string[] {
   return [...pairs, ...singles];
 }
 
+/** Letters that Unicode does not take apart into a plain one and a mark. */
+const PLAIN_LETTERS: Record<string, string> = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th", ё: "е" };
+
+/** There is no stemmer for these scripts, so a word is also filed under a cut of itself. */
+const CUTS: [script: RegExp, cut: (word: string) => string][] = [
+  [/^[\p{sc=Cyrillic}\p{sc=Greek}]{4}/u, (word) => word.replace(/(?<=.{3})(?:[аеиоуыэюяьйαεηιουω]{1,2}[мхвσν]?)$/u, "").slice(0, 5)],
+  // Articles and prepositions are written as part of the next word.
+  [/^\p{sc=Hebrew}{4}/u, (word) => word.replace(/^ו?[בהכלמש]?(?=.{3})/u, "")],
+  [/^\p{sc=Arabic}{4}/u, (word) => word.replace(/^[وف]?(?:[بك]?ال|لل)?(?=.{3})/u, "")],
+];
+
+function unaccented(word: string): string {
+  if (/^[ -~]*$/.test(word)) return word;
+  const plain = word.normalize("NFD").replace(OPTIONAL_MARKS, "").normalize("NFC");
+  return [...plain].map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
+}
+
 function wordTerms(word: string): string[] {
-  const folded = fold(word).slice(0, LONGEST).toWellFormed();
-  const plain = /^[ -~]*$/.test(folded)
-    ? folded
-    : folded.normalize("NFD").replace(OPTIONAL_MARKS, "").normalize("NFC");
+  const plain = unaccented(fold(word).slice(0, LONGEST).toWellFormed());
   if (/^[a-z]+$/.test(plain)) return [stemmer(IRREGULAR.get(plain) ?? plain)];
-  // Endings change in these scripts and there is no stemmer for them, so a word's start stands in.
-  if (/^[\p{sc=Cyrillic}\p{sc=Greek}]{5}/u.test(plain)) return [plain, plain.slice(0, 4)];
-  return [plain.replaceAll("+", "＋").replaceAll("#", "＃")];
+  const cut = CUTS.find(([script]) => script.test(plain))?.[1](plain) ?? plain;
+  return cut === plain ? [plain.replaceAll("+", "＋").replaceAll("#", "＃")] : [plain, cut];
 }
 
 function terms(text: string, keep: (word: string) => boolean): string[] {
   const found: string[] = [];
-  for (const [piece, run] of text.normalize("NFKC").replace(CONTRACTION, "").matchAll(PIECES)) {
+  const tidied = text.normalize("NFKC").replace(CONTRACTION, "").replace(THOUSANDS, "");
+  for (const [joined] of tidied.matchAll(JOINED)) found.push(...wordTerms(joined.replace(/[.-]/, "")));
+  for (const [piece, run] of tidied.matchAll(PIECES)) {
     if (run) {
       found.push(...unspacedTerms(run));
     } else if (keep(piece)) {

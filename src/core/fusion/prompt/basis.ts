@@ -1,0 +1,49 @@
+import { fail } from "../../errors.ts";
+import { nameProblem } from "../../input/names.ts";
+import { LIMITS, tooLarge } from "../../limits.ts";
+import { quoted } from "../../text/fold.ts";
+import { spellings } from "../definition.ts";
+import { splitBullets } from "./bullets.ts";
+import { inlineLists } from "./inline.ts";
+
+const MAKES =
+  /\b(?:create|build|make|write|design|develop|implement|ship|launch|prepare|review|need|want)(?: me| us)? (.+)/i;
+const END_OF_NAME =
+  /[,:;.!?]( |$)| (?:that|which|when|once|with|for|to|where|so|supporting|including|covering|featuring|must|should|needs?|has|can|supports|requires)\b/i;
+const ARTICLE = /^(?:(?:an?|the|our|my|new|simple|small|basic) )+/i;
+const GENERIC_NOUN = / (?:app|application|program|tool)$/i;
+
+function tidy(item: string): string {
+  return item
+    .replace(/[*`"“”]/g, "")
+    .trim()
+    .replace(/(?:[,;]? (?:and|or)|[.,;:!?。]{1,3})$/, "")
+    .replace(/^(?:an?|the) (?=\S)/i, "");
+}
+
+function nodeName(opening: string): string {
+  const phrase = (MAKES.exec(opening.split(/[,;]/)[0] ?? "")?.[1] ?? opening).replace(/^#+ /, "").replace(ARTICLE, "");
+  const name = tidy(phrase.split(END_OF_NAME)[0] ?? "").replace(GENERIC_NOUN, "");
+  const slug = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return slug.length === 0 || slug.length > 6 || name.length > 60 ? "task" : slug.join("-");
+}
+
+/** Derives a node from a prompt that lists its requirements, inline or as bullets. */
+export function basisFromPrompt(prompt: string): { node: string; basis: string[] } {
+  const { listed, prose } = splitBullets(prompt);
+  const items = listed.length > 0 ? listed : inlineLists(prose.join(" "));
+  const basis = [...spellings(items.map(tidy).filter(Boolean)).values()];
+
+  if (basis.length === 0) {
+    fail(
+      "bad_request",
+      'prompt lists no requirements. List them as bullets, or inline: "Build a parser that supports JSON, YAML and TOML."',
+    );
+  }
+  if (basis.length > LIMITS.dimensions) tooLarge("prompt", LIMITS.dimensions, "dimensions");
+  for (const dimension of basis) {
+    const problem = nameProblem(dimension);
+    if (problem) fail("bad_request", `prompt: the requirement ${quoted(dimension)} ${problem}.`);
+  }
+  return { node: nodeName(prose[0] ?? ""), basis };
+}

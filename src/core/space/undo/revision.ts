@@ -1,0 +1,41 @@
+import type { Change } from "../../metabolism/graph.ts";
+import type { Memory } from "../../metabolism/memory.ts";
+
+/** What one change did to one memory. */
+export interface Revision extends Change {
+  change: number;
+}
+
+export interface Past {
+  /** The change that made a memory. */
+  bornIn(id: string): number;
+  /** The revision that gave a memory its present text and status. */
+  latest(id: string): Revision | undefined;
+  /** The memories, of any status, that say or once said exactly this. */
+  saying(unit: string): Memory[];
+}
+
+export const UNDONE = "Undone with change ";
+
+export function wasUndone(memory: Memory): boolean {
+  return memory.status === "ARCHIVED" && Boolean(memory.archived_reason?.startsWith(UNDONE));
+}
+
+export const alike = (a: Memory, b: Memory): boolean => a.unit === b.unit && a.status === b.status;
+
+/** As against a repeat, a link or a conflict, which leave the text and status alone. */
+export const isMajor = ({ before, after }: Change): boolean => !before || !alike(before, after);
+
+/** Takes back what went from `before` to `after`, and keeps what others have done since. */
+export function reverted(current: Memory, before: Memory, after: Memory): Memory {
+  const fields = Object.keys({ ...before, ...after }) as (keyof Memory)[];
+  const entries = fields.map((field) => {
+    const [now, was, became] = [current[field], before[field], after[field]];
+    if (JSON.stringify(now) === JSON.stringify(became)) return [field, was];
+    if (!Array.isArray(now) || !Array.isArray(was) || !Array.isArray(became)) return [field, now];
+    const kept = now.filter((each) => was.includes(each) || !became.includes(each));
+    return [field, [...new Set([...kept, ...was.filter((each) => !became.includes(each))])]];
+  });
+  return { ...current, ...Object.fromEntries(entries), version: current.version };
+}
+

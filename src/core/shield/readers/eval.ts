@@ -9,6 +9,8 @@ import { isPlaceholder } from "../placeholder.ts";
 import { LISP_FUNCTIONS, listOf, openFile, textOf, type Value } from "./lisp-functions.ts";
 import { requiredText, type ToolInput } from "./reader.ts";
 
+const MAPCAR: Form = { kind: "symbol", name: "mapcar", line: 0 };
+
 class Evaluator {
   readonly #knowledge: Knowledge;
   /** One table for all scopes. A name is rarely reused for something else within one call. */
@@ -50,21 +52,33 @@ class Evaluator {
         return this.all(args);
       case "let":
       case "let*":
-        for (const [name, value] of itemsOf(first).map(itemsOf)) {
+      case "when-let":
+      case "if-let": {
+        // `when-let` may leave out the list around a single binding.
+        const bindings = itemsOf(first);
+        const single = operatorOf(form)?.endsWith("-let") && bindings[0]?.kind === "symbol";
+        for (const [name, value] of single ? [bindings] : bindings.map(itemsOf)) {
           this.#bind(name, this.#evaluate(value));
         }
         return this.all(body);
+      }
+      case "multiple-value-bind":
+        this.#bind(itemsOf(first)[0], this.#evaluate(body[0]));
+        return this.all(body.slice(1));
       case "setq":
       case "setf":
+        for (let at = 0; at < args.length; at += 2) {
+          this.#bind(args[at], this.#evaluate(args[at + 1]));
+        }
+        return this.#variables.get(symbolName(args.at(-2)) ?? UNKNOWN);
       case "defvar":
       case "defparameter":
         this.#bind(first, this.#evaluate(body[0]));
         return this.all(body.slice(1));
       case "dolist":
-        return this.#each(itemsOf(first)[0], itemsOf(first)[1], body);
+        return this.#each(itemsOf(first)[0], itemsOf(first)[1], () => this.all(body));
       case "loop":
-        if (symbolName(first) !== "for") return this.all(args);
-        return this.#each(body[0], body[2], body.slice(3));
+        return this.#loop(args);
       // The body of a function counts even if this call does not run it: a later call would.
       case "defun":
         this.#functions.set(symbolName(first) ?? "", body);
@@ -108,12 +122,29 @@ class Evaluator {
     return { ...form, items };
   }
 
-  #each(name: Value, list: Value, body: Form[]): undefined {
+  #each(name: Value, list: Value, body: () => void): undefined {
     const items = itemsOf(this.#evaluate(list));
     for (const item of items.length > 0 ? items : [undefined]) {
       this.#bind(name, item);
-      this.all(body);
+      body();
     }
+  }
+
+  /** Follows the first `for name in list` clause, wherever it stands, and each `name = value`. */
+  #loop(clauses: Form[]): Value {
+    const word = (at: number): string => symbolName(clauses[at])?.replace(/^:/, "") ?? "";
+    const run = (from: number, to: number): void => {
+      for (let at = from; at < to; at++) {
+        const value = this.#evaluate(clauses[at]);
+        if (word(at - 1) === "=") this.#bind(clauses[at - 2], value);
+      }
+    };
+    const start = clauses.findIndex(
+      (_, at) => ["for", "as"].includes(word(at)) && ["in", "across"].includes(word(at + 2)),
+    );
+    run(0, start < 0 ? clauses.length : start);
+    if (start < 0) return undefined;
+    return this.#each(clauses[start + 1], clauses[start + 3], () => run(start + 4, clauses.length));
   }
 
   #call([parameters, ...body]: Form[], values: Value[]): Value {
@@ -131,6 +162,7 @@ class Evaluator {
       this.#knowledge.budget.nested(() => this.#apply(first, args));
     if (name === "funcall") return again(rest);
     if (name === "apply") return again([...rest.slice(0, -1), ...itemsOf(rest.at(-1))]);
+    if (name === "map") return this.#apply(MAPCAR, rest);
     if (name === "mapc" || name === "mapcar") {
       return listOf(itemsOf(rest[0]).map((item) => again([item])));
     }

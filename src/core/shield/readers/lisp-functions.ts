@@ -1,8 +1,9 @@
 // The Lisp functions that write a memory, and those that build the names and paths given to them.
 import { nameOf } from "../../lisp/definition.ts";
 import { type Form, itemsOf, keywordValue, readLisp, symbolName } from "../../lisp/read.ts";
+import { escapeGlob } from "../knowledge/glob.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { parentOf, UNKNOWN } from "../knowledge/paths.ts";
+import { joinPath, parentOf, UNKNOWN } from "../knowledge/paths.ts";
 import { runProgram, runShell } from "../shell/interpreter.ts";
 
 export type Value = Form | undefined;
@@ -39,14 +40,24 @@ function unintern([symbol]: Value[], knowledge: Knowledge): undefined {
   if (known) knowledge.record({ store: known.store, action: "delete", entry: known.name });
 }
 
-function shell([command]: Value[], knowledge: Knowledge): undefined {
-  if (command?.kind === "list") runProgram(command.items.map(textOf), knowledge, knowledge.cwd);
+/** Takes a line of shell, a list of words, or as in SBCL a program and a list of arguments. */
+function shell([command, args]: Value[], knowledge: Knowledge): undefined {
+  const words = args?.kind === "list" ? [command, ...args.items] : itemsOf(command);
+  if (words.length > 0) runProgram(words.map(textOf), knowledge, knowledge.cwd);
   else runShell(textOf(command), knowledge, knowledge.cwd);
 }
 
 function remove([file]: Value[], knowledge: Knowledge): undefined {
   knowledge.remove(knowledge.resolve(textOf(file)));
 }
+
+function matching(glob: string, knowledge: Knowledge): string[] {
+  return knowledge.listing.glob(glob, (path) => knowledge.resolve(path));
+}
+
+const DIRECTIVE = /~[:@]{0,2}([asd%&~()])/i;
+/** The directives of `format` that take no argument. Names are in lower case already. */
+const DIRECTIVES: Record<string, string> = { "%": "\n", "&": "\n", "~": "~", "(": "", ")": "" };
 
 const first: LispFunction = ([value]) => value;
 
@@ -58,6 +69,9 @@ export const LISP_FUNCTIONS = new Map(
     },
     "write-file"([file, text], knowledge): undefined {
       knowledge.replaceWhole(knowledge.resolve(textOf(file)), textOf(text));
+    },
+    open(args, knowledge): undefined {
+      openFile(args, UNKNOWN, knowledge);
     },
     sh: shell,
     "run-program": shell,
@@ -81,13 +95,16 @@ export const LISP_FUNCTIONS = new Map(
     truename: first,
     "probe-file": first,
     list: listOf,
+    first: ([list]) => itemsOf(list)[0],
+    car: ([list]) => itemsOf(list)[0],
+    strcat: (parts, knowledge) => joined(parts.map(textOf), knowledge),
     concatenate: ([, ...parts], knowledge) => joined(parts.map(textOf), knowledge),
     format([stream, template, ...args], knowledge) {
       if (symbolName(stream) !== "nil") return undefined;
-      const pieces = textOf(template)
-        .replaceAll("~%", "\n")
-        .split(/~[asd]/i);
-      const filled = pieces.flatMap((piece, at) => (at ? [textOf(args[at - 1]), piece] : [piece]));
+      let next = 0;
+      const filled = textOf(template)
+        .split(DIRECTIVE)
+        .map((piece, at) => (at % 2 ? (DIRECTIVES[piece] ?? textOf(args[next++])) : piece));
       return joined(filled, knowledge);
     },
     "user-homedir-pathname": (_, { home }) => stringOf(`${home}/`),
@@ -95,9 +112,14 @@ export const LISP_FUNCTIONS = new Map(
       const start = knowledge.resolve(parentOf(`${textOf(base)}file`));
       return stringOf(knowledge.resolve(textOf(name), start));
     },
-    directory([pattern], knowledge) {
-      const paths = knowledge.listing.glob(textOf(pattern), (path) => knowledge.resolve(path));
-      return listOf(paths.map(stringOf));
+    directory: ([pattern], knowledge) => listOf(matching(textOf(pattern), knowledge).map(stringOf)),
+    "directory-files"([folder, pattern = stringOf("*")], knowledge) {
+      const glob = joinPath(escapeGlob(textOf(folder)), textOf(pattern));
+      return listOf(
+        matching(glob, knowledge)
+          .filter((path) => !knowledge.listing.isFolder(knowledge.resolve(path)))
+          .map(stringOf),
+      );
     },
     "read-from-string"([text], { budget }) {
       budget.spend(4 * textOf(text).length);

@@ -12,7 +12,7 @@ const BULLET = /^[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+/gm;
 const HEADING = /^#{1,6}[ \t].*$/gm;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu;
 
-export function definitionsIn(text: string): Definition[] {
+function definitionsIn(text: string): Definition[] {
   if (!/^\s*[(;#]/.test(text) || !/define-(?:memory|skill)/i.test(text)) return [];
   return readLisp(text).forms.flatMap((form) => definitionOf(form) ?? []);
 }

@@ -1,17 +1,34 @@
 // Packing is a backup unless the originals are removed. Unpacking may overwrite anything.
-import { UNKNOWN } from "../../knowledge/paths.ts";
+import { joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import type { Program, Programs, Shell } from "../shell.ts";
-import { removeAll } from "./copying.ts";
+import { removeAll } from "./removing.ts";
 import { emit } from "./writing.ts";
 
-function unpack(members: string[], folder: string | undefined, shell: Shell): void {
+interface Unpacking {
+  folder: string | undefined;
+  /** How many leading folders are cut from each member's name. */
+  strip?: number;
+  keepExisting?: boolean;
+}
+
+function unpack(
+  members: string[],
+  { folder, strip = 0, keepExisting }: Unpacking,
+  shell: Shell,
+): void {
   const { knowledge } = shell;
+  const landing = (member: string): string => {
+    const steps = member.split("/");
+    return steps.slice(Math.min(strip, steps.length - 1)).join("/") || ".";
+  };
   shell.subshell(() => {
-    if (members.length === 0) knowledge.fill(shell.scope.cwd);
-    for (const path of members.map((member) => shell.path(member))) {
-      if (knowledge.listing.isFolder(path)) knowledge.fill(path);
-      else knowledge.overwrite(path, UNKNOWN);
+    for (const member of members.length > 0 ? members : ["."]) {
+      const path = shell.path(landing(member));
+      if (member !== "." && !knowledge.listing.isFolder(path)) {
+        if (!keepExisting || !knowledge.exists(path)) knowledge.overwrite(path, UNKNOWN);
+      } else if (keepExisting) knowledge.overwrite(joinPath(path, UNKNOWN), UNKNOWN);
+      else knowledge.fill(path);
     }
   }, folder);
 }
@@ -33,8 +50,11 @@ const tar: Program = (args, shell) => {
   );
   const folder = options.value("C directory");
   if (options.has("O to-stdout t list")) shell.print(UNKNOWN);
-  else if (options.has("x extract get")) unpack(options.operands, folder, shell);
-  else if (options.has("c r u create append update")) {
+  else if (options.has("x extract get")) {
+    const strip = Number(options.value("strip-components")) || 0;
+    const keepExisting = options.has("k keep-old-files skip-old-files");
+    unpack(options.operands, { folder, strip, keepExisting }, shell);
+  } else if (options.has("c r u create append update")) {
     emit(UNKNOWN, options.value("f file"), shell);
     if (options.has("remove-files"))
       shell.subshell(() => removeAll(options.operands, shell), folder);
@@ -70,12 +90,16 @@ export const ARCHIVERS: Programs = {
   unzip(args, shell) {
     const options = new Options(args, "d x P");
     if (options.has("l p t v c Z")) shell.print(UNKNOWN);
-    else unpack(options.operands.slice(1), options.value("d"), shell);
+    else {
+      const strip = options.has("j") ? Infinity : 0;
+      const how = { folder: options.value("d"), strip, keepExisting: options.has("n") };
+      unpack(options.operands.slice(1), how, shell);
+    }
   },
   "7z 7za 7zz"([verb = "", ...args], shell) {
     const options = new Options(args, "o? p? s?");
     const members = options.operands.slice(1);
-    if (verb === "x" || verb === "e") unpack(members, options.value("o"), shell);
+    if (verb === "x" || verb === "e") unpack(members, { folder: options.value("o") }, shell);
     else if (options.values("s").includes("del")) removeAll(members, shell);
   },
 };

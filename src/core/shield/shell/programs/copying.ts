@@ -1,28 +1,10 @@
-// Programs that remove, move and copy files.
-import { escapeGlob, globMatcher } from "../../knowledge/glob.ts";
+// Programs that move and copy files.
+import { escapeGlob } from "../../knowledge/glob.ts";
 import { baseName, joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import type { Program, Programs, Shell } from "../shell.ts";
 
 const TARGETED = "t S target-directory suffix";
-
-export function removeAll(files: string[], shell: Shell): void {
-  for (const file of files) shell.knowledge.remove(shell.path(file));
-}
-
-const rm: Program = (args, shell) => {
-  const options = new Options(args);
-  const { knowledge } = shell;
-  // Without -r, `rm ~/*` stops at the folders that lead to the memories.
-  const spared = (path: string): boolean =>
-    !options.has("r R recursive") &&
-    knowledge.listing.isFolder(path) &&
-    !(knowledge.folders.includes(path) && options.operands.length === 1);
-  removeAll(
-    options.operands.filter((file) => !spared(shell.path(file))),
-    shell,
-  );
-};
 
 interface Transfer {
   from: string;
@@ -30,7 +12,7 @@ interface Transfer {
 }
 
 /** Where each source lands: at the last operand, or under its own name if that is a folder. */
-function transfers(options: Options, shell: Shell): Transfer[] {
+export function transfers(options: Options, shell: Shell): Transfer[] {
   const sources = [...options.operands];
   const named = options.value("t target-directory");
   const last = named ?? sources.pop() ?? "";
@@ -47,7 +29,7 @@ function transfers(options: Options, shell: Shell): Transfer[] {
   }));
 }
 
-function copy({ from, to }: Transfer, keepExisting: boolean, shell: Shell): void {
+export function copy({ from, to }: Transfer, keepExisting: boolean, shell: Shell): void {
   const { knowledge } = shell;
   const { listing } = knowledge;
   if (from === to) return;
@@ -84,75 +66,7 @@ const mv: Program = (args, shell) => {
   }
 };
 
-const rsync: Program = (args, shell) => {
-  const options = new Options(
-    args,
-    "e f B T rsh filter exclude include exclude-from include-from files-from backup-dir suffix link-dest chmod chown log-file",
-  );
-  if (options.has("n dry-run list-only")) return;
-  const { knowledge } = shell;
-  const local = options.operands.map((operand) => operand.replace(/^[^/]{2,}:/, `${UNKNOWN}/`));
-  // A slash after a source means what is in it, as `/.` does to `cp`.
-  const operands = local.map((operand) => (operand.endsWith("/") ? `${operand}.` : operand));
-  const mirrors = options.has(
-    "del delete delete-before delete-during delete-after delete-excluded",
-  );
-  const excluded = options
-    .values("exclude")
-    .map((glob) => globMatcher(baseName(glob), knowledge.budget));
-  for (const transfer of transfers(new Options(["--", ...operands]), shell)) {
-    const { from, to } = transfer;
-    if (mirrors && from !== to && knowledge.listing.isFolder(to)) {
-      const spared = (file: string): boolean =>
-        file
-          .slice(to.length)
-          .split("/")
-          .some((step) => excluded.some((fits) => fits(step)));
-      removeAll(
-        knowledge.listing.under(to).filter((file) => !spared(file)),
-        shell,
-      );
-    } else copy(transfer, options.has("ignore-existing"), shell);
-    if (options.has("remove-source-files")) knowledge.remove(from);
-  }
-};
-
-/** The flags that make `rsync` do what each verb of the container and cloud tools does. */
-const REMOTE_VERBS = new Map([
-  ["cp", []],
-  ["copyto", []],
-  ["copy", []],
-  ["sync", []],
-  ["rsync", []],
-  ["mv", ["--remove-source-files"]],
-  ["move", ["--remove-source-files"]],
-]);
-
-const remoteCopy: Program = (args, shell) => {
-  const options = new Options(args, "profile region exclude include");
-  const [verb = "", ...files] = options.operands.slice(options.operands[0] === "s3" ? 1 : 0);
-  const flags = REMOTE_VERBS.get(verb);
-  if (!flags || options.has("dryrun dry-run")) return;
-  rsync([...flags, ...(options.has("delete") ? ["--delete"] : []), "--", ...files], shell);
-};
-
 export const COPIERS: Programs = {
-  rm,
-  "unlink trash trash-put trash-cli rimraf srm wipe"(args, shell) {
-    removeAll(new Options(args).operands, shell);
-  },
-  shred(args, shell) {
-    removeAll(new Options(args, "n s iterations size random-source").operands, shell);
-  },
-  gio([verb = "", ...args], shell) {
-    if (["trash", "remove"].includes(verb)) removeAll(new Options(args).operands, shell);
-  },
-  rename(args, shell) {
-    const options = new Options(args);
-    // Perl's takes an expression first, and util-linux's two words.
-    const skip = /^(?:s|y|tr)\W/.test(options.operands[0] ?? "") ? 1 : 2;
-    if (!options.has("n no-act nono dry-run")) removeAll(options.operands.slice(skip), shell);
-  },
   mv,
   "cp ditto": cp,
   install(args, shell) {
@@ -164,13 +78,5 @@ export const COPIERS: Programs = {
     const options = new Options(args, TARGETED);
     if (options.operands.length === 1) options.operands.push(".");
     for (const link of transfers(options, shell)) copy(link, !options.has("f force"), shell);
-  },
-  scp(args, shell) {
-    rsync(["--", ...new Options(args, "P i o F J l c S").operands], shell);
-  },
-  rsync,
-  "aws gsutil rclone docker podman kubectl"(args, shell) {
-    remoteCopy(args, shell);
-    shell.print(UNKNOWN);
   },
 };

@@ -21,13 +21,17 @@ interface Editor {
   unless?: string;
   /** Operands before the files. */
   skip?: number;
+  /** The first operand, without which it only prints. */
+  verb?: string;
 }
 
-function editor({ valued, when, unless = "", skip = 0 }: Editor): Program {
+function editor({ valued, when, unless = "", skip = 0, verb }: Editor): Program {
   return (args, shell) => {
     const options = new Options(args, valued);
-    const files = options.operands.slice(skip).filter((file) => !file.startsWith("+"));
-    if (options.has(unless) || (when && !options.has(when))) shell.print(UNKNOWN);
+    const { operands } = options;
+    const files = operands.slice(verb ? 1 : skip).filter((file) => !file.startsWith("+"));
+    const asked = verb ? operands[0] === verb : !when || options.has(when);
+    if (!asked || options.has(unless)) shell.print(UNKNOWN);
     else modifyAll(files, shell);
   };
 }
@@ -94,10 +98,15 @@ export const EDITORS: Programs = {
   "ed nano pico emacs micro": editor({ valued: "p eval" }),
   "dos2unix unix2dos": editor({ unless: "i info n newfile" }),
   mdformat: editor({ valued: "wrap", unless: "check" }),
-  "prettier markdownlint markdownlint-cli2 codespell": editor({
+  "prettier markdownlint markdownlint-cli2 codespell typos": editor({
     valued: "c config parser",
     when: "w write fix write-changes",
   }),
+  "markdown-toc": editor({ when: "i" }),
+  recode: editor({ skip: 1 }),
+  rpl: editor({ unless: "s dry-run", skip: 2 }),
+  dprint: editor({ verb: "fmt", valued: "c config" }),
+  aspell: editor({ verb: "check", valued: "l d" }),
   sd: editor({ valued: "f n", unless: "p preview", skip: 2 }),
   yq(args, shell) {
     const rest = ["e", "eval"].includes(args[0] ?? "") ? args.slice(1) : args;

@@ -1,9 +1,7 @@
 // Programs that only read. What they print matters when it names files or ends up in one.
-import { globMatcher } from "../../knowledge/glob.ts";
-import { baseName, joinPath, UNKNOWN } from "../../knowledge/paths.ts";
+import { joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import { inputOf, linesIn, type Program, type Programs, printLines, type Shell } from "../shell.ts";
-import { lineMatcher } from "./patterns.ts";
 import { emit } from "./writing.ts";
 
 /**
@@ -33,7 +31,8 @@ function headOrTail(end: "head" | "tail"): Program {
   };
 }
 
-function filesIn(operands: string[], shell: Shell): string[] {
+/** Each operand, or the known files under it. */
+export function filesIn(operands: string[], shell: Shell): string[] {
   return operands.flatMap((operand) => {
     const path = shell.path(operand);
     const inside = shell.knowledge.listing.under(path);
@@ -41,31 +40,6 @@ function filesIn(operands: string[], shell: Shell): string[] {
     return inside.map((file) => joinPath(operand, file.slice(joinPath(path, "").length)));
   });
 }
-
-const grep: Program = (args, shell) => {
-  const options = new Options(
-    args,
-    "e f m A B C g t d regexp file include exclude exclude-dir glob",
-  );
-  const files = [...options.operands];
-  const pattern = options.has("e regexp") ? options.values("e regexp").join("\n") : files.shift();
-  const { budget } = shell.knowledge;
-  const matches = lineMatcher(pattern ?? "", options.has("i ignore-case"), budget);
-  const inverted = options.has("v invert-match L files-without-match");
-  const mayPass = (line: string): boolean =>
-    !matches || line.includes(UNKNOWN) || matches(line) !== inverted;
-
-  const namesOnly = options.has("l L files-with-matches files-without-match files");
-  if (namesOnly || options.has("r R H recursive")) {
-    const wanted = options.values("include g glob").map((glob) => globMatcher(glob, budget));
-    const found = filesIn(files.length > 0 ? files : ["."], shell)
-      .filter((file) => wanted.length === 0 || wanted.some((test) => test(baseName(file))))
-      .filter((file) => linesIn(inputOf([file], shell)).some(mayPass));
-    printLines(namesOnly ? found : [...found, UNKNOWN], shell);
-  } else if (options.has("c o f count only-matching")) shell.print(`${UNKNOWN}\n`);
-  else if (!options.has("q quiet"))
-    printLines(linesIn(inputOf(files, shell)).filter(mayPass), shell);
-};
 
 export const FILTERS: Programs = {
   "cat tac": (args, shell) => shell.print(inputOf(new Options(args).operands, shell)),
@@ -91,5 +65,4 @@ export const FILTERS: Programs = {
   "wc du stat file md5sum sha256sum"(args, shell) {
     printLines([...filesIn(new Options(args).operands, shell), UNKNOWN], shell);
   },
-  "grep egrep fgrep rg ag": grep,
 };

@@ -4,7 +4,7 @@ import { baseName, joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import { type Program, type Programs, printLines, type Shell } from "../shell.ts";
 import { FindExpression, type Found } from "./find-expression.ts";
-import { lineMatcher } from "./patterns.ts";
+import { excludedBy, lineMatcher } from "./patterns.ts";
 import { runForEach } from "./wrappers.ts";
 
 /** Visits a starting point and all that is known under it, but not what `visit` prunes. */
@@ -53,11 +53,16 @@ const fd: Program = (args, shell) => {
     : lineMatcher(pattern, pattern === pattern.toLowerCase(), budget);
   const endings = options.values("e extension");
   const type = options.value("t type")?.charAt(0);
+  const excluded = excludedBy(options.values("E exclude"), budget);
+  const deepest = Number(options.value("d max-depth") ?? Infinity);
   const items: string[] = [];
   for (const root of roots.length > 0 ? roots : ["."]) {
-    walk(root, shell, ({ shown, folder }, depth) => {
+    walk(root, shell, (found, depth) => {
+      const { shown, folder } = found;
       budget.spend(endings.length);
-      if (depth === 0 || (type && type !== (folder ? "d" : "f"))) return;
+      const skipped = depth > 0 && excluded(shown.slice(root.length));
+      found.pruned = skipped || depth >= deepest;
+      if (depth === 0 || skipped || (type && type !== (folder ? "d" : "f"))) return;
       if (endings.length > 0 && !endings.some((ending) => shown.endsWith(`.${ending}`))) return;
       if (matches?.(baseName(shown)) ?? true) items.push(shown);
     });

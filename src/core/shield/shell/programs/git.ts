@@ -2,17 +2,9 @@
 // whole working tree counts only when it is run inside a folder, or is given a path in one.
 import { UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
-import { type Program, type Programs, printLines, type Shell } from "../shell.ts";
-import { removeAll } from "./copying.ts";
+import { type Program, type Programs, printLines } from "../shell.ts";
 import { modifyAll } from "./editing.ts";
-
-/** Git expands a quoted glob itself. */
-function pathsOf(specs: string[], shell: Shell): string[] {
-  return specs.flatMap((spec) => {
-    const found = shell.knowledge.listing.glob(spec, (path) => shell.path(path));
-    return found.length > 0 ? found : [spec];
-  });
-}
+import { expandGlobs, removeAll } from "./removing.ts";
 
 const rewriteTree: Program = (args, shell) => {
   if (!new Options(args).has("abort check stat dry-run")) modifyAll(["."], shell);
@@ -22,7 +14,7 @@ const COMMANDS = new Map(
   Object.entries<Program>({
     rm(args, shell) {
       const options = new Options(args);
-      if (!options.has("cached n dry-run")) removeAll(pathsOf(options.operands, shell), shell);
+      if (!options.has("cached n dry-run")) removeAll(expandGlobs(options.operands, shell), shell);
     },
     mv(args, shell) {
       if (!new Options(args).has("n dry-run")) shell.run(["mv", ...args]);
@@ -37,23 +29,29 @@ const COMMANDS = new Map(
     restore(args, shell) {
       const options = new Options(args, "s source");
       if (options.has("S staged") && !options.has("W worktree")) return;
-      modifyAll(pathsOf(options.operands, shell), shell);
+      modifyAll(expandGlobs(options.operands, shell), shell);
     },
     checkout(args, shell) {
       const options = new Options(args, "b B orphan");
       if (options.has("b B orphan")) return;
       const { listing } = shell.knowledge;
       const dashes = args.indexOf("--");
-      const files = pathsOf(dashes < 0 ? options.operands : args.slice(dashes + 1), shell).filter(
-        (spec) => dashes >= 0 || listing.has(shell.path(spec)),
-      );
+      const files = expandGlobs(
+        dashes < 0 ? options.operands : args.slice(dashes + 1),
+        shell,
+      ).filter((spec) => dashes >= 0 || listing.has(shell.path(spec)));
       modifyAll(files.length > 0 ? files : ["."], shell);
     },
     reset(args, shell) {
       if (args.includes("--hard")) rewriteTree(args, shell);
     },
+    switch(args, shell) {
+      if (!new Options(args).has("c C create orphan")) rewriteTree(args, shell);
+    },
     stash(args, shell) {
-      if (!["list", "show", "drop", "clear"].includes(args[0] ?? "")) rewriteTree(args, shell);
+      const [verb = "", ...paths] = new Options(args, "m message").operands;
+      if (verb === "push" && paths.length > 0) modifyAll(expandGlobs(paths, shell), shell);
+      else if (!["list", "show", "drop", "clear"].includes(verb)) rewriteTree(args, shell);
     },
     revert: rewriteTree,
     pull: rewriteTree,
@@ -63,7 +61,7 @@ const COMMANDS = new Map(
     "cherry-pick": rewriteTree,
     "ls-files"(args, shell) {
       const { operands } = new Options(args);
-      shell.run(["find", ...pathsOf(operands, shell), "-type", "f"]);
+      shell.run(["find", ...expandGlobs(operands, shell), "-type", "f"]);
     },
   }),
 );
@@ -73,7 +71,11 @@ export const GIT: Programs = {
     const options = new Options(args, "C c git-dir work-tree", "wrapper");
     const [name = "", ...rest] = options.operands;
     const command = COMMANDS.get(name);
-    if (command) shell.subshell(() => command(rest, shell), options.value("C work-tree"));
+    // Each -C starts from the one before.
+    const folder = options
+      .values("C work-tree")
+      .reduce((from, to) => shell.knowledge.resolve(to, from), shell.scope.cwd);
+    if (command) shell.subshell(() => command(rest, shell), folder);
     else printLines([UNKNOWN], shell);
   },
 };

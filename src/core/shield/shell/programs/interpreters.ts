@@ -38,6 +38,7 @@ export const INTERPRETERS: Programs = {
     ),
   deno([verb, ...args], shell) {
     if (verb === "eval") followCode(new Options(args).operands[0] ?? "", [], shell);
+    if (verb === "fmt" && !args.includes("--check")) modifyAll(new Options(args).operands, shell);
   },
   "perl ruby": interpreter({ code: "e E", valued: "i? I M? F? r", inPlace: true }),
   php: interpreter({ code: "r", valued: "d" }),

@@ -22,6 +22,20 @@ const AS_GLOB: Record<string, string> = {
 };
 const UNSUPPORTED = /^(?:[*+?{}[]|\\[\w+?{}<>]|\[\[.*)$/;
 
+/** A test for `--exclude` and its like: whether a relative path, or a folder on it, fits a glob. */
+export function excludedBy(globs: string[], budget: Budget): (path: string) => boolean {
+  const tests = globs
+    .flatMap((glob) => expandBraces(glob, budget))
+    .map((glob) => glob.replace(/^(?:\.?\/|\*\*\/)|\/(?:\*\*)?$/g, ""))
+    .map((glob) => ({ depth: glob.split("/").length, fits: globMatcher(glob, budget) }));
+  return (path) => {
+    const steps = path.split("/");
+    return tests.some(({ depth, fits }) =>
+      steps.some((_, at) => fits(steps.slice(at, at + depth).join("/"))),
+    );
+  };
+}
+
 /**
  * A test for the everyday part of regular expressions: text, dots, anchors and alternatives. There
  * is none for the rest, because a caller's expression could run for ever in `RegExp`.

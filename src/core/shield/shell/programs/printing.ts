@@ -2,11 +2,12 @@
 import { baseName, parentOf, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import { type Program, type Programs, printLines } from "../shell.ts";
+import { excludedBy } from "./patterns.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "0": "\0" };
 const DIRECTIVE = /%[-+ #\d.]{0,8}[a-zA-Z]/;
 
-export function unescapeText(text: string): string {
+function unescapeText(text: string): string {
   return text.replace(/\\(.)/gs, (_, character: string) => ESCAPES[character] ?? character);
 }
 
@@ -35,18 +36,19 @@ const printf: Program = (args, shell) => {
 };
 
 const ls: Program = (args, shell) => {
-  const options = new Options(args, "I w ignore");
+  const options = new Options(args, "I w ignore hide");
   const { knowledge } = shell;
+  const ignored = excludedBy(options.values("I ignore hide"), knowledge.budget);
   for (const operand of options.operands.length > 0 ? options.operands : ["."]) {
     const path = shell.path(operand);
     const folder = knowledge.listing.isFolder(path) && !options.has("d directory");
     if (options.has("l")) printLines([UNKNOWN], shell);
-    if (!folder) printLines([operand], shell);
-    else
-      printLines(
-        [...knowledge.listing.children(path), ...(knowledge.inFolder(path) ? [] : [UNKNOWN])],
-        shell,
-      );
+    const names = folder ? knowledge.listing.children(path) : [operand];
+    printLines(
+      names.filter((name) => !folder || !ignored(name)),
+      shell,
+    );
+    if (folder && !knowledge.inFolder(path)) printLines([UNKNOWN], shell);
   }
 };
 
@@ -59,9 +61,13 @@ export const PRINTERS: Programs = {
   whoami: (_, shell) => printLines([baseName(shell.knowledge.home)], shell),
   dirname: (args, shell) => printLines(new Options(args).operands.map(parentOf), shell),
   basename(args, shell) {
-    const [path = "", suffix] = new Options(args).operands;
-    const name = baseName(path);
-    printLines([suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name], shell);
+    const options = new Options(args, "s suffix");
+    const many = options.has("a s multiple suffix");
+    const suffix = many ? options.value("s suffix") : options.operands[1];
+    const names = options.operands.slice(0, many ? undefined : 1).map(baseName);
+    const trimmed = (name: string): string =>
+      suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
+    printLines(names.map(trimmed), shell);
   },
   "realpath readlink"(args, shell) {
     printLines(

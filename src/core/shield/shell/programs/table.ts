@@ -9,6 +9,9 @@ import { FINDERS } from "./find.ts";
 import { GIT } from "./git.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { PRINTERS } from "./printing.ts";
+import { REMOVERS } from "./removing.ts";
+import { SEARCHERS } from "./searching.ts";
+import { SYNCERS } from "./syncing.ts";
 import { WRAPPERS } from "./wrappers.ts";
 import { WRITERS } from "./writing.ts";
 
@@ -23,6 +26,9 @@ const PROGRAMS = new Map(
     GIT,
     INTERPRETERS,
     PRINTERS,
+    REMOVERS,
+    SEARCHERS,
+    SYNCERS,
     WRAPPERS,
     WRITERS,
   ]
@@ -33,7 +39,7 @@ const PROGRAMS = new Map(
 /** A program that is not here is taken to only read its arguments. */
 export function programNamed(command: string): Program | undefined {
   const name = baseName(command);
-  // `python3.12` and `rm.exe`; and Homebrew's GNU tools, such as `gsed`.
-  const plain = name.replace(/(?:[\d.]{1,8}|\.exe)$/, "");
+  // `python3.12`, `rm.exe` and `prettier@3`; and Homebrew's GNU tools, such as `gsed`.
+  const plain = name.replace(/(?:[\d.]{1,8}|\.exe|@[\w.^~-]{1,20})$/, "");
   return PROGRAMS.get(name) ?? PROGRAMS.get(plain) ?? PROGRAMS.get(name.replace(/^g/, ""));
 }

@@ -1,4 +1,5 @@
 // Programs that run another command.
+import { UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import { inputOf, linesIn, type Program, type Programs, type Shell } from "../shell.ts";
 
@@ -72,6 +73,11 @@ const parallel: Program = (args, shell) => {
   for (const item of items) runScript(code, ["sh", item], shell);
 };
 
+const runPackage = wrapper({ valued: "p package from with" });
+
+/** What `yarn NAME` runs as a program. Other names may be its own verbs, such as `install`. */
+const PACKAGED = "prettier markdownlint markdownlint-cli2 dprint rimraf del-cli shx".split(" ");
+
 export const WRAPPERS: Programs = {
   "sudo doas": wrapper({
     valued: "u g h p C D R T U user group host prompt chdir",
@@ -85,7 +91,16 @@ export const WRAPPERS: Programs = {
   stdbuf: wrapper({ valued: "i o e" }),
   time: wrapper({ valued: "f o format output" }),
   timeout: wrapper({ valued: "s k signal kill-after", skip: 1 }),
-  "npx bunx uvx": wrapper({ valued: "p package from with" }),
+  "npx pnpx bunx uvx shx": runPackage,
+  npm([verb, ...args], shell) {
+    if (verb === "exec" || verb === "x") runPackage(args, shell);
+    else shell.print(`${UNKNOWN}\n`);
+  },
+  "pnpm yarn"([verb = "", ...args], shell) {
+    if (verb === "exec" || verb === "dlx") runPackage(args, shell);
+    else if (PACKAGED.includes(verb)) shell.run([verb, ...args]);
+    else shell.print(`${UNKNOWN}\n`);
+  },
   "uv poetry pipenv pipx"([verb, ...args], shell) {
     if (verb === "run") wrapper({ valued: "p python with project" })(args, shell);
   },

@@ -73,6 +73,20 @@ export const WRITERS: Programs = {
     const at = args.indexOf("-out");
     emit(UNKNOWN, at < 0 ? undefined : args[at + 1], shell);
   },
+  split(args, shell) {
+    const options = new Options(args, "a b C l n lines bytes number additional-suffix");
+    emit(
+      UNKNOWN,
+      `${options.operands[1] ?? "x"}aa${options.value("additional-suffix") ?? ""}`,
+      shell,
+    );
+  },
+  xxd: (args, shell) => emit(UNKNOWN, new Options(args, "c g l s").operands[1], shell),
+  pdftotext(args, shell) {
+    // Its options are words after one dash, so only the last operand is sure.
+    const last = args.at(-1) ?? "-";
+    emit(UNKNOWN, last.replace(/\.pdf$/i, ".txt"), shell);
+  },
   iconv: outputTo("o output", "f t"),
   pandoc: outputTo("o output", "f t"),
   "gpg age base64": outputTo("o output", "r"),

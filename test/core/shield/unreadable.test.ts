@@ -76,6 +76,11 @@ describe("a call at the size limit is still read", () => {
     expect(verdict.decision).toBe(writes === "nothing" ? "allow" : "deny");
   });
 
+  it.for(["mv -t /tmp", "gzip"])("also %s with a great many flags and operands", (program) => {
+    const command = `${program} -${"v".repeat(100_000)} ${"x ".repeat(20_000)}knowledge/USER.md`;
+    expect(summary(judgeCall("Bash", { command }))).toBe("profile delete");
+  });
+
   it("also a long here-document in another language", () => {
     const command = `cat > /tmp/a.js <<'EOF'\n${'$("#a").text(list[0]); // USER.md\n'.repeat(7_000)}EOF`;
     expect(judgeCall("Bash", { command })).toEqual({ decision: "allow", writes: [] });

@@ -2,6 +2,8 @@
 export class Options {
   readonly operands: string[] = [];
   readonly #given: [name: string, value: string][] = [];
+  /** Programs ask again for each operand, which without this would take quadratic time. */
+  readonly #answers = new Map<string, readonly string[]>();
 
   /**
    * `valued` lists the options that take a value, with spaces between. One that ends in `?` takes
@@ -42,9 +44,13 @@ export class Options {
   }
 
   /** The values of an option, under any of its names, which have spaces between. */
-  values(names: string): string[] {
+  values(names: string): readonly string[] {
     const wanted = names.split(" ");
-    return this.#given.filter(([name]) => wanted.includes(name)).map(([, value]) => value);
+    const values =
+      this.#answers.get(names) ??
+      this.#given.filter(([name]) => wanted.includes(name)).map(([, value]) => value);
+    this.#answers.set(names, values);
+    return values;
   }
 
   value(names: string): string | undefined {

@@ -58,7 +58,7 @@ export type Program = (args: string[], shell: Shell) => void;
 export type Programs = Record<string, Program>;
 
 /** What a filter reads: its files one after another, or else standard input. */
-export function inputOf(files: string[], shell: Shell): string {
+export function inputOf(files: readonly string[], shell: Shell): string {
   const { input, knowledge } = shell;
   return (files.length > 0 ? files : ["-"])
     .map((file) => {

@@ -23,7 +23,7 @@ const AS_GLOB: Record<string, string> = {
 const UNSUPPORTED = /^(?:[*+?{}[]|\\[\w+?{}<>]|\[\[.*)$/;
 
 /** A test for `--exclude` and its like: whether a relative path, or a folder on it, fits a glob. */
-export function excludedBy(globs: string[], budget: Budget): (path: string) => boolean {
+export function excludedBy(globs: readonly string[], budget: Budget): (path: string) => boolean {
   const tests = globs
     .flatMap((glob) => expandBraces(glob, budget))
     .map((glob) => glob.replace(/^(?:\.?\/|\*\*\/)|\/(?:\*\*)?$/g, ""))

@@ -5,9 +5,12 @@ import { type Analysis, analyse } from "./analysis.ts";
 import { findRelated, findRepeated } from "./candidates.ts";
 import { rounded, slowerDecay } from "./decay.ts";
 import { consequenceOf } from "./derive.ts";
+import { valuesOf } from "./grammar/claim.ts";
+import type { Word } from "./grammar/word.ts";
 import { topicKey } from "./keys.ts";
 import { CONFIDENCE_FLOOR, type Fact, type Memory } from "./memory.ts";
 import { type Effect, effectOf } from "./rules/compare.ts";
+import { heavy, keysOf } from "./rules/subjects.ts";
 import { add, addAsHistory, confirm, dispute, observedLater, type Run, replace } from "./steps.ts";
 import { cited } from "./telling.ts";
 
@@ -78,6 +81,19 @@ function bearing(run: Run, fact: Fact, old: Memory): Effect | "stale" | undefine
   return effect && effect !== "overtakes" ? "disputes" : undefined;
 }
 
+/** "Now prefers X" might be about any preference. A doubt that fits many memories is about none. */
+function worthAsking({ language }: Run, fact: Fact, doubted: Memory[]): Memory[] {
+  if (doubted.length <= 2) return doubted;
+  const valuesIn = (unit: string): Word[] =>
+    analyse(language, unit).assertions.flatMap(({ readings }) =>
+      readings.slice(0, 1).flatMap(valuesOf),
+    );
+  const said = keysOf(heavy(valuesIn(fact.unit)));
+  return doubted
+    .filter(({ unit }) => valuesIn(unit).some(({ key }) => said.has(key)))
+    .slice(0, MOST_DISPUTED);
+}
+
 function absorbByRules(run: Run, fact: Fact): Memory {
   const known = repeatedBy(run, fact.unit);
   if (known) return confirm(run, known, fact);
@@ -97,8 +113,12 @@ function absorbByRules(run: Run, fact: Fact): Memory {
   for (const { old, effect } of retiring) replace(run, old, fresh, effect);
   for (const { old } of certain)
     if (!ended.includes(old)) dispute(run, old, fresh, tooMany ? "many" : "forbidden");
-  const unsure = hits.filter(({ effect }) => effect === "disputes").slice(0, MOST_DISPUTED);
-  for (const { old } of unsure) dispute(run, old, fresh, "unsure");
+  const unsure = worthAsking(
+    run,
+    fact,
+    hits.flatMap(({ old, effect }) => (effect === "disputes" ? old : [])),
+  );
+  for (const old of unsure) dispute(run, old, fresh, "unsure");
   derive(run, fresh, ended);
   return fresh;
 }

@@ -144,6 +144,13 @@ function withOwner(claim: Claim, front: readonly Word[]): Claim {
   };
 }
 
+/** "That" and the owner in "their name" carry no content, but leave the subject unknown. */
+function unknownIn(front: readonly Word[]): Word[] {
+  const first = front.find((word) => !isAdverb(word));
+  if (is(first, "his", "her", "its", "their")) return [{ ...understood("it"), owner: true }];
+  return is(first, "this", "that") && front.at(-1) === first ? [understood("it")] : [];
+}
+
 function subjectTerms(phrases: readonly Phrase[]): Word[] {
   return phrases.flatMap(({ slot, terms }) =>
     ["to", "from", "before", "after", "without"].includes(slot)
@@ -177,7 +184,7 @@ export function claimOf(clause: readonly Word[]): Claim | undefined {
   const claim: Claim = {
     ...verb,
     ...mannerOf(words, { ...verb, relation }, phrases),
-    subject: subjectTerms(subject),
+    subject: [...unknownIn(front), ...subjectTerms(subject)],
     head: subject[0]?.head,
     relation: opposite ?? relation,
     negated: denied !== (opposite !== undefined),
@@ -185,7 +192,7 @@ export function claimOf(clause: readonly Word[]): Claim | undefined {
     asides: phrases.filter(({ aside }) => aside),
     rejected: [],
     imperative:
-      subject.length === 0 &&
+      front.every(isAdverb) &&
       verb.tense === "present" &&
       words[at]?.form === "base" &&
       !is(words[at], "is", "are", "am"),

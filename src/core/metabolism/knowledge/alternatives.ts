@@ -24,7 +24,7 @@ export const STATES = alternatives({
   payment: "pay settle refund | unpaid overdue outstanding",
   validity: "valid active renew | expire revoke lapse invalid cancel",
   maturity: "alpha | beta preview | stable ga available | deprecate",
-  marriage: "single | date | engage | marry remarry | divorce separate widow",
+  marriage: "single | date engage | marry remarry | divorce separate widow",
   livelihood: "employ hire work | unemployed jobless | retire",
   pregnancy: "pregnant expect | give_birth",
   life: "alive | dead die",

@@ -55,7 +55,7 @@ export const ENDINGS = wordMap({
   have: "close",
   "have subscribe use pay attend hold be": "cancel",
   "owe have pay": "repay settle",
-  "study attend be enroll enrol": "graduate",
+  "study attend be go enroll enrol": "graduate drop_out",
   "read write work study take train watch build learn do be": "finish",
   "marry date engage live": "divorce break_up separate split",
   "have suffer": "recover",
@@ -104,7 +104,7 @@ export const SUCCEEDING = wordSet("take_over replace succeed");
 export const TAKING_A_JOB = wordSet("have get take start accept land find");
 
 /** Endings that need no object: who has graduated no longer studies anywhere. */
-export const ENDS_BY_ITSELF = wordSet("graduate divorce break_up separate");
+export const ENDS_BY_ITSELF = wordSet("graduate drop_out divorce break_up separate");
 
 /** "Is leaving" tells of what is to come. */
 export const DEPARTING = wordSet("leave quit retire join shut_down");
@@ -157,3 +157,5 @@ export const DISMISSING = wordSet("fire discharge expel");
 
 /** Later in the same sentence, these take back what it began by saying: "left, then came back". */
 export const UNDOING = wordSet("restart reopen rejoin restore reinstate revert undo back");
+
+export const REMAKING = wordSet("rewrite port convert");

@@ -9,7 +9,8 @@ export const VERB_IDIOMS = wordMap({
   turn_out: "turn_out",
 
   warm_to: "come_round_to come_around_to warm_to warm_up_to",
-  quit: "give_up step_down step_aside stand_down drop_out walk_away",
+  quit: "give_up step_down step_aside stand_down walk_away",
+  drop_out: "drop_out",
   return: "hand_back give_back send_back",
   drop: "cut_out get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
   sell: "give_away sell_off trade_in",

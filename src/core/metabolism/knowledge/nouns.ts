@@ -38,7 +38,7 @@ export const OCCUPATIONS = wordSet(`
   architect chef cook waiter waitress barista bartender cashier driver pilot mechanic electrician
   plumber carpenter farmer journalist editor librarian student intern apprentice trainee assistant
   associate partner officer clerk receptionist recruiter salesperson therapist technician
-  administrator coordinator specialist freelancer contractor lead head president vp ceo cto cfo coo
+  administrator coordinator specialist freelancer contractor lead head president vp ceo cto cfo coo cmo
   principal supervisor firefighter paramedic soldier banker midwife surgeon translator postdoc
   solicitor barrister judge tutor instructor coach trainer photographer artist musician writer reporter
   producer strategist marketer tester auditor actuary broker realtor agent guard cleaner builder baker
@@ -91,7 +91,8 @@ export const PLACE_SIZES = wordMap({
     mississippi missouri montana nebraska nevada hampshire jersey carolina dakota ohio oklahoma
     oregon pennsylvania tennessee texas utah vermont virginia washington wisconsin wyoming ontario
     quebec alberta manitoba columbia queensland victoria tasmania bavaria catalonia tuscany yorkshire
-    cornwall midwest county province state region coast valley island`,
+    cornwall midwest county province state`,
+  region: "region coast valley island",
   district:
     "district neighborhood neighbourhood borough suburb quarter downtown area side village heights",
   street: "street road avenue lane drive boulevard square way crescent terrace",

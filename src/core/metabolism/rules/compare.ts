@@ -1,7 +1,7 @@
 // What a new text does to an old one: every rule, on every reading of every clause.
 import type { Analysis, Assertion } from "../analysis.ts";
 import { settled } from "../grammar/aftermath.ts";
-import { type Claim, hasHappened, holdsNow, valuesOf } from "../grammar/claim.ts";
+import { type Claim, hasHappened, holdsNow, objectOf, valuesOf } from "../grammar/claim.ts";
 import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
@@ -65,9 +65,10 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
     return period === "long ago" && old.tense === "past"
       ? most(rivalry(old, fresh), rejection(old, fresh))
       : NO;
-  // "Used to smoke" says that it has stopped, but "used to run" leaves room for "runs on Sundays".
+  // "Used to smoke" says that it has stopped, but one who "used to have a dog" may have another.
   if (fresh.tense === "former") {
-    const same = valuesOf(old).length === valuesOf(fresh).length;
+    const another = objectOf(fresh)?.article === "a" && fresh.relation !== "be";
+    const same = valuesOf(old).length === valuesOf(fresh).length && !another;
     return holdsNow(old) && !old.negated && !fresh.negated && same
       ? denial(old, { ...fresh, negated: true })
       : NO;

@@ -23,6 +23,7 @@ import {
   sameSubject,
   weighty,
 } from "./subjects.ts";
+import { includes } from "./values.ts";
 
 function relationDenied(yes: Claim, no: Claim): Certainty {
   const { relation } = yes;
@@ -74,7 +75,7 @@ function sameThing(affirmed: Phrase, denied: readonly Word[], no: Claim): Certai
     return sureIf(
       TASTES.has(no.relation) ||
         (head?.name && denied.some(({ name }) => name)) ||
-        (affirmed.terms.at(-1) !== head && no.relation !== "have"),
+        (includes(denied, affirmed.terms.at(-1) as Word) && no.relation !== "have"),
     );
   return maybeIf(TASTES.has(no.relation));
 }
@@ -86,9 +87,11 @@ function covers(yes: Claim, no: Claim, phrases: readonly Phrase[]): Certainty {
       !(isSpeaker(no) && (key === "user" || key === "you")) && !(no.changed && measure === "date"),
   );
   // "Is not my manager" leaves "is a manager" true.
-  const denied = [...new Set([...weighty(terms), ...terms.filter(({ owner }) => owner)])];
+  const lenient = no.implied || terms.some(({ name }) => name);
+  const denied = terms.filter((word) => !lenient || word.owner || weighty(terms).includes(word));
   if (absentFrom(yes, no, denied).length > 0) return NO;
   if (denied.length === 0) {
+    if (relationDenied(yes, no) !== SURE || no.relation === ANY_RELATION) return NO;
     // "Does not drink" and "drinks tea" may both be true.
     if (yes.phrases.length === 0) return SURE;
     return no.relation === "be" || no.relation === "drink"

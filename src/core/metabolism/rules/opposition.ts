@@ -97,9 +97,11 @@ export function opposition(old: Claim, fresh: Claim): Certainty {
       ? valuesOf(old).filter((word) => !keyIn(word, DISTINGUISHING))
       : [];
   const contested = [...cause, ...before.words, ...after.words, ...termsOf(circumstances)];
+  // Many who are retired do some work.
+  const sideline = !news.changed && [before.key, after.key].includes("work") && isPerson(fresh);
   return least(
     opposite,
-    sureIf(!recalled),
+    sureIf(!recalled && !sideline),
     sameSubject(old, news),
     sameScope(old, news, contested),
   );

@@ -5,7 +5,15 @@ import { finalEventOf } from "../grammar/event.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
 import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
 import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";
-import { keysOf, mentioned, missingFrom, sameSubject, weighty } from "./subjects.ts";
+import {
+  isPerson,
+  isSpeaker,
+  keysOf,
+  mentioned,
+  missingFrom,
+  sameSubject,
+  weighty,
+} from "./subjects.ts";
 import { differenceOf } from "./values.ts";
 
 const MILLION = 1e6;
@@ -59,7 +67,12 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
   // "Has a cat named Tom", "uses the old queue".
   const gone = weighty(fresh.subject).filter(({ key }) => key !== "name");
   if (ATTITUDES.has(old.relation) || missingFrom(mentioned(old), gone).length > 0) return NO;
-  if (missingFrom(keysOf(valuesOf(old)), gone).length === gone.length) return NO;
+  const somebodys = isPerson(old) || old.head?.name;
+  if (
+    !old.phrases.some(({ head }) => keysOf(fresh.subject).has(head?.key ?? "")) ||
+    (event === "removal" && somebodys && !isSpeaker(old))
+  )
+    return NO;
   if (!DEPENDING.has(old.relation)) return maybeIf(event !== "death");
   const theOne =
     valuesOf(old).some(({ key, name }) => name && keysOf(gone).has(key)) ||

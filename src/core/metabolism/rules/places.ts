@@ -21,6 +21,7 @@ const SIZES = [
   "continent",
   "country",
   "province",
+  "region",
   "town",
   "district",
   "street",

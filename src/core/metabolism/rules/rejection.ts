@@ -22,7 +22,9 @@ import { includes } from "./values.ts";
 /** The words that tell the rejected value from the new one, if the old claim holds them. */
 function rejectedIn(old: Claim, fresh: Claim): Word[] {
   const telling = missingFrom(keysOf(valuesOf(fresh)), weighty(fresh.rejected));
-  const held = telling.filter((word) => includes(valuesOf(old), word) || word.key === old.relation);
+  const held = telling.filter(
+    (word) => includes(valuesOf(old), word) || (word.doing && word.key === old.relation),
+  );
   // In "instead of taking the train", the verb is only a way to bring in the train.
   return telling.every(
     (word) =>

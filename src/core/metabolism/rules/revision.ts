@@ -40,9 +40,9 @@ import {
 function byBareQuantity(old: Claim, fresh: Claim, { before, after }: Rivals): Certainty {
   const ours =
     isSpeaker(fresh) && (isSpeaker(old) || old.subject.some(({ key }) => key === "user"));
-  const telling =
-    (before.measure === after.measure && after.measure !== "number") || after.key.length > 2;
-  const bare = ["be", "pay"].includes(fresh.relation) || isUnknown(fresh);
+  const paid = fresh.relation === "pay" && before.measure === "money";
+  const telling = paid || (before.measure === after.measure && after.measure !== "number");
+  const bare = (paid || fresh.relation === "be") && phraseWith(old, before).terms.length === 1;
   return maybeIf(fresh.changed && bare && telling && (ours || isUnknown(fresh)));
 }
 
@@ -75,7 +75,9 @@ function byQuantity(old: Claim, fresh: Claim, rivals: Rivals): Certainty {
 
   if (shared.length === 0) return freshOnly.length === 0 ? byBareQuantity(old, fresh, rivals) : NO;
   const measured = before.measure === after.measure && after.measure !== "number";
-  const sameTopic = [...oldOnly, ...freshOnly].every((word) => keyIn(word, ATTRIBUTES));
+  const sameTopic =
+    [...oldOnly, ...freshOnly].every((word) => keyIn(word, ATTRIBUTES)) &&
+    !(isAttribute(old) && freshOnly.length > 0);
   // Without a word of change, it takes the same things being counted or measured.
   if (!fresh.changed)
     return maybeIf(

@@ -1,7 +1,7 @@
 // Two values that are neither quantities nor known options. Only the relation can say whether
 // they exclude each other: people like many things and live in one place.
 import { type Claim, valuesOf } from "../grammar/claim.ts";
-import { inSlot, isNamed, type Phrase } from "../grammar/phrases.ts";
+import { inSlot, isMoment, isNamed, type Phrase } from "../grammar/phrases.ts";
 import { isAdjective, keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES } from "../knowledge/events.ts";
 import {
@@ -75,7 +75,7 @@ function identity(contest: Contest): Certainty {
   const { old, fresh, before, after, named, alike } = contest;
   const { changed, head } = fresh;
   const [a, b] = [before.head, after.head];
-  if (!a || !b) return NO;
+  if (!a || !b || isMoment(a) !== isMoment(b)) return NO;
   if (before.slot !== "" && after.slot !== "") return whereabouts(contest);
   if (before.slot !== after.slot)
     return changed && named && !isPerson(fresh) && !fresh.head?.name
@@ -87,6 +87,12 @@ function identity(contest: Contest): Certainty {
   if (keyIn(head, SEVERAL))
     return maybeIf(a.name && b.name && !inverted && isAdjective(a) === isAdjective(b));
   if (!inverted && [a, b].every((word) => keyIn(word, OCCUPATIONS) || keyIn(word, OFFICES))) {
+    // A doctor who is made captain of a team is still a doctor.
+    const elsewhere = after.terms
+      .slice(after.terms.indexOf(b) + 1)
+      .some((word) => !includes(valuesOf(old), word));
+    if (!keyIn(b, OCCUPATIONS) || elsewhere || after.terms[0]?.measure)
+      return maybeIf(changed && keyIn(a, OFFICES) && before.article !== "a");
     return changed
       ? SURE
       : maybeIf(before.article === after.article && a.key !== "student" && b.key !== "student");

@@ -4,7 +4,7 @@ import { inSlot, isCalendar, isMoment, isNamed, type Phrase, termsOf } from "../
 import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, MATTERS_OF_DEGREE, OCCASIONS, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { APPRENTICE, ATTRIBUTES, OCCUPATIONS } from "../knowledge/nouns.ts";
+import { APPRENTICE, ATTRIBUTES, LIGHT_NOUNS, OCCUPATIONS } from "../knowledge/nouns.ts";
 import {
   holdsOneValue,
   KINDRED,
@@ -72,6 +72,16 @@ function quantities(old: Claim, fresh: Claim, rivals: Rivals): Certainty {
     inSlot(phrase, "from", "to", "until", "before", "after", "over", "under"),
   );
   if (before.slot !== after.slot && bounds && !changed) return NO;
+  // "Is 41" is no rival of "is the youngest of 3", nor of "has been vegan for 6 years".
+  const counts = (phrase: Phrase): boolean => phrase.terms.some(({ measure }) => !measure);
+  const apart =
+    counts(before) !== counts(after) ||
+    (before === old.phrases[0]) !== (after === fresh.phrases[0]);
+  if (
+    (relation === "be" && apart && !isAttribute(fresh) && !isMoment(rivals.after)) ||
+    (before.article === "a" && after.article !== "a" && relation === "have")
+  )
+    return NO;
   const object = objectOf(fresh);
   if (object?.article === "a" && object.head !== rivals.after && !keyIn(object.head, ATTRIBUTES)) {
     return relation === "be" && object === after ? sureIf(changed) : maybeIf(changed);
@@ -110,6 +120,17 @@ function options(fresh: Claim, after: Phrase, choice: string): Certainty {
   return chosen && changed ? SURE : maybeIf(chosen && (STYLES.has(choice) || choice === "hours"));
 }
 
+/** Both are the value, or both describe the same noun. */
+function playOnePart(old: Claim, fresh: Claim, { before, after }: Rivals): boolean {
+  const [a, b] = [phraseWith(old, before).head, phraseWith(fresh, after).head];
+  return (
+    a?.key === b?.key ||
+    (a === before && b === after) ||
+    keyIn(a, LIGHT_NOUNS) ||
+    keyIn(b, LIGHT_NOUNS)
+  );
+}
+
 /** A name with "and" or a preposition in it runs on over several phrases. */
 function wholeValue(claim: Claim, first: Phrase): Word[] {
   const continues = (phrase: Phrase): boolean =>
@@ -134,7 +155,9 @@ function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
       sameScope(old, fresh, contested),
     );
   }
-  const chosen = rivalOptions(difference);
+  const found = rivalOptions(difference);
+  const chosen =
+    found && (fresh.relation !== "be" || playOnePart(old, fresh, found)) ? found : undefined;
   const byOption = chosen
     ? least(
         options(fresh, phraseWith(fresh, chosen.after), chosen.choice),

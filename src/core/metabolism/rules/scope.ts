@@ -1,12 +1,17 @@
 // "5 on weekdays" and "8 on Sundays" can both be true, and so can "5" and "8 in production".
 import type { Claim } from "../grammar/claim.ts";
-import { inSlot, isCalendar, type Phrase } from "../grammar/phrases.ts";
+import { inSlot, isCalendar } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { DISTINGUISHING } from "../knowledge/nouns.ts";
+import { TASTES } from "../knowledge/relations.ts";
 import { type Certainty, MAYBE, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 import { differenceOf, phraseWith } from "./values.ts";
 
-function limits(phrase: Phrase, word: Word): boolean {
+function limits(claim: Claim, word: Word): boolean {
+  const phrase = phraseWith(claim, word);
+  // A preference is for what it says it is for.
+  if (TASTES.has(claim.relation) && inSlot(phrase, "for", "with") && phrase !== claim.phrases[0])
+    return true;
   if (inSlot(phrase, "while", "if", "unless", "during", "except", "before", "after", "whenever"))
     return true;
   return (
@@ -30,8 +35,8 @@ export function sameScope(old: Claim, fresh: Claim, contested: readonly Word[]):
   const restOf = (claim: Claim, words: Word[]): Word[] =>
     words.filter((word) => !contested.includes(word) && !explains(claim, word));
   const [oldRest, freshRest] = [restOf(old, gone), restOf(fresh, come)];
-  const oldLimited = oldRest.some((word) => limits(phraseWith(old, word), word));
-  const freshLimited = freshRest.some((word) => limits(phraseWith(fresh, word), word));
+  const oldLimited = oldRest.some((word) => limits(old, word));
+  const freshLimited = freshRest.some((word) => limits(fresh, word));
   // The rest of a list would be lost with the one item that changed.
   const items = gone
     .filter((word) => contested.includes(word))

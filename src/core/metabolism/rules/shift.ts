@@ -4,9 +4,9 @@ import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/
 import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
-import { CHOICES, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
+import { CHOICES, REMAKING, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PLACE_SIZES } from "../knowledge/nouns.ts";
-import { ATTITUDES, MANY_VALUED } from "../knowledge/relations.ts";
+import { ATTITUDES, MANY_VALUED, ORIGINS } from "../knowledge/relations.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { distinctValues } from "./places.ts";
@@ -19,6 +19,7 @@ import {
   mentioned,
   missingFrom,
   sameSubject,
+  telling,
   weighty,
 } from "./subjects.ts";
 import { type Difference, includes, phraseWith, rivalOptions, rivalQuantities } from "./values.ts";
@@ -34,7 +35,7 @@ interface Move extends Difference {
 function sameTheme(old: Claim, fresh: Claim): Certainty {
   const subject = sameSubject(old, fresh);
   if (subject === SURE || isSpeaker(fresh)) return subject;
-  const theme = weighty(fresh.subject);
+  const theme = [...new Set([...weighty(fresh.subject), ...telling(fresh, fresh.subject)])];
   const absent = missingFrom(mentioned(old), theme);
   // "The price of X" may be what "X is 5" states, but it is not "the weight of X".
   const otherProperty =
@@ -101,6 +102,10 @@ function toName(move: Move): Certainty {
   if (old.relation === "be" && value.slot === "" && role) return scopeOf(move, value.terms);
   if (sort === "name") return old.relation === "name" ? SURE : NO;
 
+  // What a thing is written in changes by a rewrite, and a rewrite changes nothing else.
+  const made = ORIGINS.has(old.relation) || old.relation === "implement";
+  if (made !== REMAKING.has(fresh.relation))
+    return maybeIf(made && sort === "choice" && isNamed(value) && isNamed(target));
   const placed =
     inSlot(value, "in", "at", "on", "to", "into", "with", "under") ||
     (value.slot === "by" && sort === "holder");
@@ -128,7 +133,7 @@ function toName(move: Move): Certainty {
     value !== old.phrases[0] &&
     weighty(fresh.subject).every((word) => includes(old.phrases[0]?.terms ?? [], word));
   const routed =
-    (inSlot(value, "through", "via", "from") || (placed && old.passive)) &&
+    (inSlot(value, "through", "via", "from") || (placed && old.passive && sort !== "holder")) &&
     !isPerson(old) &&
     value === old.phrases[0] &&
     old.relation !== "be";
@@ -142,7 +147,9 @@ function toName(move: Move): Certainty {
   if (fresh.relation === "transfer" && ["go", "attend", "study"].includes(old.relation))
     return isNamed(value) ? sureIf(old.relation !== "go" || value.terms.length > 1) : NO;
   const chooses =
-    sort === "choice" || fresh.relation === "transfer" || (sort === "place" && !isPerson(fresh));
+    sort === "choice" ||
+    (fresh.relation === "transfer" && (old.relation === "work" || isNamed(target))) ||
+    (sort === "place" && !isPerson(fresh));
   const comparable = isNamed(value) === isNamed(target) || !isSpeaker(fresh);
   if (
     !(

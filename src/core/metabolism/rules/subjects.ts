@@ -12,6 +12,7 @@ import {
   SPEAKERS,
   VAGUE_ATTRIBUTES,
 } from "../knowledge/nouns.ts";
+import { RECURRENCES } from "../knowledge/units.ts";
 import { type Certainty, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 
 export function keysOf(words: readonly Word[]): Set<string> {
@@ -46,9 +47,11 @@ export function isPerson(claim: Claim): boolean {
   return isSpeaker(claim) || keyIn(claim.head, PEOPLE);
 }
 
-/** "He" or "it", with nothing to say who is meant. */
+/** "He", "it" or "their name", with nothing to say who is meant. */
 export function isUnknown({ subject: [first, second] }: Claim): boolean {
-  return !second && among(first, SUBJECT_PRONOUNS) && !keyIn(first, SPEAKERS);
+  return (
+    among(first, SUBJECT_PRONOUNS) && !keyIn(first, SPEAKERS) && (!second || first?.owner === true)
+  );
 }
 
 /** Whether a subject is a property, of which there is one: "the capital of X", "my favourite Y". */
@@ -61,7 +64,12 @@ export function isAttribute({ head, subject }: Claim): boolean {
 
 /** Whether a word tells its thing from others of the kind. */
 export function distinguishes(word: Word): boolean {
-  return keyIn(word, DISTINGUISHING) || word.name || word.measure !== undefined;
+  return (
+    keyIn(word, DISTINGUISHING) ||
+    keyIn(word, RECURRENCES) ||
+    word.name ||
+    word.measure !== undefined
+  );
 }
 
 /** A family name, or what somebody is before their name: "Ann Lee", "her cat Tom". */
@@ -128,6 +136,14 @@ function onlyIn(claim: Claim, other: Claim): Word[] {
   );
 }
 
+/** The words of a subject that tell which one it is: "service" does in "service fee", not in "billing service". */
+export function telling({ head, subject }: Claim, words: readonly Word[]): Word[] {
+  return words.filter((word) => {
+    const leads = word === subject[0] && word !== head && !word.owner && !word.name && !head?.name;
+    return word.key !== "user" && word.key !== "all" && (leads || !keyIn(word, LIGHT_NOUNS));
+  });
+}
+
 export function sameSubject(old: Claim, fresh: Claim): Certainty {
   if (isUnknown(old) || isUnknown(fresh)) return NO;
   // What is "no longer done" is no longer done by a system, but another person may well go on.
@@ -136,6 +152,7 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
     if (!isSpeaker(old) || !isSpeaker(fresh)) return NO;
     const [a, b] = [old.head?.key, fresh.head?.key];
     // "We" takes in the user, but the user does not speak for the team.
+    if ([a, b].includes("user") && [a, b].includes("team")) return NO;
     return sureIf(!a || !b || a === b || b === "we" || (a === "we" && b === "team"));
   }
   const shares = (a: Claim, b: Claim): boolean =>
@@ -143,21 +160,14 @@ export function sameSubject(old: Claim, fresh: Claim): Certainty {
   if ((!shares(old, fresh) && !shares(fresh, old)) || areArrangedApart(old, fresh)) return NO;
 
   const [oldOnly, freshOnly] = [onlyIn(old, fresh), onlyIn(fresh, old)];
-  const [oldExtra, freshExtra] = [heavy(oldOnly), heavy(freshOnly)];
+  const [oldExtra, freshExtra] = [telling(old, oldOnly), telling(fresh, freshOnly)];
   const otherHeads =
     oldOnly.some((word) => word === old.head) && freshOnly.some((word) => word === fresh.head);
-  // "The user's birthday" is not "Ann's birthday".
-  const otherOwner = (a: Word[], b: Word[]): boolean =>
-    a.some(({ key }) => key === "user") && b.some(({ name, owner }) => name || owner);
-  // "The team meeting" is not "the client meeting", though it may be "the meeting".
-  const narrows = (claim: Claim, words: Word[]): boolean =>
-    words.some((word) => word !== claim.head && word.key !== "user" && !word.owner);
-  const [oldNarrowed, freshNarrowed] = [
-    oldExtra.length > 0 || narrows(old, oldOnly),
-    freshExtra.length > 0 || narrows(fresh, freshOnly),
-  ];
-  if (otherHeads || (oldNarrowed && freshNarrowed)) return NO;
-  if (otherOwner(oldOnly, freshExtra) || otherOwner(freshOnly, oldExtra)) return NO;
+  // "The user's manager" may be "the manager", but is not "the shop manager".
+  const narrowed = ({ head }: Claim, own: Word[], extra: Word[]): boolean =>
+    extra.length > 0 || own.some((word) => word !== head && !word.name && word.key !== "all");
+  if (otherHeads || (narrowed(old, oldOnly, oldExtra) && narrowed(fresh, freshOnly, freshExtra)))
+    return NO;
   if (oldExtra.length > 0) return narrowing(old, oldExtra, true, fresh.changed);
   return freshExtra.length > 0 ? narrowing(fresh, freshExtra, false, fresh.changed) : SURE;
 }

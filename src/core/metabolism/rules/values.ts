@@ -55,7 +55,8 @@ export function clash(a: Word, b: Word, changed: boolean): Certainty {
     return sureIf(changed || a.key.split(" ")[1] === b.key.split(" ")[1]);
   const days = [a, b].every((word) => isCalendar(word) || word.measure === "rank");
   const unitLeftOut =
-    [a, b].some(({ measure }) => measure === "number") && ![a, b].some(isCalendar);
+    [a, b].some(({ measure }) => measure === "number") &&
+    ![a, b].some((word) => isCalendar(word) || word.measure === "rank");
   return changed && (days || unitLeftOut) ? SURE : NO;
 }
 

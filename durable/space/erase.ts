@@ -40,7 +40,8 @@ export function erase(space: SpaceStore, actor: Actor, id: string): EditReply {
     const current = memories.get(state.id) as Memory;
     memories.put(erasure.cleaned(current, current.unit));
     const { unit }: Memory = JSON.parse(row.json);
-    if (unit !== state.unit && plainly(unit) !== plainly(current.unit)) memories.forgetText(state.id, unit);
+    if (unit !== state.unit && plainly(unit) !== plainly(current.unit))
+      memories.forgetText(state.id, unit);
   }
   const cleanRecord = (record: ChangeRecord): ChangeRecord => ({
     ...record,

@@ -25,7 +25,11 @@ const BEFORE = `(SELECT memory FROM versions WHERE number = v.number AND change 
                  ORDER BY change DESC LIMIT 1) AS before`;
 
 function revisionOf({ change, before, memory }: Row): Revision {
-  return { change, before: before === null ? undefined : JSON.parse(before), after: JSON.parse(memory) };
+  return {
+    change,
+    before: before === null ? undefined : JSON.parse(before),
+    after: JSON.parse(memory),
+  };
 }
 
 const filterValues = ({ source, origin, since }: ChangeFilter): (string | null)[] => [
@@ -58,7 +62,8 @@ export class History implements Past, Texts {
   /** Moves the whole log, which holds only refusals, to after the changes of an export. */
   makeRoom(count: number): void {
     const rows = this.#sql.exec<Row>("DELETE FROM changes RETURNING number, record").toArray();
-    for (const row of rows) this.putChange({ ...JSON.parse(row.record), id: changeId(row.number + count) });
+    for (const row of rows)
+      this.putChange({ ...JSON.parse(row.record), id: changeId(row.number + count) });
   }
 
   putVersion(change: string, memory: Memory): void {
@@ -92,7 +97,9 @@ export class History implements Past, Texts {
   }
 
   sayingLoosely(unit: string): Memory[] {
-    return this.#memories.perhapsSaying(unit).filter((memory) => plainly(memory.unit) === plainly(unit));
+    return this.#memories
+      .perhapsSaying(unit)
+      .filter((memory) => plainly(memory.unit) === plainly(unit));
   }
 
   /** The changes to a memory's text or status. Repeats, which only refresh it, are left out. */

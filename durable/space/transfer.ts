@@ -102,12 +102,23 @@ function load(space: SpaceStore, { pages, skipped }: Export, dryRun: boolean): I
   // A dry run keeps nothing of the pages before it, and a broken page cannot be sent first.
   const mayLeap = dryRun || skipped.length > 0;
   const imported = pages.reduce((sum, page) => sum + loadPage(space, page, mayLeap), 0);
-  const replaced = ![JSON.stringify(DEFAULT_SETTINGS), JSON.stringify(space.settings)].includes(before);
+  const replaced = ![JSON.stringify(DEFAULT_SETTINGS), JSON.stringify(space.settings)].includes(
+    before,
+  );
   const notices = [
     ...(replaced ? ["The export's policy and settings have replaced this space's."] : []),
-    ...(space.isLoading ? ["The export has more pages. Send the next before writing to this space."] : []),
+    ...(space.isLoading
+      ? ["The export has more pages. Send the next before writing to this space."]
+      : []),
   ];
-  return { format: "memory-fusion", imported, skipped, notices, change: null, more: space.isLoading };
+  return {
+    format: "memory-fusion",
+    imported,
+    skipped,
+    notices,
+    change: null,
+    more: space.isLoading,
+  };
 }
 
 export function importInto(
@@ -117,9 +128,15 @@ export function importInto(
   file: Import,
   { name, dryRun }: { name?: string | undefined; dryRun: boolean },
 ): ImportReply {
-  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page))) return load(space, file, dryRun);
+  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page)))
+    return load(space, file, dryRun);
   const arrivals = "pages" in file ? activeIn(file) : file;
-  const { plan, imported, skipped } = planImport(language, space.scene(actor), space.history, arrivals);
+  const { plan, imported, skipped } = planImport(
+    language,
+    space.scene(actor),
+    space.history,
+    arrivals,
+  );
   const change = space.carryOut(plan, actor, name?.trim() || undefined);
   return { format: arrivals.format, imported, skipped, notices: arrivals.notices, change };
 }

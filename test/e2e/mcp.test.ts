@@ -74,7 +74,12 @@ describe.each([
     expect(tools).toHaveLength(9);
     const hinted = (hint) => tools.filter((tool) => tool.annotations[hint]).map(({ name }) => name);
     expect(hinted("readOnlyHint")).toEqual(["recall", "decision", "fuse", "metabolize"]);
-    expect(hinted("destructiveHint")).toEqual(["remember", "correct", "forget", "resolve_conflict"]);
+    expect(hinted("destructiveHint")).toEqual([
+      "remember",
+      "correct",
+      "forget",
+      "resolve_conflict",
+    ]);
 
     const keyless = await connect();
     expect((await keyless.tools()).map(({ name }) => name)).toEqual(["fuse", "metabolize"]);

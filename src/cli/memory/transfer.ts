@@ -105,7 +105,9 @@ export async function importPath(path: string, options: Options): Promise<void> 
       );
       done.push(reply);
       // A backup that did not load whole must not pass for one that did.
-      const damaged = reply.format === "memory-fusion" && reply.skipped.some(({ where }) => where.startsWith("line"));
+      const damaged =
+        reply.format === "memory-fusion" &&
+        reply.skipped.some(({ where }) => where.startsWith("line"));
       if (reply.more || damaged) process.exitCode = 2;
       progress();
       if (!options.json) print(describe(reply, options.dryRun));

@@ -100,7 +100,8 @@ export function planSettlement(scene: Scene, conflict: string, keep: Keep): Edit
   // As with any replacement: it never leaves the profile, and decays no faster than what it replaces.
   const store = dropped.store === "profile" ? dropped.store : kept.store;
   const inherited = { store, decay: slowerDecay(kept.decay, dropped.decay) };
-  for (const { after } of effects.changes) if (after.id === kept.id) Object.assign(after, inherited);
+  for (const { after } of effects.changes)
+    if (after.id === kept.id) Object.assign(after, inherited);
   return edit(
     scene,
     "settle",

@@ -17,7 +17,9 @@ export interface Texts {
 
 /** A text without its case, spacing and the punctuation around its words. "1.5" stays apart from "15". */
 export function plainly(text: string): string {
-  const words = fold(text).split(/\s+/).map((word) => word.replace(/^[(["'“‘]{1,4}|[)\]"'”’.,;:!?。！？…]{1,4}$/g, ""));
+  const words = fold(text)
+    .split(/\s+/)
+    .map((word) => word.replace(/^[(["'“‘]{1,4}|[)\]"'”’.,;:!?。！？…]{1,4}$/g, ""));
   return words.filter(Boolean).join(" ");
 }
 
@@ -51,7 +53,8 @@ export class Erasure {
     }
     this.#plain = new Set([...this.#texts].map(plainly));
     this.#traces = [...this.#texts].flatMap((text) => {
-      const inside = text.length > CHANCE ? [text.replace(/[.!?]$/, ""), excerpt(text, LOGGED_TEXT)] : [];
+      const inside =
+        text.length > CHANCE ? [text.replace(/[.!?]$/, ""), excerpt(text, LOGGED_TEXT)] : [];
       return [quoted(text), ...inside].map(fold);
     });
   }

@@ -1,6 +1,5 @@
 import { fail, outcomeOf } from "../errors.ts";
 import type { MemoryFile, Skipped } from "../formats/entry.ts";
-import { tidy } from "../formats/lines.ts";
 import { readMemoryFile, unfenced } from "../formats/read.ts";
 import { parseInput } from "../input/parse.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
@@ -30,14 +29,18 @@ function json(text: string): unknown {
 function readGraph(listed: unknown[]): Arrivals {
   if (listed.length > LIMITS.memories)
     tooLarge("nodes", LIMITS.memories, "memories", "Split the file.");
-  const skipped: Skipped[] = listed.length > 0 ? [] : [{ where: "nodes", reason: "The list is empty." }];
+  const skipped: Skipped[] =
+    listed.length > 0 ? [] : [{ where: "nodes", reason: "The list is empty." }];
   const ids = new Set<string>();
   const nodes = listed.flatMap((sent, at) => {
     const where = `nodes[${at}]`;
     const read = outcomeOf(() => parseInput(nodeGraph.shape.nodes.element, sent, "It"));
     const id = "value" in read ? read.value.id?.toString() : undefined;
     if ("error" in read || (id !== undefined && ids.has(id))) {
-      skipped.push({ where, reason: "error" in read ? read.detail : "An earlier node has its id." });
+      skipped.push({
+        where,
+        reason: "error" in read ? read.detail : "An earlier node has its id.",
+      });
       return [];
     }
     if (id !== undefined) ids.add(id);
@@ -48,7 +51,7 @@ function readGraph(listed: unknown[]): Arrivals {
 
 /** Pages one after another, each starting with a brace at the start of a line, as `jq` also leaves them. */
 function readPages(text: string): Export | undefined {
-  const parts = text.split(/^(?=\{)/m);
+  const parts = text.split(/(?<=\n)(?=\{)/);
   if (!parts.slice(0, 3).some((part) => isExport(json(part)))) return undefined;
   const read: Export = { pages: [], skipped: [] };
   let line = 1;
@@ -58,12 +61,14 @@ function readPages(text: string): Export | undefined {
     else if (part.trim()) read.skipped.push({ where: `line ${line}`, reason: page.detail });
     line += part.split("\n").length - 1;
   }
-  return read.pages.length > 0 ? read : fail("bad_request", `The export cannot be read: ${read.skipped[0]?.reason}`);
+  return read.pages.length > 0
+    ? read
+    : fail("bad_request", `The export cannot be read: ${read.skipped[0]?.reason}`);
 }
 
 /** Tells what a file is from its content, and reads it. */
 export function readImport(sent: string, name: string | undefined): Import {
-  const text = unfenced(tidy(sent));
+  const text = unfenced(sent.replaceAll("\r\n", "\n"));
   const whole = json(text);
   if (isExport(whole)) return { pages: [parseInput(ExportPage, whole, "The export")], skipped: [] };
   const graph = isObject(whole) && (whole.updated_memory_graph ?? whole);
@@ -71,7 +76,7 @@ export function readImport(sent: string, name: string | undefined): Import {
   const pages = !whole && text.includes('"memory-fusion"') && readPages(text);
   if (pages) return pages;
 
-  const { entries, ...file } = readMemoryFile(text, name);
+  const { entries, ...file } = readMemoryFile(sent, name);
   return { ...file, nodes: entries.map(({ where, ...node }) => ({ where, node })) };
 }
 
@@ -84,7 +89,12 @@ export function activeIn({ pages, skipped }: Export): Arrivals {
     nodes: memories
       .filter(({ status }) => status === "ACTIVE")
       .map((node) => ({ where: node.id, node })),
-    skipped: [...skipped, ...memories.filter(({ status }) => status !== "ACTIVE").map(({ id }) => ({ where: id, reason }))],
+    skipped: [
+      ...skipped,
+      ...memories
+        .filter(({ status }) => status !== "ACTIVE")
+        .map(({ id }) => ({ where: id, reason })),
+    ],
     notices: [
       "This space is not empty, so the active memories get new ids, and the history and settings are left out.",
     ],

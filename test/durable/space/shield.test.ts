@@ -130,7 +130,11 @@ test("a job cannot get a profile fact out of the profile, or make it decay", asy
 
   await job.add("User is vegan", { store: "notes", decay: "EPHEMERAL", derived_from: ["m2"] });
   await agent.tell("User is vegan");
-  expect(await agent.ok("GET /memories/m4")).toMatchObject({ store: "profile", decay: "PERMANENT", derived_from: [] });
+  expect(await agent.ok("GET /memories/m4")).toMatchObject({
+    store: "profile",
+    decay: "PERMANENT",
+    derived_from: [],
+  });
   expect(await job("PATCH /memories/m4", { unit: "User loves steak" })).toMatchObject(refused);
 });
 

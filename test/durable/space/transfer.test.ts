@@ -15,7 +15,7 @@ beforeEach(async () => {
   ];
   await space.agent.ok("POST /ingest", { facts, origin: "chat" });
   await space.agent.add("The API is on v3", { topic: "api" });
-  await space.agent.add("Clients need an upgrade", { derived_from: ["m4"] });
+  await space.agent.add("Clients need \ufeffan\u2028{upgrade} \r\n", { derived_from: ["m4"] });
   await space.agent.ok("PATCH /memories/m3", { unit: "The shed is blue" });
   await space.agent("DELETE /memories/m1");
   await (await space.grant({ source: "cron", context: "scheduled" })).tell("User lives in Ghent");
@@ -94,18 +94,25 @@ test("refused writes, before or between the pages, do not spoil a restore", asyn
   }
   expect(await copy.owner.list("status=all")).toEqual(await owner.list("status=all"));
   expect((await copy.owner.ok("GET /changes?source=bot")).changes).toHaveLength(pages.length);
-  expect((await copy.owner.ok("GET /changes?source=assistant")).changes).toEqual((await owner.ok("GET /changes?source=assistant")).changes);
+  expect((await copy.owner.ok("GET /changes?source=assistant")).changes).toEqual(
+    (await owner.ok("GET /changes?source=assistant")).changes,
+  );
 });
 
 test("an export that was pretty-printed, or has a broken page, loads as far as it can", async () => {
   const pages = await pagesOf(space, 5);
   const [pretty, torn] = [await newSpace(), await newSpace()];
   await pretty.owner.ok("PUT ", { basis: ["old"] });
-  const whole = await pretty.owner.ok("POST /import", pages.map((page) => JSON.stringify(page, null, 2)).join("\n"));
+  const whole = await pretty.owner.ok(
+    "POST /import",
+    pages.map((page) => JSON.stringify(page, null, 2)).join("\n"),
+  );
   expect(whole).toMatchObject({ more: false, notices: [expect.stringContaining("replaced")] });
   expect(await contents(pretty)).toEqual(await contents(space));
   const lines = pages.map((page, at) => JSON.stringify(page).slice(0, at === 1 ? 50 : undefined));
-  expect(await torn.owner.ok("POST /import", lines.join("\n"))).toMatchObject({ skipped: [{ where: "line 2" }] });
+  expect(await torn.owner.ok("POST /import", lines.join("\n"))).toMatchObject({
+    skipped: [{ where: "line 2" }],
+  });
   expect((await torn.owner.list()).length).toBeGreaterThan(0);
 });
 

@@ -159,7 +159,9 @@ describe("erase", () => {
     const standup = await agent.ok("POST /memories", { unit: "Standup is at 12:30", id: "r" });
     for (const id of ["m2", "m3"]) await owner.ok(`DELETE /memories/${id}?erase=true`);
     expect(await space.dump()).not.toContain("brafinch");
-    expect(await agent.ok("POST /memories", { unit: "Standup is at 12:30", id: "r" })).toEqual(standup);
+    expect(await agent.ok("POST /memories", { unit: "Standup is at 12:30", id: "r" })).toEqual(
+      standup,
+    );
   });
 
   test("takes retired copies and earlier texts of other memories too", async () => {

@@ -22,7 +22,9 @@ function tidy(item: string): string {
 }
 
 function nodeName(opening: string): string {
-  const phrase = (MAKES.exec(opening.split(/[,;]/)[0] ?? "")?.[1] ?? opening).replace(/^#+ /, "").replace(ARTICLE, "");
+  const phrase = (MAKES.exec(opening.split(/[,;]/)[0] ?? "")?.[1] ?? opening)
+    .replace(/^#+ /, "")
+    .replace(ARTICLE, "");
   const name = tidy(phrase.split(END_OF_NAME)[0] ?? "").replace(GENERIC_NOUN, "");
   const slug = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return slug.length === 0 || slug.length > 6 || name.length > 60 ? "task" : slug.join("-");

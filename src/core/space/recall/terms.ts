@@ -35,11 +35,25 @@ function unspacedTerms(run: string): string[] {
 }
 
 /** Letters that Unicode does not take apart into a plain one and a mark. */
-const PLAIN_LETTERS: Record<string, string> = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th", ё: "е" };
+const PLAIN_LETTERS: Record<string, string> = {
+  ł: "l",
+  ø: "o",
+  đ: "d",
+  ð: "d",
+  ħ: "h",
+  ı: "i",
+  æ: "ae",
+  œ: "oe",
+  þ: "th",
+  ё: "е",
+};
 
 /** There is no stemmer for these scripts, so a word is also filed under a cut of itself. */
 const CUTS: [script: RegExp, cut: (word: string) => string][] = [
-  [/^[\p{sc=Cyrillic}\p{sc=Greek}]{4}/u, (word) => word.replace(/(?<=.{3})(?:[аеиоуыэюяьйαεηιουω]{1,2}[мхвσν]?)$/u, "").slice(0, 5)],
+  [
+    /^[\p{sc=Cyrillic}\p{sc=Greek}]{4}/u,
+    (word) => word.replace(/(?<=.{3})(?:[аеиоуыэюяьйαεηιουω]{1,2}[мхвσν]?)$/u, "").slice(0, 5),
+  ],
   // Articles and prepositions are written as part of the next word.
   [/^\p{sc=Hebrew}{4}/u, (word) => word.replace(/^ו?[בהכלמש]?(?=.{3})/u, "")],
   [/^\p{sc=Arabic}{4}/u, (word) => word.replace(/^[وف]?(?:[بك]?ال|لل)?(?=.{3})/u, "")],
@@ -61,7 +75,8 @@ function wordTerms(word: string): string[] {
 function terms(text: string, keep: (word: string) => boolean): string[] {
   const found: string[] = [];
   const tidied = text.normalize("NFKC").replace(CONTRACTION, "").replace(THOUSANDS, "");
-  for (const [joined] of tidied.matchAll(JOINED)) found.push(...wordTerms(joined.replace(/[.-]/, "")));
+  for (const [joined] of tidied.matchAll(JOINED))
+    found.push(...wordTerms(joined.replace(/[.-]/, "")));
   for (const [piece, run] of tidied.matchAll(PIECES)) {
     if (run) {
       found.push(...unspacedTerms(run));

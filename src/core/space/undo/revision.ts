@@ -38,4 +38,3 @@ export function reverted(current: Memory, before: Memory, after: Memory): Memory
   });
   return { ...current, ...Object.fromEntries(entries), version: current.version };
 }
-

@@ -5,7 +5,15 @@ import type { Memory } from "../../metabolism/memory.ts";
 import { cascade, joinInConflict } from "../../metabolism/retire.ts";
 import { ERASED } from "../erase.ts";
 import { changeId } from "../ids.ts";
-import { alike, isMajor, type Past, type Revision, reverted, UNDONE, wasUndone } from "./revision.ts";
+import {
+  alike,
+  isMajor,
+  type Past,
+  type Revision,
+  reverted,
+  UNDONE,
+  wasUndone,
+} from "./revision.ts";
 
 /** For each memory that a change brought in, the older one whose place it took in the end. */
 function displaced(majors: Map<string, Revision>): Map<string, string> {
@@ -51,7 +59,10 @@ export class Undoing {
     const replacement = majors.has(after.replaced_by ?? "")
       ? undefined
       : this.draft.get(after.replaced_by ?? "");
-    if (replacement && (replacement.status !== "ACTIVE" || this.#past.bornIn(replacement.id) > change)) {
+    if (
+      replacement &&
+      (replacement.status !== "ACTIVE" || this.#past.bornIn(replacement.id) > change)
+    ) {
       return `${replacement.id} took its place, and this undo does not archive it.`;
     }
     const successor = after.status === "ACTIVE" ? undefined : this.#successor(before, change);
@@ -62,7 +73,9 @@ export class Undoing {
   #successor({ unit, topic }: Memory, change: number): Memory | undefined {
     const twins = this.#past.saying(unit).filter(({ id }) => this.draft.get(id)?.unit === unit);
     const onTopic = topic === undefined ? [] : this.#graph.filedUnder(topicKey(topic), 1);
-    return [...twins, ...onTopic].find(({ id }) => this.draft.active(id) && this.#past.bornIn(id) > change);
+    return [...twins, ...onTopic].find(
+      ({ id }) => this.draft.active(id) && this.#past.bornIn(id) > change,
+    );
   }
 
   /** A memory comes back only with its replacement gone, and what was derived follows its parent. */
@@ -102,7 +115,10 @@ export class Undoing {
       if (majors.has(id) && current.status === "ACTIVE") this.#withdrawn.set(id, change);
       if (before) this.draft.update(current, reverted(current, before, after));
       // A text that was put back may have been said again in the meantime.
-      const twin = before && before.unit !== after.unit && this.#successor({ ...before, topic: undefined }, change);
+      const twin =
+        before &&
+        before.unit !== after.unit &&
+        this.#successor({ ...before, topic: undefined }, change);
       if (before && !twin) continue;
       this.draft.update(current, {
         status: "ARCHIVED",
@@ -121,9 +137,16 @@ export class Undoing {
       const current = this.draft.get(after.id) as Memory;
       if (current.status === "ACTIVE") continue;
       const unretired = { replaced_by: undefined, archived_reason: undefined, note: undefined };
-      const arrived: Memory = { ...after, ...unretired, status: "ACTIVE", confidence: after.base_confidence };
+      const arrived: Memory = {
+        ...after,
+        ...unretired,
+        status: "ACTIVE",
+        confidence: after.base_confidence,
+      };
       this.draft.update(current, reverted(current, before ?? arrived, after));
-      const derived = this.#graph.derivedFrom(after.id).flatMap(({ id }) => this.#past.latest(id) ?? []);
+      const derived = this.#graph
+        .derivedFrom(after.id)
+        .flatMap(({ id }) => this.#past.latest(id) ?? []);
       queue.push(...derived.filter(({ change }) => change === retirement.change));
     }
   }
@@ -138,10 +161,13 @@ export class Undoing {
       const { links, conflicts_with } = this.#graph.get(id) as Memory;
       for (const loser of links.filter((each) => this.draft.get(each)?.replaced_by === id)) {
         const retirement = this.#past.latest(loser);
-        if (!retirement || retirement.change <= change || this.#undone.has(retirement.change)) continue;
+        if (!retirement || retirement.change <= change || this.#undone.has(retirement.change))
+          continue;
         this.#reinstate(retirement);
         // A late arrival was never weighed against the others that the withdrawn one displaced.
-        if (!retirement.before) for (const rival of [...links, ...conflicts_with]) joinInConflict(this.draft, loser, rival);
+        if (!retirement.before)
+          for (const rival of [...links, ...conflicts_with])
+            joinInConflict(this.draft, loser, rival);
       }
     }
   }
@@ -163,4 +189,3 @@ export class Undoing {
     }
   }
 }
-

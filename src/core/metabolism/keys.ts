@@ -74,9 +74,13 @@ function wordKeys({ assertions }: Analysis): string[] {
     ...termsOf(claim.phrases),
     ...claim.rejected,
   ]);
-  const telling = words.filter(({ key, measure }) => !SPEAKERS.has(key) && !measure);
-  // Names first: they are the rarest.
-  const ranked = [...telling.filter(({ name }) => name), ...telling];
+  const telling = words.filter(({ key }) => !SPEAKERS.has(key));
+  // Names first, as they are the rarest, and quantities last.
+  const ranked = [
+    ...telling.filter(({ name }) => name),
+    ...telling.filter(({ measure }) => !measure),
+    ...telling,
+  ];
   return [...new Set(ranked.map(({ key }) => `word ${key}`))];
 }
 

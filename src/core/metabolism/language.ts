@@ -71,7 +71,7 @@ async function load(): Promise<Language> {
   // tag depend on who came before. So it only ever sees words that it knows.
   const standIn = (word: string): string => {
     if (/^(?:[A-Za-z]+|,)$/.test(word) && dictionary.tagsOf(word).length > 0) return word;
-    return /^\p{Sc}?\d/u.test(word) ? "two" : /^[\p{L}#]/u.test(word) ? "John" : ",";
+    return /^\p{Sc}?\d/u.test(word) ? "two" : /^[\p{L}#]/u.test(word) ? "Zed" : ",";
   };
 
   return {

@@ -37,7 +37,7 @@ function pieces(sentence: string): string[] {
   return cut;
 }
 
-/** As in "…but Bob doesn't". */
+/** As in "…but Cy doesn't". */
 function isElliptical(words: readonly Word[]): boolean {
   return isAuxiliary(words.findLast((word) => !isAdverb(word)));
 }

@@ -14,7 +14,7 @@ import {
   SHIFTS,
   SUCCEEDING,
 } from "../knowledge/events.ts";
-import { FORMS, OFFICES } from "../knowledge/nouns.ts";
+import { FORMS, OCCUPATIONS, OFFICES } from "../knowledge/nouns.ts";
 import { type Claim, hasHappened, objectOf, phraseIn } from "./claim.ts";
 import { isDating, targetOf } from "./event.ts";
 import { inSlot, isNamed, type Phrase } from "./phrases.ts";
@@ -34,7 +34,7 @@ function appointment(state: Claim, event: Claim): Claim[] {
     event.passive && inSlot(phrase, "", "to") && (!isNamed(phrase) || keyIn(phrase.head, OFFICES));
   const role = phraseIn(state, "as") ?? phrases.find(title);
   if (!appointed || !role) return [];
-  // "Acme named Ann as its chair" makes her the chair of Acme.
+  // "Zed named Ann as its chair" makes her the chair of Zed.
   const where = phrases.slice(phrases.indexOf(role) + 1).filter(({ slot }) => slot !== "from");
   const terms = role.terms.filter(({ lower, name }) => lower !== "new" || name);
   const article = role.article ?? (relation === "promote" ? undefined : "the");
@@ -86,6 +86,7 @@ function beginning(state: Claim, event: Claim): Claim[] {
       : [{ ...state, passive: true, phrases: [{ ...first, slot: "to" }] }];
   // "Went public" is a change of state, and "went home" is not.
   if (state.relation === "go" && !(first.slot === "" && keyIn(first.head, STATES))) return [];
+  if (state.relation === "make" && (first.article || !keyIn(first.head, OCCUPATIONS))) return [];
   if (relation !== "work") return event.passive ? [] : [{ ...state, relation }];
   if (!first.head?.name || (state.relation === "hire") !== event.passive) return [];
   // One can also join a club, so it takes "as an engineer" to be sure of a job.

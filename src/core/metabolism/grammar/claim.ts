@@ -41,6 +41,8 @@ export interface Claim {
   implied?: boolean;
   /** Its subject and its complement have been swapped. */
   inverted?: boolean;
+  /** Its role is only read off a verb, and two people can both run or manage a thing. */
+  shareable?: boolean;
   /** It was said in the active voice, and has been made passive. */
   turned?: boolean;
   /** It was said in the passive voice, with no word of who does it. */
@@ -68,9 +70,16 @@ export function holdsNow({ tense }: Claim): boolean {
 }
 
 /** Whether a claim tells of something that has happened, as against how things are. */
-export function hasHappened({ relation, tense, passive, changed, negated }: Claim): boolean {
-  if (negated) return false;
-  // "Ann replaces Bob" is how such news is told.
+export function hasHappened({
+  relation,
+  tense,
+  passive,
+  changed,
+  negated,
+  progressive,
+}: Claim): boolean {
+  if (negated || (progressive && tense === "done")) return false;
+  // "Ann replaces Cy" is how such news is told.
   if (tense === "present") return passive ? changed : SUCCEEDING.has(relation);
   return tense === "past" || tense === "done";
 }

@@ -120,7 +120,7 @@ function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause |
   if (is(left[0], "not") && is(link[0], ",") && among(rest[0], SUBJECT_PRONOUNS)) return dependent;
   if (
     !verb ||
-    verb.score < 2.5 ||
+    (verb.score < 2.5 && !isPast(left[verb.at] as Word)) ||
     is(left[0], "if", "when", "unless", "while", "since", "after", "before", "as")
   ) {
     return isRemark(left, link, rest) && hasOwnSubject(link, reach) ? dependent : undefined;
@@ -145,7 +145,7 @@ function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause |
   if (continuesPredicate(left, left[verb.at] as Word, reach)) {
     return { words: [...borrow(subjectOf(left, verb.at)), ...rest], link, independent };
   }
-  // In "says Ann and Bob are…", the first verb has had no object yet.
+  // In "says Ann and Cy are…", the first verb has had no object yet.
   const complete =
     left.length > verb.at + 1 || is(link[0], ",", ";", "so") || isPast(left[verb.at] as Word);
   if (complete && hasOwnSubject(link, reach)) return { ...dependent, independent };

@@ -25,9 +25,14 @@ export function targetOf(claim: Claim): Phrase | undefined {
   const idiomatic =
     object?.article === undefined && ["house", "home"].includes(object?.head?.key ?? "");
   if (object && !object.head?.measure && !idiomatic) return undefined;
-  const otherSlot = { rewrite: "in", reschedule: "for", cap: "at", set: "at", pin: "at" }[
-    claim.relation
-  ];
+  const otherSlot = {
+    rewrite: "in",
+    rebuild: "in",
+    reschedule: "for",
+    cap: "at",
+    set: "at",
+    pin: "at",
+  }[claim.relation];
   return target ?? (otherSlot ? phraseIn(claim, otherSlot) : undefined);
 }
 

@@ -97,11 +97,11 @@ function opening(
   return [is(word, "when") ? "while" : word.lower, true];
 }
 
-/** Whether a word parts two items of a list. "Paris, France" is one place. */
+/** Whether a word parts two items of a list. "Hull, Yorkshire" is one place. */
 function partsItems(words: readonly Word[], at: number): boolean {
   const [before, word, next] = [words[at - 1], words[at], words[at + 1]];
   if (!next) return false;
-  if (!is(word, ",")) return is(word, "and", "or", "nor", "plus", "but");
+  if (!is(word, ",")) return is(word, "and", "or", "nor", "plus", "but", ":");
   const apposed =
     before?.name && next.name && !words.slice(at).some((each) => is(each, "and", "or"));
   return !apposed && !isPreposition(next) && !among(next, MARKERS) && !is(next, "not", "no_longer");
@@ -112,7 +112,7 @@ export function phrasesOf(words: readonly Word[]): Phrase[] {
   const phrases = [open];
   let headed = false;
   const start = (slot: string, item: number): void => {
-    // "Not in Rome" rules out Rome, whatever its preposition.
+    // "Not in Hull" rules out Hull, whatever its preposition.
     const ruledOut = open.slot === "not" && open.terms.length === 0;
     const aside = ASIDES.has(slot) || slot === "when" || (ASIDES.has(open.slot) && slot !== "not");
     open = { slot: ruledOut ? "not" : slot, terms: [], item, aside };

@@ -66,7 +66,7 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
   // In "the airline changed my flight, it leaves at 9", it is what was changed.
   const changed =
     CHANGING.has(words[at]?.verb ?? "") && isNounPhrase(rest) && isDeterminer(rest[0]);
-  const plural = head.key !== head.lower && !head.name;
+  const plural = head.key !== head.lower && head.lower.endsWith("s") && !head.name;
   const others = objects.some((word) => word.name || (keyIn(word, PEOPLE) && word.key !== "user"));
   return {
     person: (head.key === "user" ? reported : person || head.name) && !others ? subject : undefined,
@@ -77,9 +77,12 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
         : !person && objects.length === 0
           ? subject
           : undefined,
-    several: (head.key === "user" ? reported : (plural || head.name) && objects.length === 0)
-      ? subject
-      : undefined,
+    several:
+      reported && !plural
+        ? [USER]
+        : (plural || head.name) && objects.length === 0
+          ? subject
+          : undefined,
   };
 }
 
@@ -159,7 +162,7 @@ export function resolved(
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
     const next = words[at + 1];
-    // As in "Charles I" and "phase I".
+    // As in "Olaf I" and "phase I".
     const numeral =
       is(word, "i") &&
       at > 0 &&

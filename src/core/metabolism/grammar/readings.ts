@@ -2,15 +2,19 @@
 // every reading of the old, so that each rule needs to know only one form.
 import { APPOINTING, JOBS, LIGHT_ORDERS, TAKING_A_JOB } from "../knowledge/events.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE } from "../knowledge/nouns.ts";
-import { ATTRIBUTE_OF, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, DOERS, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
 import { aftermath } from "./aftermath.ts";
 import { type Claim, hasHappened, objectOf } from "./claim.ts";
 import { inSlot, isNamed, type Phrase, phraseOf } from "./phrases.ts";
 import { active, agentless, inverted, mutual, passive, verbal } from "./voices.ts";
 import { is, isAdjective, keyIn, understood, type Word } from "./word.ts";
 
-const isSomebody = ({ head }: Claim): boolean =>
-  head !== undefined && (head.name || PEOPLE.has(head.key));
+/** The dictionary takes some first names for nouns, and at the start a capital proves nothing. */
+const isSomebody = ({ head, subject }: Claim): boolean =>
+  head !== undefined &&
+  (head.name ||
+    PEOPLE.has(head.key) ||
+    (subject.length === 1 && head.key === head.lower && /^\p{Lu}/u.test(head.text)));
 
 function asAttribute(claim: Claim, owner: Word[], attribute: string, phrases: Phrase[]): Claim {
   const head = understood(attribute);
@@ -35,6 +39,9 @@ function copular(claim: Claim): Claim | undefined {
       phrases: [phraseOf(first.terms.slice(first.terms.indexOf(first.head) + 1)), ...rest],
     };
   }
+  const habit =
+    relation === "be" && first.terms.length === 1 ? DOERS.get(first.head.key) : undefined;
+  if (habit) return { ...claim, relation: habit, phrases: rest };
   if (relation === "be" && first.slot === "into")
     return { ...claim, relation: "like", phrases: value };
   if (
@@ -58,7 +65,11 @@ function copular(claim: Claim): Claim | undefined {
   const holds =
     !claim.passive && !first.head.measure && (first.slot === "" || relation === "responsible");
   if (role && holds && theThing && (isSomebody(claim) || claim.head?.key === "team")) {
-    return { ...asAttribute(claim, first.terms, role, [phraseOf(subject)]), inverted: true };
+    return {
+      ...asAttribute(claim, first.terms, role, [phraseOf(subject)]),
+      inverted: true,
+      shareable: true,
+    };
   }
   // "Has a limit of 5".
   const at = first.terms.indexOf(first.head);
@@ -76,7 +87,12 @@ function introduction(claim: Claim): Claim | undefined {
     terms.some((word) => is(word, "new") && !word.name),
   );
   const [role, holder] = [claim.phrases[at], claim.phrases[at + 1]];
-  if (!role || holder?.item !== role.item + 1 || !holder.head?.name || claim.negated)
+  if (
+    !role ||
+    holder?.item !== role.item + 1 ||
+    !(holder.head?.name || holder.head?.measure) ||
+    claim.negated
+  )
     return undefined;
   const subject = [...claim.subject, ...role.terms.filter((word) => !is(word, "new"))];
   return {

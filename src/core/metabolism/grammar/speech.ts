@@ -199,7 +199,12 @@ export function reasonToIgnore(sentence: readonly Word[], { words }: Speech): st
     )
   )
     return "small_talk";
+  const polite = words.some(
+    (word, at) =>
+      is(word, "would") && is(words[at + 1], "prefer", "like", "love", "appreciate", "rather"),
+  );
   const counterfactual =
+    !polite &&
     words.some((word) => is(word, "if")) &&
     words.some((word) => is(word, "would", "were", "could"));
   const supposes =

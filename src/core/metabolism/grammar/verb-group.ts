@@ -12,7 +12,16 @@ import { TASTES } from "../knowledge/relations.ts";
 import type { Claim, Tense } from "./claim.ts";
 import { isPast } from "./main-verb.ts";
 import { opensTime } from "./phrases.ts";
-import { among, is, isAdjective, isAdverb, isAuxiliary, isPreposition, type Word } from "./word.ts";
+import {
+  among,
+  is,
+  isAdjective,
+  isAdverb,
+  isAuxiliary,
+  isDeterminer,
+  isPreposition,
+  type Word,
+} from "./word.ts";
 
 export interface VerbGroup
   extends Pick<
@@ -78,14 +87,20 @@ function modal(step: Step): Outcome {
   if (would && TASTES.has(next?.verb ?? ""))
     return finish(step, next?.verb === "prefer" ? "prefer" : "want", nextAt + 1);
   const mood = MODALS.get(word.lower);
-  if (mood === "future") return moveTo(step, nextAt, "future");
+  // "Will be here from now on" has begun.
+  if (mood === "future")
+    return moveTo(step, nextAt, words.some((each) => is(each, "now")) ? undefined : "future");
   group.modal = mood;
   return moveTo(step, nextAt);
 }
 
 function auxiliary(step: Step): Outcome {
   const { group, word, next, after, nextAt } = step;
-  if (among(word, DO) && verbFollows(step) && nextAt > group.end + 1)
+  if (
+    among(word, DO) &&
+    verbFollows(step) &&
+    (nextAt > group.end + 1 || TASTES.has(next?.verb ?? ""))
+  )
     return moveTo(step, nextAt, is(word, "did") ? "past" : undefined);
   if (among(word, HAVE) && is(next, "got") && !(after && isPast(after) && after.tag === "VERB"))
     return finish(step, "have", nextAt + 1);
@@ -137,32 +152,47 @@ function implicative(step: Step): Outcome {
   return moveTo(step, nextAt + 1);
 }
 
+/** "Is allowed to drive" is "can drive". */
+function ability(step: Step): Outcome {
+  const { words, group, next, after, nextAt } = step;
+  if (
+    !is(next, "able", "unable", "allowed", "permitted") ||
+    !is(after, "to") ||
+    !words[nextAt + 2]?.verb
+  )
+    return undefined;
+  Object.assign(group, { modal: "able", negated: group.negated !== is(next, "unable") });
+  return moveTo(step, nextAt + 2);
+}
+
+/** "I am done with X" and "I am off the X", but not "billing is done with X". */
+function weariness(step: Step): Outcome {
+  const { words, group, next, after, nextAt } = step;
+  const personal =
+    is(next, "back") ||
+    words.slice(0, nextAt).some((each) => is(each, "i", "we", "user", "he", "she"));
+  const off = is(next, "off") && isDeterminer(after);
+  const verb = off ? "quit" : WEARINESS.get(`${next?.lower}_${after?.lower}`);
+  if (!personal || !verb || group.tense !== "present") return undefined;
+  Object.assign(group, { changed: true, tense: verb === "tire_of" ? "present" : "done" });
+  return finish(step, verb, nextAt + (off ? 1 : 2));
+}
+
 function copula(step: Step): Outcome {
   const { words, group, word, next, after, nextAt } = step;
   const gets = word.verb === "get" && isParticiple(step);
   if (!among(word, BE) && !gets) return undefined;
   const progressive =
     next?.form === "ing" && next.verb !== undefined && (next.tag !== "ADJ" || !after);
-  // "Is moving to Rome" has not happened yet.
+  // "Is moving to Hull" has not happened yet.
   const impending =
     progressive &&
     !words.some((each) => is(each, "now")) &&
     (DEPARTING.has(next.verb ?? "") || (SHIFTS.has(next.verb ?? "") && after !== undefined));
   const tense = is(word, "was", "were", "got") ? "past" : impending ? "future" : undefined;
   moveTo(step, nextAt, tense);
-  if (
-    is(next, "able", "unable", "allowed", "permitted") &&
-    is(after, "to") &&
-    words[nextAt + 2]?.verb
-  ) {
-    Object.assign(group, { modal: "able", negated: group.negated !== is(next, "unable") });
-    return moveTo(step, nextAt + 2);
-  }
-  const weary = WEARINESS.get(`${next?.lower}_${after?.lower}`);
-  if (weary && group.tense === "present") {
-    Object.assign(group, { changed: true, tense: weary === "tire_of" ? "present" : "done" });
-    return finish(step, weary, nextAt + 2);
-  }
+  const idiomatic = ability(step) ?? weariness(step);
+  if (idiomatic) return idiomatic;
   group.changed ||= gets;
   group.progressive ||= progressive || is(next, "being");
   group.passive ||= isParticiple(step);

@@ -110,7 +110,7 @@ export function verbal(claim: Claim): Claim {
   };
 }
 
-/** "Ann and Bob split up" as "Ann split up with Bob", and the other way round. */
+/** "Ann and Cy split up" as "Ann split up with Cy", and the other way round. */
 export function mutual(claim: Claim): Claim[] {
   const partners = claim.subject.filter(({ owner }) => !owner);
   if (!MUTUAL.has(claim.relation) || partners.length !== 2 || claim.subject.length !== 2) return [];

@@ -34,7 +34,7 @@ export interface Word {
   measure?: string;
   /** Copied from the clause before, whose subject this one shares. */
   borrowed?: boolean | undefined;
-  /** In a subject, a preposition before it that gives a direction: "the train to York". */
+  /** In a subject, a preposition before it that gives a direction: "the train to Hull". */
   slot?: string;
   /** It owns the noun that follows. */
   owner?: boolean;

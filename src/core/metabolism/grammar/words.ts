@@ -1,4 +1,6 @@
 // From a sentence to its words, each with what the dictionary and its neighbours say of it.
+
+import { EVENT_NOUNS } from "../knowledge/events.ts";
 import {
   ARTICLES,
   MARKERS,
@@ -29,6 +31,14 @@ function verbLemma(language: Language, lower: string): string {
   return listed && !isKnownVerb(lower) && !isKnownNoun(lower) ? listed : lower;
 }
 
+/** "Renovation" is compared as "renovate". The tables' own nouns are left as they are. */
+function verbBehind(language: Language, noun: string): string | undefined {
+  if (noun.length < 9 || isKnownNoun(noun) || EVENT_NOUNS.has(noun) || SYNONYMS.has(noun))
+    return undefined;
+  const verb = noun.replace(/ation$/, "ate").replace(/(?<=ur)ance$/, "e");
+  return verb !== noun && language.tagsOf(verb).includes("VERB") ? verb : undefined;
+}
+
 function formOf(lower: string): Word["form"] {
   return lower.endsWith("ing") ? "ing" : lower.endsWith("s") ? "s" : "past";
 }
@@ -55,7 +65,7 @@ function wordOf(language: Language, token: Token): Word {
       ? lower
       : verbal || (form === "s" && singular === lower)
         ? asVerb
-        : singular,
+        : (verbBehind(language, singular) ?? singular),
   );
   const guessed = /^un[a-z]+ed$/.test(token.text)
     ? ["ADJ"]
@@ -128,7 +138,7 @@ function markNames(words: readonly Word[]): void {
   }
 }
 
-/** In "Ann's a nurse" and "Ann's moving to Rome", the "'s" is a verb and not an owner's mark. */
+/** In "Ann's a nurse" and "Ann's moving to Hull", the "'s" is a verb and not an owner's mark. */
 function verbIn(next: Word | undefined, after: Word | undefined): string | undefined {
   if (is(next, "been", "got")) return "has";
   if (/^\d+$/.test(next?.lower ?? "") && (!after || is(after, ",", ".", "!", "now", "years")))
@@ -189,7 +199,7 @@ function withIdioms(words: readonly Word[]): Word[] {
 export function wordsOf(language: Language, sentence: string): Word[] {
   const words = tokensOf(sentence).map((token) => wordOf(language, token));
   markNames(words);
-  const tags = language.tag(words.map(({ name, lower }) => (name ? "John" : lower)));
+  const tags = language.tag(words.map(({ name, lower }) => (name ? "Zed" : lower)));
   for (const [at, word] of words.entries()) {
     const tag = tags.length === words.length ? (tags[at] as string) : word.tag;
     word.tag = word.name ? "PROPN" : word.tags.includes(tag) ? tag : word.tag;

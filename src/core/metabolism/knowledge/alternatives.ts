@@ -9,7 +9,7 @@ export const STATES = alternatives({
   power:
     "enable on live active activate reactivate resume restart | disable off inactive deactivate suspend pause",
   door: "open reopen unresolved | close shut resolve fix merge finish do",
-  progress: `pending underway ongoing in_review outstanding await wait draft todo
+  progress: `pending underway ongoing in_review outstanding await wait draft todo development
     process open unresolved |
     finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill award |
     cancel abandon reject decline deny withdraw | pause`,

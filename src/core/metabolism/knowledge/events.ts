@@ -12,7 +12,7 @@ export const ASPECTS = wordMap({
 export const SHIFTS = wordMap({
   place: "move transfer emigrate",
   choice:
-    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite shift pin",
+    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite rebuild shift pin",
   amount: `increase up decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
     climb extend shorten adjust set reset revise correct cap`,
   time: "push postpone reschedule delay slip defer",
@@ -53,6 +53,7 @@ export const ENDINGS = wordMap({
   "have own drive ride use live hold lease": "sell donate",
   "have own lease borrow rent": "lose return",
   have: "close",
+  "study be prepare train": "pass",
   "have subscribe use pay attend hold be": "cancel",
   "owe have pay": "repay settle",
   "study attend be go enroll enrol": "graduate drop_out",
@@ -74,7 +75,7 @@ export const BEGINNINGS = wordMap({
   use: "install",
   work: "join hire",
   like: "warm_to",
-  be: "become turn go",
+  be: "become turn go make",
   marry: "marry",
   engage: "engage",
 });
@@ -158,4 +159,4 @@ export const DISMISSING = wordSet("fire discharge expel");
 /** Later in the same sentence, these take back what it began by saying: "left, then came back". */
 export const UNDOING = wordSet("restart reopen rejoin restore reinstate revert undo back");
 
-export const REMAKING = wordSet("rewrite port convert");
+export const REMAKING = wordSet("rewrite rebuild port convert");

@@ -100,6 +100,7 @@ export const FIXED_IDIOMS = wordMap({
   as_i_said:
     "as_i_said like_i_said as_i_mentioned as_you_know just_a_reminder_that a_reminder_that",
   changed_my_mind: "changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
+  mistaken: "mixed_them_up mixed_it_up mixed_that_up in_error by_mistake",
   my_mistake: "my_mistake my_bad",
   turns_out: "turns_out it_turns_out",
 });

@@ -104,7 +104,7 @@ export const YOUTH = wordSet(
   "child teenager teen student boy girl youth college school university",
 );
 
-/** What may stand before a name without being part of it: "competitor Acme". */
+/** What may stand before a name without being part of it: "competitor Zed". */
 export const TITLES = wordSet(`
   competitor rival customer client vendor supplier partner startup company firm investor colleague
   friend neighbor project product service team doctor professor mr mrs ms coach manager aunt uncle

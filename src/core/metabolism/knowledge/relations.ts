@@ -41,7 +41,7 @@ export const MANY_VALUED = wordSet(`
   familiar compatible available responsible friend proficient qualify involve passionate excite
   worry curious open close popular active present translate list mention discuss ask suffer
   root cheer believe care look apply interview hire add release launch remember understand
-  drive reply answer respond explain notify remind charge`);
+  drive represent forward route post reply answer respond explain notify remind charge`);
 
 /** Facts of origin, which stay as they are whatever the tense. */
 export const ORIGINS = wordSet(`
@@ -176,3 +176,12 @@ export const RESTATED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
     work: wordSet("employ"),
   }),
 );
+
+/** People named for a habit, by its verb. */
+export const DOERS = wordMap({
+  smoke: "smoker",
+  run: "runner",
+  swim: "swimmer",
+  cycle: "cyclist",
+  drink: "drinker",
+});

@@ -73,7 +73,7 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
       ? denial(old, { ...fresh, negated: true })
       : NO;
   }
-  // "Is moving to Rome", with no date, may be all but done.
+  // "Is moving to Hull", with no date, may be all but done.
   if (fresh.tense === "future" && fresh.progressive) {
     const undated = ![...valuesOf(fresh), ...termsOf(fresh.asides)].some(
       (word) => word.measure === "date" || is(word, "next", "tomorrow", "soon"),

@@ -50,7 +50,7 @@ function relationDenied(yes: Claim, no: Claim): Certainty {
   );
 }
 
-/** The denied words that the other claim lacks, but for those that add nothing: "Acme shop" for "Acme". */
+/** The denied words that the other claim lacks, but for those that add nothing: "Zed shop" for "Zed". */
 function absentFrom(yes: Claim, no: Claim, denied: readonly Word[]): Word[] {
   const absent = missingFrom(mentioned(yes), denied).filter(
     (word) => !(no.implied && keyIn(word, FORMS)),

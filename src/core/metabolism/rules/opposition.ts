@@ -17,6 +17,7 @@ interface State {
 
 function stateOf(claim: Claim): State | undefined {
   const [first] = claim.phrases;
+  if (claim.progressive && claim.passive) return { key: "underway", words: [] };
   if (claim.relation !== "be") {
     const transitive =
       first?.slot === "" && !claim.passive && (first.head?.tag === "NOUN" || first.head?.name);

@@ -1,9 +1,9 @@
 // What two claims have in common when their grammar is set aside.
-import { type Claim, valuesOf } from "../grammar/claim.ts";
+import { type Claim, hasHappened, valuesOf } from "../grammar/claim.ts";
 import { isCalendar } from "../grammar/phrases.ts";
 import { among, keyIn, type Word } from "../grammar/word.ts";
 import { PARTICLES } from "../knowledge/function-words.ts";
-import { ATTRIBUTES, FORMER, PEOPLE } from "../knowledge/nouns.ts";
+import { ATTRIBUTES, FORMER, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import {
   distinguishes,
@@ -25,7 +25,9 @@ export interface Overlap {
 /** Whether a claim has somebody or something of its own for a subject. */
 function hasStranger(claim: Claim, own: readonly Word[]): boolean {
   return own.some(
-    (word) => claim.subject.includes(word) && (distinguishes(word) || keyIn(word, PEOPLE)),
+    (word) =>
+      claim.subject.includes(word) &&
+      (distinguishes(word) || keyIn(word, PEOPLE) || keyIn(word, SEVERAL)),
   );
 }
 
@@ -64,7 +66,11 @@ export function overlapOf(old: Claim, fresh: Claim, values: readonly Word[]): Ov
         among(word, PARTICLES) ||
         word.key === "it" ||
         word.tag === "ADV";
-      return !values.includes(word) && !empty && !(claim.changed && isCalendar(word));
+      return (
+        !values.includes(word) &&
+        !empty &&
+        !((claim.changed || hasHappened(claim)) && isCalendar(word))
+      );
     });
   const oldOnly = missingFrom(mentioned(fresh), topicOf(old));
   const shared = topicOf(old).filter((word) => !oldOnly.includes(word));

@@ -64,7 +64,7 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
       sureIf(fresh.relation !== "cancel" || fresh.phrases.length + fresh.asides.length === 0),
     );
 
-  // "Has a cat named Tom", "uses the old queue".
+  // "Has a cat named Mog", "uses the old queue".
   const gone = weighty(fresh.subject).filter(({ key }) => key !== "name");
   if (ATTITUDES.has(old.relation) || missingFrom(mentioned(old), gone).length > 0) return NO;
   const somebodys = isPerson(old) || old.head?.name;

@@ -31,7 +31,7 @@ const SIZES = [
 
 /** From 0 for a continent. A name that says nothing of its size is taken for a town. */
 function sizeOf({ terms, head }: Phrase): number {
-  // In "Austin, Texas" the first part counts, and in "the city of X" the last.
+  // In "Reno, Nevada" the first part counts, and in "the town of X" the last.
   const own = head?.name ? terms.slice(0, terms.indexOf(head) + 1) : terms;
   const name = own
     .filter((word) => word.name)

@@ -1,5 +1,6 @@
 // A new claim that names the value it does away with: "Y, not X", "Y replaced X", "from X to Y".
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
+import { termsOf } from "../grammar/phrases.ts";
 import { isPreposition, keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, REPLACING, SHIFTED } from "../knowledge/events.ts";
 import { OPENERS } from "../knowledge/function-words.ts";
@@ -17,7 +18,7 @@ import {
   sameSubject,
   weighty,
 } from "./subjects.ts";
-import { includes } from "./values.ts";
+import { includes, phraseWith } from "./values.ts";
 
 /** The words that tell the rejected value from the new one, if the old claim holds them. */
 function rejectedIn(old: Claim, fresh: Claim): Word[] {
@@ -38,7 +39,7 @@ function rejectedIn(old: Claim, fresh: Claim): Word[] {
     : [];
 }
 
-/** "Ann does it instead of Bob", against "Bob does it". */
+/** "Ann does it instead of Cy", against "Cy does it". */
 function rejectsSubject(old: Claim, fresh: Claim): boolean {
   const { rejected } = fresh;
   const sameDeed =
@@ -97,9 +98,11 @@ export function rejection(old: Claim, fresh: Claim): Certainty {
     vague;
   if (!related && ATTITUDES.has(old.relation) !== ATTITUDES.has(fresh.relation)) return NO;
 
+  const rejected = valuesOf(old).filter((word) => includes(held, word));
+  const slots = rejected.map((word) => phraseWith(old, word).slot);
   const contested = [
-    ...valuesOf(old).filter((word) => includes(held, word)),
-    ...(fresh.phrases[0]?.terms ?? []),
+    ...rejected,
+    ...termsOf(fresh.phrases.filter(({ slot }, at) => at === 0 || slots.includes(slot))),
   ];
   const sameTime = (old.tense === "past") === (fresh.tense === "past");
   const certain =
@@ -118,7 +121,7 @@ function oustedBy(claim: Claim): Word[] {
     : [];
 }
 
-/** "Ann replaced Bob as chair", "we replaced X with Y". */
+/** "Ann replaced Cy as chair", "we replaced X with Y". */
 export function replacement(old: Claim, fresh: Claim): Certainty {
   if (
     !hasHappened(fresh) ||

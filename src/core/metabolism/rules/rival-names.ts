@@ -99,6 +99,7 @@ function identity(contest: Contest): Certainty {
   }
   // A role, such as "the mayor", is one person; but Ann is many things.
   const role = keyIn(head, OFFICES) || (head !== undefined && !head.name && head.key !== "user");
+  if (role && (old.shareable || fresh.shareable) && !changed) return MAYBE;
   if (role && inverted)
     return sureIf(
       [a, b].every(

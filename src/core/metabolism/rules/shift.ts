@@ -1,4 +1,4 @@
-// An event that gives something a new value: "was moved to York", "rose to 12", "switched to Y".
+// An event that gives something a new value: "was moved to Hull", "rose to 12", "switched to Y".
 
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
 import { targetOf } from "../grammar/event.ts";

@@ -72,7 +72,7 @@ export function distinguishes(word: Word): boolean {
   );
 }
 
-/** A family name, or what somebody is before their name: "Ann Lee", "her cat Tom". */
+/** A family name, or what somebody is before their name: "Ann Oke", "her cat Mog". */
 function restatesName(
   { subject, head }: Claim,
   word: Word,
@@ -117,7 +117,7 @@ function narrowing(
   return sureIf(shortened && !keyIn(head, VAGUE_ATTRIBUTES));
 }
 
-/** Subjects with the same words can still differ: "the train to York" and "the train from York". */
+/** Subjects with the same words can still differ: "the train to Hull" and "the train from Hull". */
 function areArrangedApart(old: Claim, fresh: Claim): boolean {
   const turned = old.subject.some((a) =>
     fresh.subject.some((b) => a.key === b.key && a.slot && b.slot && a.slot !== b.slot),

@@ -23,7 +23,6 @@ import {
   distinguishes,
   heavy,
   isPerson,
-  isSpeaker,
   isUnknown,
   keysOf,
   mentioned,
@@ -39,7 +38,7 @@ interface Pair extends Overlap {
 /** The nouns that a claim turns on, as against those that only describe them. */
 function headsOf(claim: Claim): Word[] {
   const groups = [{ head: claim.head, terms: claim.subject }, ...claim.phrases];
-  // "The Acme contract" is near enough to "Acme", but "Ann's dog" is not Ann.
+  // "The Zed contract" is near enough to "Zed", but "Ann's dog" is not Ann.
   const isEmpty = (word: Word | undefined): boolean =>
     [JOBS, FORMS, LIGHT_NOUNS].some((table) => keyIn(word, table)) || word?.doing === true;
   return groups.flatMap(({ head, terms }) => (isEmpty(head) ? terms : (head ?? [])));
@@ -74,13 +73,18 @@ function tellsOfChange(claim: Claim): boolean {
 /** "Wears glasses", and "doesn't need glasses any more". */
 function valueHasEnded({ old, fresh, freshOnly }: Pair): boolean {
   const values = keysOf(old.phrases.slice(0, 2).flatMap(({ terms }) => heavy(terms)));
-  // In "left the laptop at Acme", it is the laptop that is left.
+  // In "left the laptop at Zed", it is the laptop that is left.
   const object = fresh.relation === "be" ? undefined : objectOf(fresh);
   const heads =
     object && !valuesOf(fresh).some(({ key }) => key === "stop")
       ? headsOf({ ...fresh, phrases: [object] })
       : headsOf(fresh);
-  const hit = heads.some(({ key }) => values.has(key) || key === old.relation);
+  const itself =
+    object?.head?.key === old.head?.key &&
+    object !== undefined &&
+    !isPerson(old) &&
+    !hasHappened(fresh);
+  const hit = itself || heads.some(({ key }) => values.has(key) || key === old.relation);
   const feels = ATTITUDES.has(old.relation);
   // To have sold a thing is not to dislike it, and to dislike it is not to have sold it.
   const unrelated = feels
@@ -96,7 +100,8 @@ function stateHasPassed({ old, fresh, shared, oldOnly }: Pair): boolean {
   const passing = UNSETTLED.has(state ?? "") || old.progressive;
   const news = hasHappened(fresh) ? fresh.relation !== "be" : fresh.changed && holdsNow(fresh);
   const standing = STATES.has(state ?? "") && !hasHappened(fresh) && fresh.relation === "be";
-  const befallen = !objectOf(fresh) || fresh.relation === "be" || isSpeaker(fresh);
+  const befallen =
+    !objectOf(fresh) || fresh.relation === "be" || objectOf(fresh)?.head?.key === old.head?.key;
   const aboutIt =
     headsOf(fresh).some(({ key }) => key === old.head?.key) &&
     !oldOnly.some((word) => old.subject.includes(word) && distinguishes(word));
@@ -112,7 +117,7 @@ function stateHasPassed({ old, fresh, shared, oldOnly }: Pair): boolean {
   );
 }
 
-/** "The warden is Ann", and news about the warden that names Bob, or says that there is a new one. */
+/** "The warden is Ann", and news about the warden that names Cy, or says that there is a new one. */
 function roleHasPassed({ old, fresh, oldOnly, freshOnly }: Pair): boolean {
   const role = heavy(old.subject);
   if (

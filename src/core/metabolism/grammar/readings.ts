@@ -6,7 +6,7 @@ import { ATTRIBUTE_OF, DOERS, REQUESTING, ROLE_OF } from "../knowledge/relations
 import { aftermath } from "./aftermath.ts";
 import { type Claim, hasHappened, objectOf } from "./claim.ts";
 import { inSlot, isNamed, type Phrase, phraseOf } from "./phrases.ts";
-import { active, agentless, inverted, mutual, passive, verbal } from "./voices.ts";
+import { active, agentless, inverted, mutual, passive, severally, verbal } from "./voices.ts";
 import { is, isAdjective, keyIn, understood, type Word } from "./word.ts";
 
 /** The dictionary takes some first names for nouns, and at the start a capital proves nothing. */
@@ -208,6 +208,7 @@ export function readingsOf(claim: Claim): Claim[] {
     active(event) ?? agentless(event) ?? passive(event) ?? [],
     result(event) ?? introduction(event) ?? designation(event) ?? [],
     mutual(event),
+    severally(event),
   ].flat();
   const states = [...voices, ...voices.flatMap(aftermath)];
   const forms = [...states, ...states.flatMap((state) => copular(state) ?? [])];

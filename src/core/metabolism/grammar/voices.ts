@@ -110,6 +110,20 @@ export function verbal(claim: Claim): Claim {
   };
 }
 
+/** "My wife and I moved" as "I moved". Two bare names may be one firm or one country. */
+export function severally(claim: Claim): Claim[] {
+  const { members = [] } = claim;
+  const people = members.some(({ head }) => keyIn(head, PEOPLE) || head?.key === "family");
+  if (!people || MUTUAL.has(claim.relation)) return [];
+  return members.map(({ terms, head }) => ({
+    ...claim,
+    subject: terms,
+    head,
+    members: undefined,
+    joint: true,
+  }));
+}
+
 /** "Ann and Cy split up" as "Ann split up with Cy", and the other way round. */
 export function mutual(claim: Claim): Claim[] {
   const partners = claim.subject.filter(({ owner }) => !owner);

@@ -55,7 +55,7 @@ export const OPENERS = wordMap({
 });
 /** Openers only when a comma or a colon follows, as they are ordinary words too. */
 export const PUNCTUATED_OPENERS = wordMap({
-  correction: "sorry wait no nope oops whoops update edit erratum clarification my_mistake",
+  correction: "sorry wait typo no nope oops whoops update edit erratum clarification my_mistake",
   plain: "well note reminder remember news heads_up ps plus right thanks great sure look listen",
 });
 

@@ -5,7 +5,7 @@ import { wordMap } from "./table.ts";
 /** Idioms that act as a verb, by the key that they get. The first word may be in any form. */
 export const VERB_IDIOMS = wordMap({
   hate: "can_not_stand can_not_bear can_not_abide",
-  tire_of: "lose_interest_in go_off decide_against turn_against",
+  tire_of: "have_enough_of lose_interest_in go_off decide_against turn_against",
   turn_out: "turn_out",
 
   warm_to: "come_round_to come_around_to warm_to warm_up_to",

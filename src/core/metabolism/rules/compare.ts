@@ -6,9 +6,9 @@ import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
 import { UNDOING } from "../knowledge/events.ts";
-import { TASTES } from "../knowledge/relations.ts";
+import { MUTUAL, TASTES } from "../knowledge/relations.ts";
 import type { Signal } from "../memory.ts";
-import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE } from "./certainty.ts";
+import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { denial } from "./denial.ts";
 import { opposition } from "./opposition.ts";
 import { overtaking } from "./overtaking.ts";
@@ -65,6 +65,11 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
     return period === "long ago" && old.tense === "past"
       ? most(rivalry(old, fresh), rejection(old, fresh))
       : NO;
+  // With nobody for its subject, it can only say that something is no longer done.
+  if (fresh.agentless)
+    return fresh.negated && holdsNow(old) && holdsNow(fresh) && !old.negated
+      ? denial(old, fresh)
+      : NO;
   // "Used to smoke" says that it has stopped, but one who "used to have a dog" may have another.
   if (fresh.tense === "former") {
     const another = objectOf(fresh)?.article === "a" && fresh.relation !== "be";
@@ -100,6 +105,14 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
   );
 }
 
+/** The most that any rule may conclude. */
+function limitOf(old: Claim, fresh: Claim): Certainty {
+  // What holds for a few days is no reason to forget what holds the rest of the time.
+  if (fresh.temporary) return maybeIf(!isPerson(fresh));
+  // Nor is what is false of one of several people a reason to forget it of the others.
+  return sureIf(!old.members || fresh.members !== undefined || MUTUAL.has(old.relation));
+}
+
 interface Verdict {
   contradicted: Certainty;
   overtaken: Certainty;
@@ -109,6 +122,7 @@ function judge({ readings }: Assertion, news: readonly Claim[], at: number): Ver
   const verdict: Verdict = { contradicted: NO, overtaken: NO };
   const left = readings.flatMap(settled);
   for (const old of [...readings, ...left]) {
+    if (old.joint || (old.agentless && !old.negated)) continue;
     if (
       old.modal === "unreal" ||
       old.tense === "former" ||
@@ -117,8 +131,7 @@ function judge({ readings }: Assertion, news: readonly Claim[], at: number): Ver
     )
       continue;
     for (const fresh of news) {
-      // What holds for a few days is no reason to forget what holds the rest of the time.
-      const limit = fresh.temporary ? maybeIf(!isPerson(fresh)) : SURE;
+      const limit = limitOf(old, fresh);
       const contradicted = least(limit, contradiction(old, fresh, at));
       // An earlier move did happen, so a later one overtakes it without making it false.
       if (left.includes(old)) verdict.overtaken = most(verdict.overtaken, contradicted);

@@ -28,8 +28,8 @@ function stateOf(claim: Claim): State | undefined {
       claim.tense === "present" &&
       !claim.passive &&
       !claim.progressive &&
-      !claim.changed &&
-      first !== undefined;
+      first !== undefined &&
+      (!claim.changed || isMoment(first.head));
     return habit
       ? undefined
       : { key: claim.relation, words: first?.slot === "" ? first.terms : [] };

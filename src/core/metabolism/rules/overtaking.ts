@@ -2,7 +2,9 @@
 
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
 import { finalEventOf } from "../grammar/event.ts";
+import { keyIn } from "../grammar/word.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
+import { FORMS, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
 import { ATTITUDES, DEPENDING, ORIGINS } from "../knowledge/relations.ts";
 import { type Certainty, least, maybeIf, NO, sureIf } from "./certainty.ts";
 import {
@@ -53,9 +55,12 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
     (ORIGINS.has(old.relation) && old.passive) || old.head?.key === "name" || old.inverted;
   if (ofOrigin || finalEventOf(old) || (hasHappened(old) && !funding && old.tense === "past"))
     return NO;
-  const subject = sameSubject(old, { ...fresh, changed: true });
-  // Much of what a person is, such as the author of a book, they remain.
-  if (subject && event === "death") return least(subject, sureIf(old.relation !== "be"));
+  // The end of a gym membership is not the end of the gym.
+  const arrangement = keyIn(fresh.head, FORMS) && !mentioned(old).has(fresh.head?.key ?? "");
+  const subject = arrangement ? NO : sameSubject(old, { ...fresh, changed: true });
+  // Much of what a person is, such as the author of a book, they remain. And a car that dies may start again.
+  const mortal = fresh.head?.name || keyIn(fresh.head, PEOPLE) || keyIn(fresh.head, SEVERAL);
+  if (subject && event === "death") return least(subject, sureIf(mortal && old.relation !== "be"));
   // What has feelings or a home is a person, and what is called off on one day may go on the next.
   if (subject && (ATTITUDES.has(old.relation) || old.relation === "live")) return NO;
   if (subject)
@@ -81,7 +86,7 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
 }
 
 export function overtaking(old: Claim, fresh: Claim): Certainty {
-  if (old.negated) return NO;
+  if (old.negated || fresh.agentless) return NO;
   const event = finalEventOf(fresh);
   return event ? byEnd(old, fresh, event) : byAcquisition(old, fresh);
 }

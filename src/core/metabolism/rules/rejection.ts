@@ -91,7 +91,12 @@ export function rejection(old: Claim, fresh: Claim): Certainty {
     (fresh.subject.length === 1 && mentioned(old).has(fresh.head?.key ?? ""));
   const telling =
     held.some(({ name, measure }) => name || measure) || mentioned(fresh).has(old.relation);
-  const subject = most(sameSubject(old, fresh), vague ? sureIf(telling) : NO);
+  const exact = held.every(
+    (word) =>
+      keysOf(valuesOf(old)).has(word.key) &&
+      (word.measure !== "number" || old.relation === fresh.relation),
+  );
+  const subject = most(sameSubject(old, fresh), vague && exact ? sureIf(telling) : NO);
   const related =
     plainRelation(old) === plainRelation(fresh) ||
     (TASTES.has(old.relation) && TASTES.has(fresh.relation)) ||

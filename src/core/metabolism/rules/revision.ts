@@ -7,7 +7,7 @@ import { inSlot, isCalendar, isMoment, type Phrase } from "../grammar/phrases.ts
 import { keyIn, type Word } from "../grammar/word.ts";
 import { COMBINABLE, STYLES } from "../knowledge/alternatives.ts";
 import { CHOICES } from "../knowledge/events.ts";
-import { ATTRIBUTES } from "../knowledge/nouns.ts";
+import { ATTRIBUTES, FORMS } from "../knowledge/nouns.ts";
 import {
   ATTITUDES,
   holdsOneValue,
@@ -28,6 +28,7 @@ import {
   sameSubject,
 } from "./subjects.ts";
 import {
+  choicesOf,
   type Difference,
   differenceOf,
   phraseWith,
@@ -106,9 +107,12 @@ function byOption(
   if (!overlap || !chosen || (COMBINABLE.has(choice) && old.relation !== "prefer")) return NO;
   if (overlap.shared.length === 0 && !sameSubject(old, fresh)) return NO;
   const asksFor = fresh.imperative || TASTES.has(fresh.relation) || fresh.relation === "use";
+  // "Short answers" and "long replies" are one thing; "short articles" and "long emails" are two.
+  const rest = [...overlap.oldOnly, ...overlap.freshOnly];
+  const synonymous = rest.every((word) => keyIn(word, FORMS) || choicesOf(word).includes(choice));
   const scoped =
-    [...overlap.oldOnly, ...overlap.freshOnly].some(distinguishes) ||
-    (overlap.oldOnly.length > 0 && overlap.freshOnly.length > 0 && overlap.shared.length > 0);
+    rest.some(distinguishes) ||
+    (overlap.oldOnly.length > 0 && overlap.freshOnly.length > 0 && !synonymous);
   return sureIf(STYLES.has(choice) && asksFor && !scoped && old.relation !== "be");
 }
 

@@ -37,7 +37,8 @@ export function quantities(old: Claim, fresh: Claim, rivals: Rivals): Certainty 
   const bounds = [before, after].some((phrase) =>
     inSlot(phrase, "from", "to", "until", "before", "after", "over", "under"),
   );
-  if (before.slot !== after.slot && bounds && !changed) return NO;
+  const unlike = rivals.before.measure !== rivals.after.measure;
+  if (before.slot !== after.slot && bounds && (!changed || unlike)) return NO;
   // "Is 41" is no rival of "is the youngest of 3", nor of "has been vegan for 6 years".
   const counts = (phrase: Phrase): boolean => phrase.terms.some(({ measure }) => !measure);
   const apart =

@@ -175,7 +175,13 @@ export function rivalNames(old: Claim, fresh: Claim, before: Phrase, after: Phra
   // "Now goes through X" is a change of route, where "now knows X" is one more thing known.
   const route = changed && inSlot(after, "through", "via", "by", "at", "from");
   if (MANY_VALUED.has(relation))
-    return route ? sureIf(named) : maybeIf(changed && named && CHOICES.has(relation));
+    return route
+      ? sureIf(named)
+      : maybeIf(
+          changed &&
+            named &&
+            (CHOICES.has(relation) || fresh.corrects || (after.slot === "on" && isPerson(fresh))),
+        );
   return changed
     ? sureIf(named && inSlot(after, "at", "in", "on", "from", "through", "via", "by"))
     : named

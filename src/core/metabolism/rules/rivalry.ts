@@ -135,7 +135,8 @@ function inThePast(old: Claim, fresh: Claim, verdict: Certainty): Certainty {
     sameSlot &&
     isNamed(before) &&
     (after?.ofFrame || (origin && isNamed(after) && !ONCE_ONLY.has(fresh.relation)));
-  return maybeIf(byWhom || named || (origin && verdict > NO));
+  const cause = sameSlot && ONCE_ONLY.has(fresh.relation) && inSlot(after, "of", "from");
+  return maybeIf(cause || byWhom || named || (origin && verdict > NO));
 }
 
 /** "Is in X now" may be a move or a visit, and "is at X now" a new job. */

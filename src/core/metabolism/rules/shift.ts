@@ -5,8 +5,8 @@ import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, REMAKING, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
-import { ATTRIBUTES, OCCUPATIONS, OFFICES, PLACE_SIZES } from "../knowledge/nouns.ts";
-import { ATTITUDES, MANY_VALUED, ORIGINS } from "../knowledge/relations.ts";
+import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, PLACE_SIZES } from "../knowledge/nouns.ts";
+import { ATTITUDES, MANY_VALUED, ORIGINS, TASTES } from "../knowledge/relations.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { distinctValues } from "./places.ts";
@@ -77,6 +77,9 @@ function toQuantity(move: Move): Certainty | undefined {
 function toOption(move: Move): Certainty | undefined {
   const rivals = rivalOptions(move);
   const { relation } = move.old;
+  // "Moved to the night shift" says nothing of "prefers mornings".
+  if (rivals && TASTES.has(relation) && move.come.length > 1)
+    return maybeIf(move.sort === "choice");
   return (
     rivals &&
     least(
@@ -91,10 +94,12 @@ function toName(move: Move): Certainty {
   const value = old.phrases.find(({ terms }) => terms.some((word) => gone.includes(word)));
   if (!value || (value.head?.measure && !isNamed(value)) || come.every(({ measure }) => measure))
     return NO;
-  if (sort === "role")
-    return old.relation === "be" && (keyIn(value.head, OCCUPATIONS) || keyIn(value.head, OFFICES))
+  if (sort === "role") {
+    if (old.relation !== "be" || value.slot !== "") return NO;
+    return keyIn(value.head, OCCUPATIONS) || keyIn(value.head, OFFICES)
       ? SURE
-      : NO;
+      : maybeIf(value.article === "a" && !keyIn(value.head, PEOPLE));
+  }
   const role =
     isAttribute(old) ||
     old.inverted ||
@@ -109,6 +114,7 @@ function toName(move: Move): Certainty {
   const placed =
     inSlot(value, "in", "at", "on", "to", "into", "with", "under") ||
     (value.slot === "by" && sort === "holder");
+  if (sort === "place" && value.slot === "with") return maybeIf(old.relation === "live");
   if (SHIFTED[sort].has(old.relation) && placed) {
     // "Moved to the main hall" names a place as surely as a name does.
     if (
@@ -133,7 +139,8 @@ function toName(move: Move): Certainty {
     value !== old.phrases[0] &&
     weighty(fresh.subject).every((word) => includes(old.phrases[0]?.terms ?? [], word));
   const routed =
-    (inSlot(value, "through", "via", "from") || (placed && old.passive && sort !== "holder")) &&
+    (inSlot(value, "through", "via", "from") ||
+      (inSlot(value, "in", "on", "at") && old.passive && sort !== "holder" && !old.head?.name)) &&
     !isPerson(old) &&
     value === old.phrases[0] &&
     old.relation !== "be";

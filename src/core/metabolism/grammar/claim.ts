@@ -11,6 +11,8 @@ export interface Claim {
   subject: Word[];
   /** The noun that the rest of the subject describes. */
   head?: Word | undefined;
+  /** The items of a subject such as "my wife and I". */
+  members?: Phrase[] | undefined;
   /** The key of the verb, or of the adjective in "is allergic to". */
   relation: string;
   /** What is said of the subject. The first phrase holds the value, and the others narrow it. */
@@ -39,8 +41,12 @@ export interface Claim {
 
   /** Not what was said, but a state that follows from it. */
   implied?: boolean;
+  /** Its subject is only one of several of whom it was said. */
+  joint?: boolean;
   /** Its subject and its complement have been swapped. */
   inverted?: boolean;
+  /** Its role is only read off a verb, and two people can both run or manage a thing. */
+  shareable?: boolean;
   /** It was said in the active voice, and has been made passive. */
   turned?: boolean;
   /** It was said in the passive voice, with no word of who does it. */
@@ -68,9 +74,16 @@ export function holdsNow({ tense }: Claim): boolean {
 }
 
 /** Whether a claim tells of something that has happened, as against how things are. */
-export function hasHappened({ relation, tense, passive, changed, negated }: Claim): boolean {
-  if (negated) return false;
-  // "Ann replaces Bob" is how such news is told.
+export function hasHappened({
+  relation,
+  tense,
+  passive,
+  changed,
+  negated,
+  progressive,
+}: Claim): boolean {
+  if (negated || (progressive && tense === "done")) return false;
+  // "Ann replaces Cy" is how such news is told.
   if (tense === "present") return passive ? changed : SUCCEEDING.has(relation);
   return tense === "past" || tense === "done";
 }

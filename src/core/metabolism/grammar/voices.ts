@@ -110,7 +110,21 @@ export function verbal(claim: Claim): Claim {
   };
 }
 
-/** "Ann and Bob split up" as "Ann split up with Bob", and the other way round. */
+/** "My wife and I moved" as "I moved". Two bare names may be one firm or one country. */
+export function severally(claim: Claim): Claim[] {
+  const { members = [] } = claim;
+  const people = members.some(({ head }) => keyIn(head, PEOPLE) || head?.key === "family");
+  if (!people || MUTUAL.has(claim.relation)) return [];
+  return members.map(({ terms, head }) => ({
+    ...claim,
+    subject: terms,
+    head,
+    members: undefined,
+    joint: true,
+  }));
+}
+
+/** "Ann and Cy split up" as "Ann split up with Cy", and the other way round. */
 export function mutual(claim: Claim): Claim[] {
   const partners = claim.subject.filter(({ owner }) => !owner);
   if (!MUTUAL.has(claim.relation) || partners.length !== 2 || claim.subject.length !== 2) return [];

@@ -5,7 +5,7 @@ import { wordMap } from "./table.ts";
 /** Idioms that act as a verb, by the key that they get. The first word may be in any form. */
 export const VERB_IDIOMS = wordMap({
   hate: "can_not_stand can_not_bear can_not_abide",
-  tire_of: "lose_interest_in go_off decide_against turn_against",
+  tire_of: "have_enough_of lose_interest_in go_off decide_against turn_against",
   turn_out: "turn_out",
 
   warm_to: "come_round_to come_around_to warm_to warm_up_to",
@@ -100,6 +100,7 @@ export const FIXED_IDIOMS = wordMap({
   as_i_said:
     "as_i_said like_i_said as_i_mentioned as_you_know just_a_reminder_that a_reminder_that",
   changed_my_mind: "changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
+  mistaken: "mixed_them_up mixed_it_up mixed_that_up in_error by_mistake",
   my_mistake: "my_mistake my_bad",
   turns_out: "turns_out it_turns_out",
 });

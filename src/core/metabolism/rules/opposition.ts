@@ -17,6 +17,7 @@ interface State {
 
 function stateOf(claim: Claim): State | undefined {
   const [first] = claim.phrases;
+  if (claim.progressive && claim.passive) return { key: "underway", words: [] };
   if (claim.relation !== "be") {
     const transitive =
       first?.slot === "" && !claim.passive && (first.head?.tag === "NOUN" || first.head?.name);
@@ -27,8 +28,8 @@ function stateOf(claim: Claim): State | undefined {
       claim.tense === "present" &&
       !claim.passive &&
       !claim.progressive &&
-      !claim.changed &&
-      first !== undefined;
+      first !== undefined &&
+      (!claim.changed || isMoment(first.head));
     return habit
       ? undefined
       : { key: claim.relation, words: first?.slot === "" ? first.terms : [] };

@@ -15,18 +15,49 @@ export async function linear() {
     positive: Object.fromEntries(times(count, () => [`a/ci/#${anew()}`, 1])),
   });
   const works = [
-    ["A durable fuse", 20_000, (size) => ["fuseNode", { node: anew(), basis, reports: reports(size) }]],
+    [
+      "A durable fuse",
+      20_000,
+      (size) => ["fuseNode", { node: anew(), basis, reports: reports(size) }],
+    ],
     ["A merge", 20_000, (size) => ["mergeNode", { node: anew(), state: state(size) }]],
-    ["A judged shell script", 10_000, (size) => [
-      "judge",
-      { policy: { folders: ["/m"] }, call: { tool: "Bash", input: { command: times(size, (at) => `cp /m/${at}.md /b`).join("\n") } } },
-    ]],
-    ["A stateless graph", 10_000, (size) => [
-      "metabolize",
-      { new_information: "I like tea", existing_memory_json: { nodes: sentences(size).map((unit) => ({ unit: `${unit} ${anew()}` })) } },
-    ]],
-    ["An ingest of sentences", 1_000, (size) => ["ingest", { space: anew(), new_information: sentences(size).join(" ") }]],
-    ["An import", 5_000, (size) => ["importFile", { space: anew(), content: sentences(size).join("\n§\n") }]],
+    [
+      "A judged shell script",
+      10_000,
+      (size) => [
+        "judge",
+        {
+          policy: { folders: ["/m"] },
+          call: {
+            tool: "Bash",
+            input: { command: times(size, (at) => `cp /m/${at}.md /b`).join("\n") },
+          },
+        },
+      ],
+    ],
+    [
+      "A stateless graph",
+      10_000,
+      (size) => [
+        "metabolize",
+        {
+          new_information: "I like tea",
+          existing_memory_json: {
+            nodes: sentences(size).map((unit) => ({ unit: `${unit} ${anew()}` })),
+          },
+        },
+      ],
+    ],
+    [
+      "An ingest of sentences",
+      1_000,
+      (size) => ["ingest", { space: anew(), new_information: sentences(size).join(" ") }],
+    ],
+    [
+      "An import",
+      5_000,
+      (size) => ["importFile", { space: anew(), content: sentences(size).join("\n§\n") }],
+    ],
   ];
   for (const [work, most, make] of works) {
     const [large, small] = await interleaved(

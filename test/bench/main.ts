@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { CLI, cleanUp, exec, ROOT, scratch } from "../support/serve.ts";
 import { durable, growth, rows, stateless } from "./fusion.ts";
-import { interleaved, latency, row, workerd } from "./measure.ts";
 import { linear } from "./linear.ts";
+import { interleaved, latency, row, workerd } from "./measure.ts";
 import { memory } from "./memory.ts";
 
 async function start() {

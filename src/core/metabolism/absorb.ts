@@ -38,7 +38,7 @@ function canStandFor(known: Memory, fact: Fact, replaced: readonly Memory[]): bo
 
 /** A fact that names what it replaces is taken at its word, and the rules stay out of it. */
 function absorbDirected(run: Run, fact: Fact): Memory {
-  const named = (fact.supersedes ?? []).flatMap((id) => run.draft.active(id) ?? []);
+  const named = [...new Set(fact.supersedes)].flatMap((id) => run.draft.active(id) ?? []);
   const topic = fold(fact.topic ?? "");
   const filed = topic ? run.draft.filedUnder(topicKey(topic), LIMITS.page) : [];
   const onTopic = filed.filter(
@@ -125,7 +125,7 @@ function absorbByRules(run: Run, fact: Fact): Memory {
 
 /** Returns the memory that now holds the fact. */
 export function absorb(run: Run, fact: Fact): Memory {
-  return fact.topic || fact.supersedes?.length
-    ? absorbDirected(run, fact)
-    : absorbByRules(run, fact);
+  // An id that is out of date names nothing to replace, so the rules look for what took its place.
+  const directed = fact.topic || fact.supersedes?.some((id) => run.draft.active(id));
+  return directed ? absorbDirected(run, fact) : absorbByRules(run, fact);
 }

@@ -95,5 +95,6 @@ export function memoryOf(fact: Fact, id: string, { now, observedAt, source }: Ar
     base_confidence: fact.confidence,
     confirmed_at: new Date(now).toISOString(),
     ...(fact.topic === undefined ? {} : { topic: fact.topic }),
+    ...(fact.basis === undefined ? {} : { basis: fact.basis }),
   };
 }

@@ -39,6 +39,7 @@ export const memory = z.object({
   base_confidence: confidence.describe("Its confidence at `confirmed_at`"),
   confirmed_at: timestamp.optional().describe("When its decay clock last started"),
   topic: name.optional().describe("A later fact with the same topic replaces it"),
+  basis: name.optional().describe("The dimension that it was let in on"),
   replaced_by: memoryId.optional(),
   archived_reason: z.string().optional().describe("Why it is ARCHIVED"),
   note: z.string().optional().describe("Why it is SUPERSEDED"),

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { fail } from "../errors.ts";
 import { list, name, text, timestamp } from "../input/fields.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, tooLarge } from "../limits.ts";
+import { longerThan } from "../text/fold.ts";
 import { lifespan } from "./decay.ts";
 import { type GivenFact, givenFact } from "./memory.ts";
 import { nodeGraph } from "./nodes.ts";
@@ -21,11 +22,14 @@ export interface Information {
   facts?: GivenFact[] | undefined;
 }
 
-/** Refuses a request that gives both kinds of information, or neither. */
+/** Refuses a request that gives both kinds of information, neither, or too much. */
 export function checkInformation({ new_information, facts }: Information): void {
   const hasText = Boolean(new_information?.trim());
   if (hasText && facts?.length) {
     fail("bad_request", "Give either new_information or facts, not both.");
+  }
+  if (longerThan((facts ?? []).map(({ unit }) => unit).join(""), LIMITS.ingestText)) {
+    tooLarge("The text of these facts", LIMITS.ingestText, "characters", "Send them in parts.");
   }
   if (!hasText && !facts) {
     fail("bad_request", "Give new_information (text that is not empty) or facts (a list).");

@@ -41,6 +41,17 @@ export function observedLater(run: Run, { observed_at }: Memory): boolean {
   return observed_at !== undefined && Math.min(Date.parse(observed_at), run.now) > run.observedAt;
 }
 
+/**
+ * When what someone else said about the user is said again, it is held as firmly as if it were
+ * new. Otherwise stating a fact first, as a fleeting note, would be a way to have it retired.
+ */
+function firmed(run: Run, known: Memory, fact: Fact, byAnother: boolean): Partial<Memory> {
+  const moves = known.store !== "profile";
+  if (fact.store !== "profile" || !(moves || byAnother) || !run.mayCorrect(known.store)) return {};
+  const derived_from = known.derived_from.filter((id) => fact.derived_from?.includes(id));
+  return { store: "profile", decay: slowerDecay(known.decay, fact.decay), derived_from };
+}
+
 /** A repeat restarts the decay clock, and counts as evidence only from a new source. */
 export function confirm(run: Run, known: Memory, fact: Fact): Memory {
   const stranger = !known.sources.some((source) => fold(source) === fold(run.source));
@@ -50,7 +61,13 @@ export function confirm(run: Run, known: Memory, fact: Fact): Memory {
     known.base_confidence + (raised ? (1 - known.base_confidence) * CORROBORATION : 0),
   );
   run.events.push(duplicateEvent(known, raised));
-  run.draft.writes.push({ store: known.store, action: "add", id: known.id, asked: true });
+  const firmer = firmed(run, known, fact, raised);
+  run.draft.writes.push({
+    store: firmer.store ?? known.store,
+    action: "add",
+    id: known.id,
+    asked: true,
+  });
   const topic =
     known.topic === undefined && fact.topic !== undefined && run.mayCorrect(known.store)
       ? { topic: fact.topic }
@@ -63,6 +80,7 @@ export function confirm(run: Run, known: Memory, fact: Fact): Memory {
     observed_at: later(known.observed_at, run.observedAt),
     confirmed_at: later(known.confirmed_at, run.now),
     ...topic,
+    ...firmer,
     ...run.batch,
   });
 }
@@ -107,6 +125,8 @@ export function replace(run: Run, old: Memory, fresh: Memory, effect: Effect | "
 export function addAsHistory(run: Run, fact: Fact, current: Memory): Memory {
   const late = add(run, fact, []);
   run.events.push(staleEvent(current, late));
+  const { links } = run.draft.get(current.id) ?? current;
+  run.draft.update(current, { links: withId(links, late.id) });
   const archived_reason = `Observed before ${current.id}, which replaces it`;
   return run.draft.update(late, {
     status: "ARCHIVED",

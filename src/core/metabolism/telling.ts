@@ -63,9 +63,9 @@ export function summaryOf(
   events: readonly ImmuneEvent[],
 ): string {
   if (facts === 0) return "Nothing to remember.";
-  const added = changes.filter(({ before, after }) => !before && after.status === "ACTIVE");
+  const added = changes.filter(({ before }) => !before);
   const retired = changes.filter(
-    ({ before, after }) => before?.status === "ACTIVE" && after.status !== "ACTIVE",
+    ({ before, after }) => (before?.status ?? "ACTIVE") === "ACTIVE" && after.status !== "ACTIVE",
   );
   const raised = (type: ImmuneEvent["type"]): number =>
     events.filter((event) => event.type === type).length;

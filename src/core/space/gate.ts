@@ -1,7 +1,6 @@
 // The basis gate in front of memory: the same one that a node runs on its reports.
 import { fail } from "../errors.ts";
-import { type Admitted, asReport, gateFor } from "../fusion/gate.ts";
-import type { Ignored } from "../fusion/verdict.ts";
+import { asReport, gateFor } from "../fusion/gate.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
 import type { GivenFact } from "../metabolism/memory.ts";
 import { checkInformation } from "../metabolism/request.ts";
@@ -12,7 +11,7 @@ import type { IngestReply, IngestRequest } from "./requests.ts";
 
 export interface Gated {
   /** Free text that may be read. */
-  texts: string[];
+  texts: { text: string; basis?: string }[];
   facts: GivenFact[];
   ignored: IngestReply["ignored"];
 }
@@ -22,41 +21,53 @@ function textOf(sent: unknown): string {
   return isObject(report) && typeof report.text === "string" ? report.text : "";
 }
 
-export function gateIngest(
-  space: { name: string; basis: string[] | null },
-  actor: Actor,
-  request: IngestRequest,
-): Gated {
+/** Refuses what no space would take, so that the server need not wake or make one to find out. */
+export function checkIngest(request: IngestRequest): void {
   const { new_information: text = "", facts = [], reports } = request;
   if (!reports || text || request.facts) checkInformation(request);
   const all = [text, ...facts.map(({ unit }) => unit), ...(reports ?? []).map(textOf)].join("");
   if (longerThan(all, LIMITS.ingestText)) {
     tooLarge("The text of this ingest", LIMITS.ingestText, "characters", "Send it in parts.");
   }
+}
+
+export function gateIngest(
+  space: { name: string; basis: string[] | null },
+  actor: Actor,
+  request: IngestRequest,
+): Gated {
+  const { new_information: text = "", facts = [], reports } = request;
   if (!space.basis) {
     if (reports?.length)
       fail("bad_request", "reports need a space with a basis. Send new_information or facts.");
-    return { texts: text.trim() ? [text] : [], facts, ignored: [] };
+    return { texts: text.trim() ? [{ text }] : [], facts, ignored: [] };
   }
 
   const sender = { source: actor.source, mayNameOthers: false, basis: actor.basis };
   const gate = gateFor({ node: space.name, basis: space.basis }, sender, "space");
   const ignored: Gated["ignored"] = [];
-  const passes = (verdict: Admitted | Ignored, said: string, label = false): boolean => {
+  /** What was said, with its dimension as the space spells it, if it passes. */
+  const admit = (
+    report: unknown,
+    at: number,
+    labelled = false,
+  ): { text: string; basis: string }[] => {
+    const [verdict, said] = [gate(report, at), textOf(report)];
     if ("reason" in verdict) {
       const { reason, basis, id } = verdict;
-      ignored.push({ text: said, reason, basis, id: label ? id : undefined });
-    } else if (!said.trim()) {
-      ignored.push({ text: said, reason: "no_text", id: verdict.label });
+      ignored.push({ text: said, reason, basis, id: labelled ? id : undefined });
+      return [];
     }
-    return !("reason" in verdict) && said.trim() !== "";
+    if (said.trim()) return [{ text: said, basis: verdict.basis }];
+    ignored.push({ text: said, reason: "no_text", id: verdict.label });
+    return [];
   };
-  if (text.trim()) passes(gate({ text }, 0), text);
+  if (text.trim()) admit({ text }, 0);
   return {
-    facts: facts.filter(({ unit, basis }, at) => passes(gate({ text: unit, basis }, at), unit)),
-    texts: (reports ?? [])
-      .filter((report, at) => passes(gate(report, at), textOf(report), true))
-      .map(textOf),
+    facts: facts.flatMap((fact, at) =>
+      admit({ text: fact.unit, basis: fact.basis }, at).map(({ basis }) => ({ ...fact, basis })),
+    ),
+    texts: (reports ?? []).flatMap((report, at) => admit(report, at, true)),
     ignored,
   };
 }

@@ -30,9 +30,10 @@ export function planIngest(language: Language, scene: Scene, request: Ingest): I
   const gated = gateIngest({ name: request.space, basis: settings.basis }, actor, request);
   const modelFacts = settings.basis ? undefined : request.modelFacts;
   const readings = [
-    ...gated.texts.map((text) =>
-      extract(language, { new_information: text }, observedAt, modelFacts),
-    ),
+    ...gated.texts.map(({ text, basis }) => {
+      const reading = extract(language, { new_information: text }, observedAt, modelFacts);
+      return { ...reading, facts: reading.facts.map((fact) => ({ ...fact, basis })) };
+    }),
     extract(language, { facts: gated.facts }, observedAt),
   ];
   const facts = readings.flatMap((reading) => reading.facts);

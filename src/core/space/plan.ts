@@ -1,10 +1,11 @@
 import { fail } from "../errors.ts";
+import { spellings } from "../fusion/definition.ts";
 import { Draft } from "../metabolism/draft.ts";
 import type { Change, Graph } from "../metabolism/graph.ts";
 import type { Memory } from "../metabolism/memory.ts";
 import { allows, refusal } from "../shield/permission.ts";
 import type { Store } from "../shield/policy.ts";
-import { excerpt } from "../text/fold.ts";
+import { excerpt, fold, quoted } from "../text/fold.ts";
 import { type Actor, sees } from "./actor.ts";
 import type { ChangeRecord, LoggedWrite } from "./log.ts";
 import type { Settings } from "./settings.ts";
@@ -66,13 +67,23 @@ function sameMemory(a: Memory | undefined, b: Memory): boolean {
   return fields.every((field) => JSON.stringify(a?.[field]) === JSON.stringify(b[field]));
 }
 
+/** A key's own limits come before the policy, and hold in observe mode too. */
+function checkReach({ graph, actor, settings }: Scene, writes: readonly Write[]): void {
+  const permitted = settings.basis && actor.basis && spellings(actor.basis);
+  for (const { id = "", action, store } of writes) {
+    if (!sees(actor, { store })) fail("forbidden", `This key may not write to the ${store} store.`);
+    const basis = permitted && action !== "add" ? graph.get(id)?.basis : undefined;
+    if (basis !== undefined && !permitted?.has(fold(basis))) {
+      fail("forbidden", `This would change ${id}, and this key may not write on ${quoted(basis)}.`);
+    }
+  }
+}
+
 /** Puts the writes before the shield. One that it refuses refuses them all. */
 export function judged(scene: Scene, kind: Plan["kind"], changes: Change[], writes: Write[]): Plan {
   const { graph, actor, settings } = scene;
   const { policy } = settings;
-  const beyond = writes.find((write) => !sees(actor, write));
-  if (beyond) fail("forbidden", `This key may not write to the ${beyond.store} store.`);
-
+  checkReach(scene, writes);
   const logged = writes.map(
     (write): LoggedWrite => ({
       ...write,

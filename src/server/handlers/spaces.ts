@@ -4,7 +4,7 @@ import type { spaceOperations } from "../../api/spaces.ts";
 import { type Answer, fail, unwrap } from "../../core/errors.ts";
 import { STORES } from "../../core/metabolism/memory.ts";
 import { sees } from "../../core/space/actor.ts";
-import { gateIngest } from "../../core/space/gate.ts";
+import { checkIngest } from "../../core/space/gate.ts";
 import { readImport } from "../../core/space/import.ts";
 import type { Ingest } from "../../core/space/ingest.ts";
 import { fold, quoted } from "../../core/text/fold.ts";
@@ -51,18 +51,15 @@ async function withModel(request: Ingest, call: KeyedCall): Promise<Ingest> {
   if (!model || !text?.trim()) return request;
   const actor = actorOf(call);
   const settings = await ifSpace(call, request.space, (space) => space.view(actor));
-  if (
-    gateIngest({ name: request.space, basis: settings?.basis ?? null }, actor, request).texts[0] !==
-    text
-  ) {
-    return request;
-  }
+  // In a space with a basis, free text is ignored unread.
+  if (settings?.basis) return request;
   const observedAt = Math.min(Date.parse(request.observed_at ?? "") || Date.now(), Date.now());
   const domain = settings?.agent_domain ?? undefined;
   return { ...request, modelFacts: await readWithModel(model, { text, observedAt, domain }) };
 }
 
 async function ingest(request: Ingest, call: KeyedCall): Promise<Ingested> {
+  checkIngest(request);
   const actor = actorOf(call);
   const { space, id, new_information, facts, reports, observed_at, origin } = request;
   // With the stores in it, a narrower key of the same source is never shown a wider one's reply.

@@ -42,6 +42,13 @@ test("a request with an id gets its first reply again, and only from its own sou
   expect((await owner.tell("The shed is green", { id: "r1" })).change).toBe("c3");
 });
 
+test("a fact that names an out-of-date id still replaces what took its place", async () => {
+  await agent.add("User lives in Porto");
+  await agent.add("User lives in Ghent");
+  await agent.add("User lives in Oslo", { supersedes: ["m1"] });
+  expect(await agent.units()).toEqual(["User lives in Oslo"]);
+});
+
 test("a reply too large for one row is kept whole", async () => {
   const request = {
     id: "big",
@@ -75,6 +82,13 @@ test("a space with a basis lets in only what names a dimension", async () => {
     ignored: [{ text: "The shed is green" }],
   });
   expect(await narrow.units()).toEqual(["The free plan has three seats", "The pro plan costs $12"]);
+  const { id } = await owner.add("Orbit raised $9M", { basis: "FUNDING" });
+  expect(await narrow(`PATCH /memories/${id}`, { unit: "Leo is lucky" })).toMatchObject(
+    refusal(403, "forbidden", '"funding"'),
+  );
+  expect(
+    (await narrow.ok("PATCH /memories/m1", { unit: "The free plan has one seat" })).memory.basis,
+  ).toBe("Pricing");
   expect((await owner.ok("PUT ", { basis: [] })).basis).toBeNull();
 });
 

@@ -22,6 +22,7 @@ export class FusionNode extends DurableObject<DurableBindings> {
   readonly #waiting = new Set<() => void>();
   /** The evidence against may be on a later page, so no reader is told `ship` early until then. */
   #catchingUpUntil = 0;
+  #turn: Promise<void> | undefined;
 
   /** Every call answers `undefined` while there is no such node. */
   #read<T>(work: (replica: Replica) => T): Answer<T> {
@@ -46,6 +47,17 @@ export class FusionNode extends DurableObject<DurableBindings> {
         throw error;
       }
     });
+  }
+
+  /**
+   * Writes that run in one turn of the event loop share one commit, and so one wait for the disk.
+   * Each is still its own transaction, and no reply leaves before that commit.
+   */
+  #nextTurn(): Promise<void> {
+    this.#turn ??= scheduler.wait(0).then(() => {
+      this.#turn = undefined;
+    });
+    return this.#turn;
   }
 
   #ships(replica: Replica): boolean {
@@ -78,11 +90,12 @@ export class FusionNode extends DurableObject<DurableBindings> {
     });
   }
 
-  fuse(
+  async fuse(
     stated: Partial<Rules>,
     reports: unknown[],
     sender: Sender,
-  ): Answer<{ standing: Standing; verdicts: Verdict[] }> {
+  ): Promise<Answer<{ standing: Standing; verdicts: Verdict[] }>> {
+    await this.#nextTurn();
     return this.#write((replica) => {
       const verdicts = replica.fuse(stated, reports, sender);
       return { standing: replica.standing, verdicts };

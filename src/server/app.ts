@@ -11,7 +11,7 @@ import { errorResponse } from "./failure.ts";
 import { readInput } from "./input.ts";
 import { page } from "./page.ts";
 
-type Served = Context<{ Bindings: Env }>;
+type Route = (context: Context<{ Bindings: Env }>) => Response | Promise<Response>;
 
 /** Only the stateless routes are open to other origins. */
 function headersFor(operation: Operation): Record<string, string> {
@@ -29,7 +29,7 @@ function respond(operation: Operation, reply: unknown, headers: Record<string, s
   return Response.json(reply, { status: created ? 201 : 200, headers });
 }
 
-function route(name: OperationName, operation: Operation): (context: Served) => Promise<Response> {
+function route(name: OperationName, operation: Operation): Route {
   const headers = headersFor(operation);
   return async ({ req, env }) => {
     try {
@@ -43,7 +43,7 @@ function route(name: OperationName, operation: Operation): (context: Served) => 
 }
 
 /** Answers the methods that a path has no operation for. */
-function otherMethods(offered: Operation[]): (context: Served) => Response {
+function otherMethods(offered: Operation[]): Route {
   const allow = offered.map((operation) => operation.method).join(", ");
   const headers = { ...headersFor(offered[0] as Operation), Allow: allow };
   const preflight = {
@@ -67,10 +67,15 @@ function otherMethods(offered: Operation[]): (context: Served) => Response {
 export const app = new Hono<{ Bindings: Env }>({ strict: false });
 
 for (const [path, entries] of Map.groupBy(operationList, ([, operation]) => operation.path)) {
-  const pattern = path.replace(/\{(\w+)\}/g, ":$1");
-  for (const [name, operation] of entries)
-    app.on(operation.method, pattern, route(name, operation));
-  app.all(pattern, otherMethods(entries.map(([, operation]) => operation)));
+  const routes = new Map<string, Route>(
+    entries.map(([name, each]) => [each.method, route(name, each)]),
+  );
+  const otherwise = otherMethods(entries.map(([, operation]) => operation));
+  // One handler for the whole path, which spares Hono chaining several.
+  app.all(path.replace(/\{(\w+)\}/g, ":$1"), (context) => {
+    const { method } = context.req;
+    return (routes.get(method === "HEAD" ? "GET" : method) ?? otherwise)(context);
+  });
 }
 
 // The SDK is loaded on first use, so that the other routes start no slower for it.

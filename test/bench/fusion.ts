@@ -29,9 +29,9 @@ function mixed(at) {
 export const stateless = () =>
   beside(async (server, baseline) => {
     for (const [size, amount, connections] of [
-      [7, 10_000, 32],
-      [1_000, 600, 8],
-      [10_000, 60, 4],
+      [7, 3_200, 32],
+      [1_000, 200, 8],
+      [10_000, 24, 4],
     ]) {
       const body = JSON.stringify({ node: "calculator", basis, reports: times(size, mixed) });
       await caller(fetch, baseline.url)(
@@ -51,8 +51,8 @@ export const durable = () =>
   beside(async (server, baseline) => {
     await server.client.declareNode({ node: "*", basis });
     for (const [size, route, amount, connections] of [
-      [1, "upsert", 2_000, 32],
-      [1_000, "insert", 80, 4],
+      [1, "upsert", 960, 32],
+      [1_000, "insert", 40, 4],
     ]) {
       const load = {
         body: () => JSON.stringify({ reports: fresh(size) }),
@@ -79,7 +79,7 @@ export async function growth() {
   };
   for (const [work, call] of Object.entries(calls)) {
     const [large, small] = await interleaved(
-      ...["large", "small"].map((node) => () => latency(100, () => call(node))),
+      ...["large", "small"].map((node) => () => latency(40, () => call(node))),
     );
     row(`${work} at 1,000,000 reports, against 1,000`, large, small, " ms");
   }

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import autocannon from "autocannon";
 import { scratch } from "../support/serve.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 21;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

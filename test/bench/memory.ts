@@ -96,9 +96,9 @@ export async function memory() {
   try {
     for (const [work, [ours, other]] of Object.entries(works)) {
       const [large, small, slow] = await interleaved(
-        () => latency(60, () => ours("large")),
-        () => latency(60, () => ours("small")),
-        () => latency(9, other),
+        () => latency(24, () => ours("large")),
+        () => latency(24, () => ours("small")),
+        () => latency(3, other),
       );
       row(`${work} at 100,000 memories, against the reference server`, large, slow, " ms");
       row(`${work} at 100,000 memories, against 10,000`, large, small, " ms");

@@ -37,7 +37,6 @@ export interface Change {
 /** The slots under one tally that this draft has seen. */
 interface Column {
   tally: Tally;
-  touched: boolean;
   running: Map<string, Slot>;
   latest: Map<string, Slot>;
   earlier: Map<string, Slot>;
@@ -50,6 +49,7 @@ export class Draft {
   readonly #ledger: Ledger;
   readonly #columns = new Map<string, Map<string, Column>>();
   readonly #changed = new Set<Slot>();
+  readonly #touched = new Set<Tally>();
   readonly #revoked = new Set<string>();
   /** Each report asks for its column several times running. */
   #last: Column | undefined;
@@ -71,8 +71,10 @@ export class Draft {
     let column = bySource.get(source);
     if (!column) {
       const held = this.#ledger.tallies.get(tallyKey({ dimension, source }));
-      const tally = { dimension, source, spelling: source, positive: 0, negative: 0, ...held };
-      column = { tally, touched: false, running: new Map(), latest: new Map(), earlier: new Map() };
+      const tally = held
+        ? { ...held }
+        : { dimension, source, spelling: source, positive: 0, negative: 0 };
+      column = { tally, running: new Map(), latest: new Map(), earlier: new Map() };
       bySource.set(source, column);
     }
     this.#last = column;
@@ -118,7 +120,7 @@ export class Draft {
     }
     if (counts) this.#count(column.tally, held ?? slot, 1);
     if (spelling) column.tally.spelling = spelling;
-    column.touched = true;
+    this.#touched.add(column.tally);
     this.#changed.add(held ?? slot);
   }
 
@@ -139,10 +141,7 @@ export class Draft {
 
   /** The change, or a refusal if it would take the node past a limit. */
   finish(): Change {
-    const tallies = [...this.#columns.values()]
-      .flatMap((bySource) => [...bySource.values()])
-      .filter((column) => column.touched)
-      .map((column) => column.tally);
+    const tallies = [...this.#touched];
     if (this.#ledger.revoked.size + this.#revoked.size > LIMITS.revocations) {
       tooLarge("This node", LIMITS.revocations, "revoked sources");
     }
@@ -151,7 +150,15 @@ export class Draft {
   }
 
   #checkTotals(changed: Tally[]): void {
-    const all = new Map(this.#ledger.tallies);
+    // Most nodes are so far from every limit that adding up everything, some of it twice, shows it.
+    const { tallies } = this.#ledger;
+    let generous = 0;
+    for (const each of [tallies.values(), changed]) {
+      for (const tally of each) generous += tally.positive + tally.negative;
+    }
+    if (generous <= LIMITS.sourceTotal && tallies.size + changed.length <= LIMITS.tallies) return;
+
+    const all = new Map(tallies);
     for (const tally of changed) all.set(tallyKey(tally), tally);
     if (all.size > LIMITS.tallies) {
       tooLarge("This node", LIMITS.tallies, "pairs of source and dimension", "Use more nodes.");

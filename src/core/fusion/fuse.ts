@@ -46,12 +46,12 @@ export const FuseReply = Standing.extend({
 export type FuseReply = z.output<typeof FuseReply>;
 
 export function fuseReply(standing: Standing, verdicts: readonly Verdict[]): FuseReply {
-  return {
-    ...standing,
-    accepted: verdicts.filter((verdict) => verdict.accepted),
-    ignored: verdicts.filter((verdict) => !verdict.accepted),
-    trace: traceOf(standing, verdicts),
-  };
+  const [accepted, ignored]: [Accepted[], Ignored[]] = [[], []];
+  for (const verdict of verdicts) {
+    if (verdict.accepted) accepted.push(verdict);
+    else ignored.push(verdict);
+  }
+  return Object.assign({}, standing, { accepted, ignored, trace: traceOf(standing, verdicts) });
 }
 
 /** Gate, counter and decision on a node that starts empty and is then forgotten. */

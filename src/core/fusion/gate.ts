@@ -32,7 +32,8 @@ export interface Admitted {
 }
 
 export function ignore(id: string, reason: Reason, more?: Partial<Ignored>): Ignored {
-  return { accepted: false, id, reason, ...more };
+  const verdict: Ignored = { accepted: false, id, reason };
+  return more ? Object.assign(verdict, more) : verdict;
 }
 
 /** A value from a report, cut to size for the reply. */

@@ -1,9 +1,10 @@
 import type { Standing } from "./decision.ts";
-import type { Verdict } from "./verdict.ts";
+import { REASONS, type Verdict } from "./verdict.ts";
 
 /** The separator, the escape itself, and whatever some reader takes for the end of a line. */
 const SPECIAL = /[|%\p{Cc}\u2028\u2029]/gu;
 const PLAIN = /^[ -$&-{}~]*$/;
+const ENDINGS = new Map(REASONS.map((reason) => [reason, `|reason=${reason}`]));
 
 function escaped(text: string): string {
   // Nearly every id is plain, and testing for that is several times faster than replacing.
@@ -13,14 +14,23 @@ function escaped(text: string): string {
 /** One line for each report, then the totals, then the decision. No user's text can forge one. */
 export function traceOf(standing: Standing, verdicts: readonly Verdict[]): string[] {
   const node = escaped(standing.node);
-  const acceptances = new Map(
-    standing.basis.map((basis) => [basis, `fusion_accept|${node}|${escaped(basis)}|delta=`]),
-  );
+  // A batch repeats a few lines and endings thousands of times, so each is made once.
+  const acceptances = new Map(standing.basis.map((basis) => [basis, new Map<number, string>()]));
+  const refusal = `fusion_ignore|${node}|`;
   let ignored = 0;
   const lines = verdicts.map((verdict) => {
-    if (verdict.accepted) return `${acceptances.get(verdict.basis)}${verdict.delta}`;
-    ignored++;
-    return `fusion_ignore|${node}|${escaped(verdict.id)}|reason=${verdict.reason}`;
+    if (!verdict.accepted) {
+      ignored++;
+      return refusal + escaped(verdict.id) + ENDINGS.get(verdict.reason);
+    }
+    const { basis, delta } = verdict;
+    const known = acceptances.get(basis);
+    let line = known?.get(delta);
+    if (line === undefined) {
+      line = `fusion_accept|${node}|${escaped(basis)}|delta=${delta}`;
+      known?.set(delta, line);
+    }
+    return line;
   });
   const { positive, negative } = standing.pn_counter;
   const [gains, losses] = [positive, negative].map((half) => escaped(JSON.stringify(half)));

@@ -16,52 +16,87 @@ export function unquote(value: unknown): unknown {
   }
 }
 
-function loosenObject(schema: z.ZodObject, value: Record<string, unknown>): object {
-  const entries = Object.entries(value).flatMap(([key, inner]) => {
-    if (!Object.hasOwn(schema.shape, key)) return [[key, inner]];
-    const field: z.ZodType = schema.shape[key];
-    return inner === null && !field.safeParse(null).success ? [] : [[key, loosen(field, inner)]];
-  });
-  return Object.fromEntries(entries);
+type Loosener = (value: unknown) => unknown;
+
+const asItIs: Loosener = (value) => value;
+
+function forObject({ shape }: z.ZodObject): Loosener {
+  const fields = Object.entries<z.ZodType>(shape).map(([key, field]) => ({
+    key,
+    loosen: loosenerOf(field),
+    takesNull: field.safeParse(null).success,
+  }));
+  return (value) => {
+    const sent = unquote(value);
+    if (!isObject(sent)) return sent;
+    const loose = { ...sent };
+    for (const { key, loosen, takesNull } of fields) {
+      const inner = sent[key];
+      if (inner === null && !takesNull) delete loose[key];
+      else if (inner !== undefined) loose[key] = loosen(inner);
+    }
+    return loose;
+  };
 }
 
-/**
- * Rewrites input as people and models send it into what the schema describes: JSON inside a
- * string, `null` for absent, and fixed words in any case. Text fields are left alone.
- */
-export function loosen(schema: z.core.$ZodType, value: unknown): unknown {
+function forList(schema: z.ZodArray): Loosener {
+  const loosen = loosenerOf(schema.element);
+  // One entry past the limit is enough to be refused for, and spares checking millions.
+  const most = Number(schema.meta()?.maxItems ?? Number.POSITIVE_INFINITY) + 1;
+  return (value) => {
+    const sent = unquote(value);
+    if (!Array.isArray(sent)) return sent;
+    const entries = sent.length > most ? sent.slice(0, most) : sent;
+    return loosen === asItIs ? entries : entries.map(loosen);
+  };
+}
+
+function forUnion(schema: z.ZodUnion): Loosener {
+  return (value) => {
+    if (z.safeParse(schema, value).success) return value;
+    for (const option of schema.options) {
+      const loose = loosenerOf(option)(value);
+      if (z.safeParse(option, loose).success) return loose;
+    }
+    return unquote(value);
+  };
+}
+
+function forNumbers(value: unknown): unknown {
+  const sent = unquote(value);
+  if (!isObject(sent)) return sent;
+  return Object.fromEntries(Object.entries(sent).map(([key, each]) => [key, unquote(each)]));
+}
+
+function loosenerFor(schema: z.core.$ZodType): Loosener {
   if (
     schema instanceof z.ZodOptional ||
     schema instanceof z.ZodDefault ||
     schema instanceof z.ZodPrefault ||
     schema instanceof z.ZodNullable
   ) {
-    return loosen(schema.def.innerType, value);
+    return loosenerOf(schema.def.innerType);
   }
-  if (schema instanceof z.ZodPipe) return loosen(schema.def.in, value);
-  if (schema instanceof z.ZodString || schema instanceof z.ZodUnknown) return value;
+  if (schema instanceof z.ZodPipe) return loosenerOf(schema.def.in);
+  if (schema instanceof z.ZodString || schema instanceof z.ZodUnknown) return asItIs;
   if (schema instanceof z.ZodEnum) {
-    if (typeof value !== "string") return value;
-    return schema.options.find((word) => fold(String(word)) === fold(value)) ?? value;
+    const words = new Map(schema.options.map((word) => [fold(String(word)), word]));
+    return (value) => (typeof value === "string" ? (words.get(fold(value)) ?? value) : value);
   }
-  if (schema instanceof z.ZodUnion) {
-    if (z.safeParse(schema, value).success) return value;
-    for (const option of schema.options) {
-      const loose = loosen(option, value);
-      if (z.safeParse(option, loose).success) return loose;
-    }
-  }
-  const held = unquote(value);
-  if (schema instanceof z.ZodObject && isObject(held)) return loosenObject(schema, held);
-  if (schema === numbersByName && isObject(held)) {
-    return Object.fromEntries(Object.entries(held).map(([key, each]) => [key, unquote(each)]));
-  }
-  if (schema instanceof z.ZodArray && Array.isArray(held)) {
-    // One entry past the limit is enough to be refused for, and spares checking millions.
-    const entries = held.slice(0, Number(schema.meta()?.maxItems ?? held.length) + 1);
-    return schema.element instanceof z.ZodUnknown
-      ? entries
-      : entries.map((entry) => loosen(schema.element, entry));
-  }
-  return held;
+  if (schema instanceof z.ZodUnion) return forUnion(schema);
+  if (schema instanceof z.ZodObject) return forObject(schema);
+  if (schema instanceof z.ZodArray) return forList(schema);
+  return schema === numbersByName ? forNumbers : unquote;
+}
+
+const made = new WeakMap<z.core.$ZodType, Loosener>();
+
+/**
+ * Rewrites input as people and models send it into what the schema describes: JSON inside a
+ * string, `null` for absent, and fixed words in any case. Text fields are left alone.
+ */
+export function loosenerOf(schema: z.core.$ZodType): Loosener {
+  const loosen = made.get(schema) ?? loosenerFor(schema);
+  made.set(schema, loosen);
+  return loosen;
 }

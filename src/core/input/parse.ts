@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { fail } from "../errors.ts";
 import { excerpt, quoted } from "../text/fold.ts";
-import { loosen } from "./loosen.ts";
+import { loosenerOf } from "./loosen.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -67,7 +67,7 @@ function place(path: readonly PropertyKey[]): string {
 const isLimit = (issue: Issue): boolean => issue.code === "custom" && issue.params?.limit === true;
 
 /**
- * Checks input against a schema, forgiving what `loosen` forgives, and otherwise refuses it with
+ * Checks input against a schema, forgiving what `loosenerOf` forgives, and otherwise refuses it with
  * the path of the first problem. `what` names the input when the problem is the whole of it.
  */
 export function parseInput<T extends z.ZodType>(
@@ -77,7 +77,7 @@ export function parseInput<T extends z.ZodType>(
 ): z.output<T> {
   // Without `abortEarly`, a million bad entries would make a million issues.
   const how = { error: describe, abortEarly: true };
-  const parsed = schema.safeParse(loosen(schema, input), how);
+  const parsed = schema.safeParse(loosenerOf(schema)(input), how);
   if (parsed.success) return parsed.data;
 
   const { issues } = parsed.error;

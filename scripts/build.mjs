@@ -1,5 +1,5 @@
 // Builds everything that the package ships into `dist/`.
-import { copyFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -11,10 +11,12 @@ await import("./build-page.mjs");
 const shared = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
 
 await Promise.all([
+  // Split, so that workerd starts without parsing the language files, the shell parser or MCP.
   build({
     ...shared,
     entryPoints: { worker: "src/index.ts" },
-    outdir: "dist",
+    outdir: "dist/worker",
+    splitting: true,
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers"],
   }),
@@ -41,4 +43,10 @@ await Promise.all([
     },
   }),
 ]);
-copyFileSync("src/cli/serve/workerd.capnp", "dist/workerd.capnp");
+
+// The first module is the entry.
+const modules = [...new Set(["worker.js", ...readdirSync("dist/worker")])]
+  .map((name) => `(name = "${name}", esModule = embed "worker/${name}")`)
+  .join(", ");
+const config = readFileSync("src/cli/serve/workerd.capnp", "utf8");
+writeFileSync("dist/workerd.capnp", config.replace("modules = []", `modules = [${modules}]`));

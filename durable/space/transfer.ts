@@ -2,10 +2,10 @@
 import { fail } from "../../src/core/errors.ts";
 import type { Language } from "../../src/core/metabolism/language.ts";
 import type { Actor } from "../../src/core/space/actor.ts";
-import { planImport } from "../../src/core/space/arrivals.ts";
+import { activeIn, planImport } from "../../src/core/space/arrivals.ts";
 import type { ExportPage } from "../../src/core/space/export.ts";
 import { changeId, changeNumber } from "../../src/core/space/ids.ts";
-import { activeIn, type Export, type Import } from "../../src/core/space/import.ts";
+import type { Export, Import } from "../../src/core/space/import.ts";
 import type { ImportReply } from "../../src/core/space/requests.ts";
 import { DEFAULT_SETTINGS } from "../../src/core/space/settings.ts";
 import { badCursor, type Paging, takePage } from "../rows.ts";

@@ -1,5 +1,5 @@
 // npm run bench [-- PART…]. Everything runs on loopback, for a fixed number of requests.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -23,12 +23,9 @@ async function start() {
     }),
   );
   row("Start to first reply", ours, bare, " ms");
-  row(
-    "The bundle, gzipped",
-    gzipSync(readFileSync(join(ROOT, "dist/worker.js"))).length / 1e6,
-    undefined,
-    " MB",
-  );
+  const folder = join(ROOT, "dist/worker");
+  const bundle = Buffer.concat(readdirSync(folder).map((name) => readFileSync(join(folder, name))));
+  row("The bundle, gzipped", gzipSync(bundle).length / 1e6, undefined, " MB");
 }
 
 async function hook() {

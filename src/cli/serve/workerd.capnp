@@ -15,7 +15,8 @@ const config :Workerd.Config = (
 );
 
 const worker :Workerd.Worker = (
-  modules = [(name = "worker.js", esModule = embed "worker.js")],
+  # The build fills these in.
+  modules = [],
   compatibilityDate = "2026-12-01",
   # Each uniqueKey names the data on disk, so it can never change.
   durableObjectNamespaces = [

@@ -2,7 +2,7 @@ import type { Skipped } from "../formats/entry.ts";
 import type { Language } from "../metabolism/language.ts";
 import { type Memory, memory } from "../metabolism/memory.ts";
 import { readNodes } from "../metabolism/node-graph.ts";
-import type { Arrivals } from "./import.ts";
+import type { Arrivals, Export } from "./import.ts";
 import { judged, type Plan, type Scene } from "./plan.ts";
 import { type Past, wasUndone } from "./undo/revision.ts";
 
@@ -59,4 +59,25 @@ export function planImport(
     unit,
   }));
   return { plan: judged(scene, "import", changes, writes), imported: memories.length, skipped };
+}
+
+/** An export as it joins a space that has a past of its own. */
+export function activeIn({ pages, skipped }: Export): Arrivals {
+  const memories = pages.flatMap((page) => page.memories);
+  const reason = "It is retired, and history loads only into an empty space.";
+  return {
+    format: "memory-fusion",
+    nodes: memories
+      .filter(({ status }) => status === "ACTIVE")
+      .map((node) => ({ where: node.id, node })),
+    skipped: [
+      ...skipped,
+      ...memories
+        .filter(({ status }) => status !== "ACTIVE")
+        .map(({ id }) => ({ where: id, reason })),
+    ],
+    notices: [
+      "This space is not empty, so the active memories get new ids, and the history and settings are left out.",
+    ],
+  };
 }

@@ -79,24 +79,3 @@ export function readImport(sent: string, name: string | undefined): Import {
   const { entries, ...file } = readMemoryFile(sent, name);
   return { ...file, nodes: entries.map(({ where, ...node }) => ({ where, node })) };
 }
-
-/** An export as it joins a space that has a past of its own. */
-export function activeIn({ pages, skipped }: Export): Arrivals {
-  const memories = pages.flatMap((page) => page.memories);
-  const reason = "It is retired, and history loads only into an empty space.";
-  return {
-    format: "memory-fusion",
-    nodes: memories
-      .filter(({ status }) => status === "ACTIVE")
-      .map((node) => ({ where: node.id, node })),
-    skipped: [
-      ...skipped,
-      ...memories
-        .filter(({ status }) => status !== "ACTIVE")
-        .map(({ id }) => ({ where: id, reason })),
-    ],
-    notices: [
-      "This space is not empty, so the active memories get new ids, and the history and settings are left out.",
-    ],
-  };
-}

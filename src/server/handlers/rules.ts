@@ -2,7 +2,6 @@ import type { Checked } from "../../api/index.ts";
 import { loadLanguage } from "../../core/metabolism/language.ts";
 import type { GivenFact } from "../../core/metabolism/memory.ts";
 import { metabolize } from "../../core/metabolism/metabolize.ts";
-import { judge } from "../../core/shield/judge.ts";
 import { isDurable, modelOf } from "../env.ts";
 import type { Call, Handlers } from "../handler.ts";
 import { authenticate, bearer } from "../keys.ts";
@@ -21,7 +20,7 @@ async function askModel(
 }
 
 export const ruleHandlers: Handlers<"judge" | "metabolize"> = {
-  judge,
+  judge: async (input) => (await import("../../core/shield/judge.ts")).judge(input),
   async metabolize(input, call) {
     const modelFacts = await askModel(input, call);
     return metabolize(await loadLanguage(), input, { now: Date.now(), modelFacts });

@@ -5,7 +5,6 @@ import { type Answer, fail, unwrap } from "../../core/errors.ts";
 import { STORES } from "../../core/metabolism/memory.ts";
 import { sees } from "../../core/space/actor.ts";
 import { checkIngest } from "../../core/space/gate.ts";
-import { readImport } from "../../core/space/import.ts";
 import type { Ingest } from "../../core/space/ingest.ts";
 import { fold, quoted } from "../../core/text/fold.ts";
 import { actorOf } from "../actor.ts";
@@ -152,8 +151,9 @@ export const spaceHandlers: Handlers<keyof typeof spaceOperations> = {
   exportSpace: ({ space, ...paging }, call) =>
     onSpace(wholeSpace(call), space, (stub) => stub.export(paging)),
 
-  importFile({ space, content, name, dry_run }, call) {
+  async importFile({ space, content, name, dry_run }, call) {
     wholeSpace(call);
+    const { readImport } = await import("../../core/space/import.ts");
     const file = readImport(typeof content === "string" ? content : JSON.stringify(content), name);
     return onSpaceOrNew(call, space, (stub) => stub.import(actorOf(call), file, name, dry_run));
   },

@@ -26,7 +26,7 @@ type Method<Name extends OperationName> = (
 ) => Promise<Output<Name>>;
 
 /** The operations whose replies come in pages. */
-export type Listing = {
+type Listing = {
   [Name in OperationName]: "cursor" extends keyof Input<Name> & keyof Output<Name> ? Name : never;
 }[OperationName];
 

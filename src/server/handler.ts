@@ -10,7 +10,7 @@ export interface Call {
   fromModel?: boolean;
 }
 
-export interface AdminCall extends Call {
+interface AdminCall extends Call {
   env: DurableEnv;
 }
 

@@ -20,7 +20,7 @@ export interface Passage {
   domain?: string | undefined;
 }
 
-export const MODEL_TIMEOUT_MS = 10_000;
+const MODEL_TIMEOUT_MS = 10_000;
 
 /** Room for the longest text restated in full, with its JSON. */
 const ANSWER_BYTES = 10 * LIMITS.ingestText;

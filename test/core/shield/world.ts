@@ -3,7 +3,7 @@ import type { JudgeRequest, Known, Verdict } from "../../../src/core/shield/requ
 
 export const FOLDER = "/home/ada/knowledge";
 
-export const KNOWN: Known[] = [
+const KNOWN: Known[] = [
   { name: "USER.md", store: "profile", path: `${FOLDER}/USER.md` },
   { name: "MEMORY.md", store: "notes", path: `${FOLDER}/MEMORY.md` },
   { name: "home-town", store: "profile", path: `${FOLDER}/home-town.lisp` },

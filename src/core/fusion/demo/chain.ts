@@ -12,7 +12,7 @@ export function wasIgnored(result: FuseReply, id: string, reason: Reason): boole
 }
 
 /** Checks each link of the chain against the payload and the engine's result. */
-export function audit(sent: Payload, result: FuseReply): Reply {
+function audit(sent: Payload, result: FuseReply): Reply {
   const project = projectPrompt();
   const { natural_language: prose, code_shaped: code } = SOURCE_TEXT;
   const carries = (text: string): boolean => sent.reports.some((report) => report.text === text);

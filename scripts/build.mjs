@@ -1,41 +1,29 @@
-// Builds everything that the package ships into `dist/`.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
-
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-rmSync("dist", { recursive: true, force: true });
+// Builds everything that the package ships into `dist/`, but for the types.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { bundle, root, write } from "./output.mjs";
 // First, because the Worker carries it.
-await import("./build-page.mjs");
+import "./build-page.mjs";
 
-const shared = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
-
-await Promise.all([
-  // Split, so that workerd starts without parsing the language files, the shell parser or MCP.
-  build({
-    ...shared,
+// Each is split, so that nothing parses the language files, the shell parser or MCP until it needs them.
+const [worker] = await Promise.all([
+  bundle("worker", {
     entryPoints: { worker: "src/index.ts" },
-    outdir: "dist/worker",
     splitting: true,
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:workers"],
   }),
-  // Split, so that the shell parser and the language files load only when their rule is called.
-  build({
-    ...shared,
+  bundle("lib", {
     entryPoints: { library: "src/library.ts", client: "src/client/index.ts" },
-    outdir: "dist/lib",
-    platform: "neutral",
     splitting: true,
+    platform: "neutral",
     packages: "external",
   }),
-  // Bundled and split, so that the hook, which runs before every tool call, loads only its own code.
-  build({
-    ...shared,
+  // With its packages inside it, since the hook runs before every tool call and must start at once.
+  bundle("cli", {
     entryPoints: ["src/cli/main.ts"],
-    outdir: "dist/cli",
-    platform: "node",
     splitting: true,
+    platform: "node",
     external: ["workerd"],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {
@@ -45,8 +33,8 @@ await Promise.all([
 ]);
 
 // The first module is the entry.
-const modules = [...new Set(["worker.js", ...readdirSync("dist/worker")])]
+const modules = [...new Set(["worker.js", ...worker])]
   .map((name) => `(name = "${name}", esModule = embed "worker/${name}")`)
   .join(", ");
-const config = readFileSync("src/cli/serve/workerd.capnp", "utf8");
-writeFileSync("dist/workerd.capnp", config.replace("modules = []", `modules = [${modules}]`));
+const config = readFileSync(join(root, "src/cli/serve/workerd.capnp"), "utf8");
+write(join(root, "dist/workerd.capnp"), config.replace("modules = []", `modules = [${modules}]`));

@@ -1,10 +1,10 @@
 // The page comes from the Worker's own bundle, because plain workerd has no assets service.
 import { Hono } from "hono";
 import { etag } from "hono/etag";
+import style from "../../dist/page/built/main.css.txt";
+import script from "../../dist/page/built/main.js.txt";
 import icon from "../../dist/page/icon.svg.txt";
 import html from "../../dist/page/index.html.txt";
-import style from "../../dist/page/main.css.txt";
-import script from "../../dist/page/main.js.txt";
 
 const FILES = [
   { path: "/", type: "text/html", text: html },

@@ -89,15 +89,18 @@ export async function rows() {
   const { client, anyone } = await serveMetered();
   await client.declareNode({ node: "n", basis });
   const batch = fresh(1_000);
-  for (const [work, reports] of [
-    ["one new report", fresh(1)],
-    ["1,000 new reports", batch],
-    ["a pure retry", batch],
+  const fuse = (reports) => () => client.fuseNode({ node: "n", reports });
+  const remember = (new_information) => () => client.ingest({ space: "s", new_information });
+  await remember("The shed is green.")();
+  for (const [work, call] of [
+    ["one new report", fuse(fresh(1))],
+    ["1,000 new reports", fuse(batch)],
+    ["a pure retry", fuse(batch)],
+    ["a remembered sentence, in the space's own tables", remember("I live in Porto.")],
   ]) {
     await anyone("GET /meter");
-    await client.fuseNode({ node: "n", reports });
-    console.log(
-      `| Rows written for ${work} | ${(await anyone("GET /meter")).body.rowsWritten.toLocaleString("en-US")} | | |`,
-    );
+    await call();
+    const { rowsWritten } = (await anyone("GET /meter")).body;
+    console.log(`| Rows written for ${work} | ${rowsWritten.toLocaleString("en-US")} | | |`);
   }
 }

@@ -5,16 +5,18 @@ import { fail } from "../core/errors.ts";
 import { matchesAny } from "../core/input/names.ts";
 import { parseInput } from "../core/input/parse.ts";
 import { quoted } from "../core/text/fold.ts";
-import { requireDurable } from "./env.ts";
+import { isDurable, requireDurable } from "./env.ts";
 import type { Call, KeyedCall } from "./handler.ts";
 import { handlers } from "./handlers/index.ts";
 import { authenticate, bearer, type Caller, isAdminToken } from "./keys.ts";
 
 async function limitKeyless({ env, request }: Call): Promise<void> {
   const address = env.KEYLESS_LIMIT && request.headers.get("CF-Connecting-IP");
-  if (address && !(await env.KEYLESS_LIMIT?.limit({ key: address }))?.success) {
+  if (!address || (await env.KEYLESS_LIMIT?.limit({ key: address }))?.success) return;
+  const key = bearer(request);
+  if (key && isDurable(env)) await authenticate(env, key);
+  else
     fail("rate_limited", "Past the limit of 600 requests a minute without a key. Wait a minute.");
-  }
 }
 
 function checkRole(key: KeyRecord, roles: readonly Role[]): void {

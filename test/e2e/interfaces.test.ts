@@ -134,6 +134,11 @@ describe("the manual's commands", () => {
     expect((await europe.client.getNode({ node: "usage-acme" })).score).toBe(12);
   });
 
+  test.each([
+    ["docs/shield.md", '"decision":"deny"'],
+    ["docs/metabolism.md", '"excreted_nodes":["m1"]'],
+  ])("the call in %s", async (page, said) => expect((await follow(page)).stdout).toContain(said));
+
   test("the day in a space of the memory page", async () => {
     const { stdout } = await follow("docs/memory.md");
     expect(stdout).toMatch(/^restored .*Porto/m);

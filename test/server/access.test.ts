@@ -74,6 +74,8 @@ describe("tenants", () => {
       expect((await ours.owner(`GET /api/nodes/${name}`)).status).toBe(404);
       expect((await ours.owner(`DELETE /api/nodes/${name}`)).status).toBe(404);
     }
+    await theirs.client.addMemory({ space: "s", unit: "The shed is green" });
+    expect((await ours.owner("GET /api/spaces/s/memories")).body.memories).toEqual([]);
     expect((await ours.owner("GET /api/nodes")).body.nodes).toEqual([]);
     expect((await ours.owner(`DELETE /api/keys/${victim.id}`)).status).toBe(404);
     const spliced = as(`mf_${theirId}_${ours.key.split("_")[2]}`);
@@ -98,9 +100,11 @@ describe("tenants", () => {
   test("deleting one erases it, and one made again under its name starts empty", async () => {
     const first = await newTenant();
     await first.owner("POST /api/nodes/n/fuse", { basis: ["a"], reports: [{ basis: "a" }] });
+    await first.client.addMemory({ space: "s", unit: "The shed is green" });
     expect((await admin(`DELETE /api/tenants/${first.name}`)).status).toBe(200);
     expect((await first.owner("GET /api/nodes/n")).status).toBe(401);
     expect(await first.object(env.NODES, "n").summary()).toBeUndefined();
+    expect(await first.object(env.SPACES, "s").changes({ limit: 1 })).toBeUndefined();
     expect((await (await newTenant(first.name)).owner("GET /api/nodes/n")).status).toBe(404);
   });
 });

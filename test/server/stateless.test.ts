@@ -6,7 +6,7 @@ import shapes from "../fixtures/demo-shapes.json?raw";
 import cases from "../fixtures/fusion.json?raw";
 import { caller, refusal } from "../support/http.ts";
 import { expectShape } from "../support/shape.ts";
-import { anyone, fetchWith, ORIGIN } from "../support/worker.ts";
+import { anyone, fetchWith, newTenant, ORIGIN } from "../support/worker.ts";
 
 describe("the demo", () => {
   test.each(Object.entries(JSON.parse(shapes)))(
@@ -215,5 +215,9 @@ test("keyless POSTs are limited for each address, where the binding exists", asy
   expect(sent).toBeGreaterThan(600);
   expect(answer).toMatchObject(refusal(429, "rate_limited"));
   expect(answer.headers.get("Retry-After")).toBe("60");
+  const { owner } = await newTenant();
+  expect(
+    (await owner("POST /api/fuse", { basis: ["a"] }, { "CF-Connecting-IP": "192.0.2.1" })).status,
+  ).toBe(200);
   expect((await from("192.0.2.2")).status).toBe(200);
 });

@@ -94,12 +94,28 @@ function worthAsking({ language }: Run, fact: Fact, doubted: Memory[]): Memory[]
     .slice(0, MOST_DISPUTED);
 }
 
-function absorbByRules(run: Run, fact: Fact): Memory {
-  const known = repeatedBy(run, fact.unit);
-  if (known) return confirm(run, known, fact);
+interface Hit {
+  old: Memory;
+  effect: ReturnType<typeof bearing>;
+}
+
+function hitsOf(run: Run, fact: Fact): Hit[] {
   const hits = findRelated(run.draft, analyse(run.language, fact.unit))
     .filter(({ id }) => !fact.derived_from?.includes(id))
     .map((old) => ({ old, effect: bearing(run, fact, old) }));
+  const contradicted = hits.filter(({ effect }) => effect === "contradicts");
+  if (fact.signal !== "retraction" || contradicted.length < 2) return hits;
+  // One mistake has been owned up to, and nothing says which of several it was.
+  return hits.map(({ old, effect }) => ({
+    old,
+    effect: effect && (bearing(run, { ...fact, signal: "correction" }, old) ?? "disputes"),
+  }));
+}
+
+function absorbByRules(run: Run, fact: Fact): Memory {
+  const known = repeatedBy(run, fact.unit);
+  if (known) return confirm(run, known, fact);
+  const hits = hitsOf(run, fact);
   const newer = hits.find(({ effect }) => effect === "stale");
   if (newer) return addAsHistory(run, fact, newer.old);
 

@@ -1,5 +1,6 @@
 import { fold } from "../text/fold.ts";
 import type { Claim } from "./grammar/claim.ts";
+import { type Outline, outlineOf } from "./grammar/outline.ts";
 import { claimOf } from "./grammar/parse.ts";
 import { readingsOf } from "./grammar/readings.ts";
 import { LONGEST_PARSED, statementsOf } from "./grammar/statements.ts";
@@ -12,6 +13,7 @@ export interface Assertion {
   words: Word[];
   /** Every way to take it, the literal one first. None if it has no verb. */
   readings: Claim[];
+  outline: Outline;
   /** It could be a memory of its own, so it would be a loss if it fell with another. */
   independent: boolean;
 }
@@ -43,8 +45,10 @@ function analyseAfresh(language: Language, text: string): Analysis {
   const assertions = statements.flatMap(({ clauses }) =>
     clauses.map(({ words, independent }) => {
       const claim = claimOf(words);
+      const spoken = words.filter((word) => !isPunctuation(word));
       return {
-        words: words.filter((word) => !isPunctuation(word)),
+        words: spoken,
+        outline: outlineOf(spoken, claim),
         independent,
         readings: claim ? readingsOf(claim) : [],
       };

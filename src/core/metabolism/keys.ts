@@ -3,11 +3,13 @@ import { fold } from "../text/fold.ts";
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Claim } from "./grammar/claim.ts";
 import { finalEventOf, targetOf } from "./grammar/event.ts";
+import { fieldsOf, rootOf } from "./grammar/outline.ts";
 import { termsOf } from "./grammar/phrases.ts";
 import type { Word } from "./grammar/word.ts";
+import { CARRIERS } from "./knowledge/changes.ts";
 import { ANY_RELATION, CHOICES, SHIFTED, SHIFTS } from "./knowledge/events.ts";
 import { SPEAKERS } from "./knowledge/nouns.ts";
-import { ENTAILED, RESTATED } from "./knowledge/relations.ts";
+import { ENTAILED, RESTATED, TASTES } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory } from "./memory.ts";
 import { isAcquired } from "./rules/overtaking.ts";
@@ -19,7 +21,7 @@ import { choicesOf } from "./rules/values.ts";
 export const INDEX_VERSION = 1;
 
 /** A key costs a row, so a long memory is filed under its first clauses and words only. */
-const FILED = { clauses: 4, words: 6 };
+const FILED = { clauses: 4, words: 6, fields: 1 };
 
 /** Two FNV-1a lanes. A collision costs only a look at a memory that turns out to be unrelated. */
 export function digest(text: string): string {
@@ -68,20 +70,29 @@ function claimKeys(claim: Claim): string[] {
 }
 
 function wordKeys({ assertions }: Analysis): string[] {
-  const claims = assertions.flatMap(({ readings }) => readings.slice(0, 1));
-  const words = claims.flatMap((claim) => [
-    ...weighty(claim.subject),
-    ...termsOf(claim.phrases),
-    ...claim.rejected,
-  ]);
-  const telling = words.filter(({ key }) => !SPEAKERS.has(key));
+  const words = assertions.flatMap(({ readings: [claim], outline }) =>
+    claim
+      ? [...weighty(claim.subject), ...termsOf(claim.phrases), ...claim.rejected, ...outline.terms]
+      : outline.terms,
+  );
+  const telling = words.filter(
+    ({ key, verb }) =>
+      !SPEAKERS.has(key) &&
+      ![CARRIERS, TASTES].some((table) => table.has(verb ?? "") && key === verb),
+  );
   // Names first, as they are the rarest, and quantities last.
   const ranked = [
     ...telling.filter(({ name }) => name),
     ...telling.filter(({ measure }) => !measure),
     ...telling,
   ];
-  return [...new Set(ranked.map(({ key }) => `word ${key}`))];
+  return [...new Set(ranked.map((word) => `word ${rootOf(word)}`))];
+}
+
+/** For news that shares no word with what it changes: "is single", "has a girlfriend now". */
+function fieldKeys({ assertions }: Analysis): string[] {
+  const fields = fieldsOf(assertions.flatMap(({ outline }) => outline.terms));
+  return [...fields].map((field) => `field ${field}`);
 }
 
 function repeatKeys(analysis: Analysis): string[] {
@@ -107,6 +118,7 @@ export function indexKeys(
         .map((claim) => relationKey(claim, claim.relation)),
     ),
     ...wordKeys(analysis).slice(0, FILED.words),
+    ...fieldKeys(analysis).slice(0, FILED.fields),
     ...clauses.flatMap(({ readings }) => readings.slice(0, 1).map(subjectKey)),
   ];
   return [...new Set(keys.map(digest)), ...(topic === undefined ? [] : [topicKey(topic)])];
@@ -136,6 +148,7 @@ export function lookupKeys(analysis: Analysis): { repeats: string[]; related: st
       [...threatened(claim)].map((relation) => relationKey(claim, relation)),
     ),
     ...wordKeys(analysis).slice(0, 2 * FILED.words),
+    ...fieldKeys(analysis).slice(0, 2 * FILED.fields),
     ...claims.flatMap((claim) => [relationKey(claim, "be"), subjectKey(claim)]),
   ];
   return { repeats: repeatKeys(analysis).map(digest), related: [...new Set(related)].map(digest) };

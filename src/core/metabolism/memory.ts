@@ -67,8 +67,8 @@ export const givenFact = z.strictObject({
 });
 export type GivenFact = z.output<typeof givenFact>;
 
-/** What the text round a fact said of it, and its `unit` does not: "Actually, …", "It has changed." */
-export type Signal = "correction" | "change";
+/** What the text round a fact said of it, and its `unit` does not: "Actually, …", "I misspoke", "It has changed." */
+export type Signal = "correction" | "retraction" | "change";
 
 /** A fact with nothing left out, ready to be reconciled. */
 export interface Fact extends GivenFact {

@@ -33,6 +33,8 @@ export interface Claim {
   changed: boolean;
   /** It was introduced as a correction. */
   corrects?: boolean;
+  /** It owns up to a mistake, which a mere "actually" does not. */
+  retracts?: boolean;
   /** It adds to what is known: "also", "another". */
   additive: boolean;
   temporary: boolean;

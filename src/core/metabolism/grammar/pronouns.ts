@@ -39,6 +39,8 @@ function isNounPhrase(words: readonly Word[]): boolean {
 
 /** The "my car" of "I was wrong about my car", if nothing else is named. */
 function onlyThingIn(predicate: readonly Word[]): readonly Word[] | undefined {
+  // A number picks a thing out as well as "the" does: "order 12".
+  if (predicate.length === 2 && predicate[1]?.measure === "number") return predicate;
   const start = predicate.findIndex((word) => is(word, "their", "the"));
   const thing = predicate.slice(start);
   const before = predicate.slice(0, Math.max(0, start));
@@ -58,6 +60,8 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
   const subject = words.slice(0, at).filter((word) => !isAdverb(word));
   const rest = words.slice(at + 1);
   const head = subject.at(-1);
+  // A note leaves out its "I": "Weighed the parcel, it is 9 kg".
+  if (!head && words[at] && isPast(words[at])) return { thing: onlyThingIn(rest) };
   if (!head || !isNounPhrase(subject)) return {};
   const copular = among(words[at], BE);
   const nouns = copular ? [] : rest.filter((word) => word.name || word.tag === "NOUN");

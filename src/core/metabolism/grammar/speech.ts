@@ -10,6 +10,7 @@ import {
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
 import { OCCUPATIONS, PEOPLE } from "../knowledge/nouns.ts";
+import { apologyIn } from "./admissions.ts";
 import { mainVerb } from "./main-verb.ts";
 import {
   among,
@@ -52,8 +53,8 @@ export function trimmed(words: readonly Word[]): Word[] {
 }
 
 function withoutOpeners(sentence: readonly Word[]): { words: Word[]; corrects: boolean } {
-  let words = trimmed(sentence);
-  let corrects = false;
+  let words = trimmed(sentence.slice(apologyIn(sentence)));
+  let corrects = apologyIn(sentence) > 0;
   for (let first = words[0]; first && !first.bound; first = words[0]) {
     const punctuated = words.length === 1 || is(words[1], ",", ":", "—", "–", "-");
     const recalls = is(first, "remember", "note") && is(words[1], "that");
@@ -66,8 +67,9 @@ function withoutOpeners(sentence: readonly Word[]): { words: Word[]; corrects: b
       (!punctuated && (isAuxiliary(words[1]) || (is(first, "also") && words[1]?.tag === "VERB")))
     )
       break;
-    corrects ||= opener === "correction";
-    words = trimmed(words.slice(recalls ? 2 : 1));
+    const rest = trimmed(words.slice(recalls ? 2 : 1));
+    corrects ||= opener === "correction" || apologyIn(rest) > 0;
+    words = trimmed(rest.slice(apologyIn(rest)));
   }
   return { words, corrects };
 }

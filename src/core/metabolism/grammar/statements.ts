@@ -1,15 +1,15 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
 
 import { CHANGING, SHIFTS } from "../knowledge/events.ts";
-import { ADMISSIONS } from "../knowledge/function-words.ts";
 import type { Language } from "../language.ts";
 import type { Signal } from "../memory.ts";
+import { admitsMistake } from "./admissions.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
 import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
 import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
-import { among, is, isDeterminer, type Word } from "./word.ts";
+import { is, isDeterminer, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -75,11 +75,12 @@ function statementOf(language: Language, sentence: string, context: Context): St
   }
   const speech = speechOf(words);
   const ignored = reasonToIgnore(words, speech);
-  const admits = words.some((word, at) => among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN");
+  const admits = admitsMistake(words);
   const corrects = speech.corrects || admits || words.some((word) => is(word, "actually"));
   // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
-  if (corrects && (ignored === "small_talk" || (admits && words.length < 8)))
-    context.signal = "correction";
+  const correction = admits ? "retraction" : "correction";
+  if (corrects && (ignored === "small_talk" || (admits && words.length < 10)))
+    context.signal = correction;
   if (ignored) return { ...unparsed, ignored };
   if (!isEnglish(speech.words)) return unparsed;
 
@@ -97,7 +98,7 @@ function statementOf(language: Language, sentence: string, context: Context): St
     sentence,
     clauses,
     attribution,
-    signal: corrects ? "correction" : (inherited ?? announced),
+    signal: corrects ? correction : (inherited ?? announced),
   };
 }
 

@@ -8,7 +8,7 @@ export const STATES = alternatives({
     leak faulty damage`,
   power:
     "enable on live active activate reactivate resume restart | disable off inactive deactivate suspend pause",
-  door: "open reopen unresolved | close shut resolve fix merge finish do",
+  door: "open reopen unresolved | close resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo development
     process open unresolved |
     finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill award |
@@ -33,7 +33,19 @@ export const STATES = alternatives({
   profit: "profitable | unprofitable",
   hours: "full_time | part_time",
   workplace: "remote remotely | hybrid | in_person onsite",
-  sale: "sale market | sell",
+  sale: "sale market | sell sold_out",
+  ice: "freeze | thaw melt defrost",
+  wetness: "wet flood damp | dry drain",
+  cleanliness: "dirty | clean wash",
+  custody: "hospital hospitalize admit | discharge",
+  liberty: "prison jail custody | release acquit parole",
+  link: "connect | disconnect",
+  proof: "unverified unconfirmed provisional tentative | verify confirm",
+  secrecy: "secret confidential embargo | announce public publish",
+  filing: "active current | archive",
+  sound: "mute | unmute",
+  visibility: "hide hidden | visible",
+  charge: "dead | charge recharge",
 });
 
 /** Values of which one is chosen at a time, wherever they stand in a statement. */
@@ -72,6 +84,12 @@ export const OPTIONS = alternatives({
   kin: `brother sister sibling | cousin | mother father parent | son daughter child | aunt uncle |
     niece nephew | wife husband spouse | boyfriend girlfriend | grandmother grandfather`,
   workplace: "remote remotely home | hybrid | office in_person onsite",
+  fuel: "petrol gasoline | diesel | electric",
+  heat: "mild | spicy hot",
+  cooking: "rare | medium | well_done",
+  medium: "paper print printed paperback hardback | digital electronic ebook paperless",
+  company: "alone solo | group together",
+  gearbox: "manual | automatic",
   sex: "male | female",
   hours: "full_time | part_time",
   truth: "true yes on enable | false off disable",

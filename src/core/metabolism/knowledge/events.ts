@@ -12,7 +12,7 @@ export const ASPECTS = wordMap({
 export const SHIFTS = wordMap({
   place: "move transfer emigrate",
   choice:
-    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite rebuild shift pin",
+    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite rebuild shift pin escalate relicense",
   amount: `increase up decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
     climb extend shorten adjust set reset revise correct cap`,
   time: "push postpone reschedule delay slip defer",
@@ -46,7 +46,7 @@ export const ANY_RELATION = "*";
 /** Verbs that end relations between their subject and their object. */
 export const ENDINGS = wordMap({
   [ANY_RELATION]: `quit drop abandon ditch remove uninstall discontinue stop end terminate
-    unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
+    unsubscribe scrap retire delete withdraw deprecate revoke axe dump abolish eliminate`,
   "work employ be live study attend belong play teach lead manage volunteer rent serve":
     "leave fire discharge expel",
   "own lead manage maintain run handle chair": "hand_over",
@@ -59,7 +59,7 @@ export const ENDINGS = wordMap({
   "study attend be go enroll enrol": "graduate drop_out",
   "read write work study take train watch build learn do be": "finish",
   "marry date engage live": "divorce break_up separate split",
-  "have suffer": "recover",
+  "have suffer": "recover heal",
   be: "back",
   "allergic have": "outgrow",
   "look search seek hunt": "find",

@@ -35,7 +35,7 @@ export const NEGATIONS = wordSet("not never no no_longer neither");
 
 /** Words that leave the content of a statement as it is, by what else they say. */
 export const MARKERS = wordMap({
-  changed: `now anymore no_longer instead henceforth nowadays again finally
+  changed: `now anymore no_longer instead henceforth nowadays again finally lately
     actually recently newly just`,
   additive: "also too additionally",
   unreal: `maybe perhaps possibly probably someday hopefully supposedly allegedly reportedly
@@ -61,7 +61,17 @@ export const PUNCTUATED_OPENERS = wordMap({
 
 /** Anywhere in a sentence, these own up to a mistake, and make a correction of it and of the next. */
 export const ADMISSIONS = wordSet(
-  "typo mistyped misspelled misspelt incorrect misread misspoke misheard misremembered mistaken wrong correction changed_my_mind",
+  `typo mistyped misspelled misspelt incorrect incorrectly misread misspoke misheard misremembered
+  mistaken mistakenly wrong wrongly correction changed_my_mind scratch_that my_mistake erratum
+  misstated misquoted miscounted miscalculated mislabelled mislabeled misreported misunderstood
+  erroneously`,
+);
+/** One of these before one of the next takes back what was said: "ignore my last message". */
+export const DISOWNING = wordSet(
+  "disregard ignore forget amend amending amended correcting corrected retract retracting fixing",
+);
+export const SAYINGS = wordSet(
+  "note message earlier previous record entry say tell myself statement",
 );
 
 /** Verbs that pass a statement on as true. */

@@ -18,7 +18,7 @@ export const VERB_IDIOMS = wordMap({
     "cut_over go_over switch_over change_over swap_over move_over switch_back go_back_to roll_back",
   move: "move_back push_back bring_forward move_up push_out move_forward",
   increase: "go_up put_up scale_up bump_up",
-  decrease: "come_down scale_down cut_back",
+  decrease: "come_down bring_down scale_down cut_back",
   shut_down:
     "close_for_good close_permanently close_its_doors shut_down close_down wind_down tear_down go_bankrupt go_into_liquidation go_into_administration file_for_bankruptcy go_bust go_under go_out_of_business cease_trading cease_operations",
   die: "pass_away",
@@ -45,7 +45,10 @@ export const VERB_IDIOMS = wordMap({
   elect: "vote_in",
   approve: "sign_off",
   let_know: "let_me_know let_us_know",
-  recover: "clear_up",
+  recover: "clear_up get_over",
+  run_out: "run_out",
+  use_up: "use_up",
+  back_out: "back_out pull_out",
   rely: "depend_on rely_on",
 });
 
@@ -60,6 +63,8 @@ export const FIXED_IDIOMS = wordMap({
   really: "at_all of_course very_much",
   actually: "in_fact",
   fully: "in_full",
+  finally: "at_last at_long_last",
+  email: "e_mail",
   someday: "some_day",
   temporarily: "for_now for_the_time_being for_a_while",
   instead_of: "instead_of rather_than in_place_of as_opposed_to",
@@ -96,7 +101,7 @@ export const FIXED_IDIOMS = wordMap({
   by_the_way: "by_the_way for_the_record just_so_you_know",
   heads_up: "heads_up quick_update good_news bad_news big_news",
   scratch_that:
-    "scratch_that i_was_wrong i_misspoke change_of_plan change_of_plans to_clarify i_meant",
+    "scratch_that strike_that i_stand_corrected i_take_that_back i_was_wrong i_misspoke change_of_plan change_of_plans to_clarify i_meant",
   as_i_said:
     "as_i_said like_i_said as_i_mentioned as_you_know just_a_reminder_that a_reminder_that",
   changed_my_mind: "changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
@@ -127,6 +132,10 @@ export const SYNONYMS = wordMap({
   need: "require",
   use: "utilize utilise",
   fix: "repair mend",
+  close: "shut",
+  and: "&",
+  twice: "2x",
+  fluent: "fluently",
   move: "relocate",
   increase: "hike",
   decrease: "reduce",

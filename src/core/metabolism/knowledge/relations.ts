@@ -158,7 +158,9 @@ export const HABITS = wordSet(`
   learn read watch maintain own lead manage chair practice practise`);
 
 /** Relations that cannot outlast their object. */
-export const DEPENDING = wordSet("have own use work live marry subscribe attend run host");
+export const DEPENDING = wordSet(`
+  have own use work live marry subscribe attend run host play sing volunteer teach study train bank
+  belong coach manage lead chair`);
 
 export const REQUESTING = wordSet("ask request opt");
 

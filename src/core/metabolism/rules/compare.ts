@@ -3,6 +3,7 @@ import type { Analysis, Assertion } from "../analysis.ts";
 import { settled } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, holdsNow, objectOf, valuesOf } from "../grammar/claim.ts";
 import { targetOf } from "../grammar/event.ts";
+import type { Outline } from "../grammar/outline.ts";
 import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
 import { UNDOING } from "../knowledge/events.ts";
@@ -10,14 +11,17 @@ import { MUTUAL, TASTES } from "../knowledge/relations.ts";
 import type { Signal } from "../memory.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { denial } from "./denial.ts";
+import { raisesDoubt } from "./doubt.ts";
+import { matchOf } from "./match.ts";
 import { opposition } from "./opposition.ts";
+import { endsOutright } from "./outright.ts";
 import { overtaking } from "./overtaking.ts";
 import { rejection, replacement } from "./rejection.ts";
 import { saysTheSame } from "./repeat.ts";
 import { revision } from "./revision.ts";
 import { rivalry } from "./rivalry.ts";
 import { shift } from "./shift.ts";
-import { isPerson, mentioned } from "./subjects.ts";
+import { isPerson, isUnknown, mentioned } from "./subjects.ts";
 import { suspicion } from "./suspicion.ts";
 
 export type Effect = "contradicts" | "overtakes" | "disputes";
@@ -142,6 +146,39 @@ function judge({ readings }: Assertion, news: readonly Claim[], at: number): Ver
   return verdict;
 }
 
+/** Whether a clause tells how things are from now on, and not of an idea, a spell or another time. */
+function isNews({ claim, words }: Outline, at: number): boolean {
+  if (!claim) return !words.some((word) => is(word, "also", "too", "another", "maybe"));
+  const ahead = claim.tense === "future" && !claim.changed;
+  const idea = claim.modal === "unreal" && (!claim.changed || claim.conditional);
+  return !(
+    idea ||
+    ahead ||
+    claim.additive ||
+    claim.temporary ||
+    claim.tense === "former" ||
+    periodOf(claim, at)
+  );
+}
+
+/** What the words alone say, where the readings have not settled it. */
+function byOutline(old: Outline, news: readonly Outline[], signal: Signal | undefined): Certainty {
+  const { claim } = old;
+  if (
+    claim &&
+    (claim.modal === "unreal" || claim.tense === "former" || claim.bygone || isUnknown(claim))
+  )
+    return NO;
+  return most(
+    ...news.map((fresh) => {
+      const match = matchOf(old, fresh, signal);
+      const settled =
+        fresh.claim?.modal !== "unreal" && fresh.claim?.tense !== "future" && !claim?.members;
+      return settled && endsOutright(match) ? SURE : maybeIf(raisesDoubt(match));
+    }),
+  );
+}
+
 const literal = ({ assertions }: Analysis): (Claim | undefined)[] =>
   assertions.map(({ readings }) => readings[0]);
 
@@ -150,15 +187,30 @@ export function effectOf(
   fresh: Analysis,
   { at, signal }: Occasion,
 ): Effect | undefined {
-  const corrects = signal === "correction" || fresh.signal === "correction";
+  const corrects = [signal, fresh.signal].some((each) => each !== undefined && each !== "change");
+  const retracts = signal === "retraction";
   const changed = (signal ?? fresh.signal) !== undefined || isContrast(literal(fresh));
   const news = fresh.assertions
     .flatMap(({ readings }) => readings)
     .filter(({ modal }) => modal !== "unreal")
-    .map((claim) => ({ ...claim, changed: claim.changed || changed, corrects }));
+    .map((claim) => ({ ...claim, changed: claim.changed || changed, corrects, retracts }));
+  const outlines = fresh.assertions
+    .map(({ outline }) => outline)
+    .filter((each) => isNews(each, at));
   const verdicts = old.assertions
     .filter((known) => !fresh.assertions.some((each) => saysTheSame(known, each)))
-    .map((known) => ({ independent: known.independent, ...judge(known, news, at) }));
+    .map((known) => {
+      const { contradicted, overtaken } = judge(known, news, at);
+      const worded =
+        most(contradicted, overtaken) === SURE
+          ? NO
+          : byOutline(known.outline, outlines, corrects ? "correction" : (signal ?? fresh.signal));
+      return {
+        independent: known.independent,
+        contradicted: most(contradicted, worded),
+        overtaken,
+      };
+    });
   const certaintyOf = ({ contradicted, overtaken }: Verdict): Certainty =>
     most(contradicted, overtaken);
   if (!verdicts.some(certaintyOf)) return undefined;

@@ -7,6 +7,7 @@ import { CHOICES } from "../knowledge/events.ts";
 import {
   AFFILIATIONS,
   ATTRIBUTES,
+  BODIES,
   GRADED_ATTRIBUTES,
   OCCUPATIONS,
   OFFICES,
@@ -122,6 +123,8 @@ function identity(contest: Contest): Certainty {
 
 function singleValued({ fresh, before, after, named }: Contest): Certainty {
   const { relation, changed } = fresh;
+  // One sits on a floor, but on any number of committees.
+  if (keyIn(after.head, BODIES)) return maybeIf(changed);
   // One works at a firm and in a town, and "at a desk" says less than it seems to.
   if (
     relation === "work" &&

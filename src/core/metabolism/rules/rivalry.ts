@@ -3,7 +3,14 @@ import { type Claim, holdsNow, objectOf } from "../grammar/claim.ts";
 import { inSlot, isCalendar, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { APPRENTICE, LIGHT_NOUNS, OCCUPATIONS } from "../knowledge/nouns.ts";
-import { KINDRED, MANY_VALUED, ONCE_ONLY, ORIGINS, TASTES } from "../knowledge/relations.ts";
+import {
+  ATTITUDES,
+  KINDRED,
+  MANY_VALUED,
+  ONCE_ONLY,
+  ORIGINS,
+  TASTES,
+} from "../knowledge/relations.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { options, quantities } from "./rival-choices.ts";
 import { rivalNames } from "./rival-names.ts";
@@ -60,6 +67,19 @@ function wholeValue(claim: Claim, first: Phrase): Word[] {
   return termsOf(claim.phrases.filter((phrase) => phrase === first || continues(phrase)));
 }
 
+/** After "I misspoke", the same frame with a value of the same sort is the mistake put right. */
+function replacesMistake(old: Claim, fresh: Claim, before: Phrase, after: Phrase): boolean {
+  const framed = old.phrases.length > 1 || before.head?.key === after.head?.key;
+  const open = ATTITUDES.has(fresh.relation) || ["have", "be"].includes(fresh.relation);
+  const placed = [before, after].every((phrase) => inSlot(phrase, "in", "on", "at"));
+  return (
+    fresh.retracts === true &&
+    (before.slot === after.slot || placed) &&
+    isNamed(before) === isNamed(after) &&
+    (framed || !open)
+  );
+}
+
 function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
   const [first, ...others] = rivalQuantities(difference, fresh.changed);
   if (first) {
@@ -105,7 +125,11 @@ function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
             (!fresh.head?.name || isNamed(after)),
         )
       : NO;
-    return most(byOption, least(most(rivalNames(old, fresh, before, after), corrected), scope));
+    const retracted = replacesMistake(old, fresh, before, after) ? SURE : NO;
+    return most(
+      byOption,
+      least(most(rivalNames(old, fresh, before, after), corrected, retracted), scope),
+    );
   }
   // The same thing from another source: "gets the bread from X", and now "from Y".
   const resourced = fresh.changed && inSlot(after, "from", "at", "through", "via");
@@ -113,7 +137,11 @@ function contest(old: Claim, fresh: Claim, difference: Difference): Certainty {
     before.slot === after.slot && isNamed(before) && isNamed(after) && !TASTES.has(fresh.relation);
   const doubt =
     fresh.changed || (fresh.relation === "be" && keyIn(fresh.phrases[0]?.head, OCCUPATIONS));
-  return most(byOption, least(elsewhere && resourced ? SURE : maybeIf(elsewhere && doubt), scope));
+  const retracted = before.slot === after.slot && replacesMistake(old, fresh, before, after);
+  return most(
+    byOption,
+    least(retracted || (elsewhere && resourced) ? SURE : maybeIf(elsewhere && doubt), scope),
+  );
 }
 
 /** Two past events are two events, unless only one such can have happened, or one corrects the other. */

@@ -5,6 +5,7 @@ import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
 import { CHOICES, REMAKING, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
+import { PLATFORMS } from "../knowledge/fields.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, PLACE_SIZES } from "../knowledge/nouns.ts";
 import { ATTITUDES, MANY_VALUED, ORIGINS, TASTES } from "../knowledge/relations.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
@@ -127,6 +128,7 @@ function toName(move: Move): Certainty {
     )
       return scopeOf(move, value.terms);
     if (isPerson(fresh) && old.relation === "be") return maybeIf(isNamed(value) && isNamed(target));
+    if (old.relation === "live" && target.terms.some((word) => keyIn(word, PLATFORMS))) return NO;
     // A person or a team switches all sorts of things.
     const vague =
       (sort === "choice" && isSpeaker(fresh)) ||

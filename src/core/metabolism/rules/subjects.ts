@@ -39,7 +39,7 @@ export function weighty(words: readonly Word[]): Word[] {
 }
 
 /** The user, "we", or nobody at all. */
-export function isSpeaker({ subject }: Claim): boolean {
+export function isSpeaker({ subject }: Pick<Claim, "subject">): boolean {
   return subject.every((word) => keyIn(word, SPEAKERS) || word.key === "you");
 }
 

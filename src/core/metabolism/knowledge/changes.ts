@@ -1,0 +1,91 @@
+// Words that tell of a change, wherever they stand in a clause and whatever its grammar.
+import { wordMap, wordSet } from "./table.ts";
+
+/** Once one of these has happened to a thing, it is no longer had, offered or in force. */
+export const CESSATIONS = wordSet(`
+  abolish abandon axe ban cancel cease decommission discontinue disband dissolve ditch drop dump
+  eliminate end exclude expire forbid lapse outlaw prohibit quit repeal rescind retire revoke remove
+  run_out scrap shelve shut_down stop sunset terminate uninstall unsubscribe waive withdraw
+  demolish dismantle deprecate disable deactivate outgrow repay forfeit void annul retract`);
+
+/** These end a thing as often as they do something harmless to it. */
+export const LOSSES = wordSet(`
+  close sell donate lose delete lift leave finish return spend use_up recover heal cure clear
+  die break_up divorce separate graduate drop_out fire discharge expel evict suspend pause block
+  steal wipe erase destroy wreck kill rehome surrender vacate release free skip avoid fold
+  shave melt thaw burn fell empty drain redeem settle resolve reject refuse decline deny back_out`);
+
+/** Verbs that put one value in the place of another. */
+export const ALTERATIONS = wordSet(`
+  change switch swap replace move transfer migrate convert upgrade downgrade update revert rename
+  rebrand reassign reschedule postpone delay defer extend shorten increase decrease raise lower
+  double halve triple cut trim slash bump rise fall grow shrink climb jump revise amend adjust correct
+  promote demote escalate deescalate succeed supersede take_over hand_over hand appoint elect become
+  trade exchange renew renegotiate negotiate relicense rewrite rebuild repaint redo dye port shift
+  reverse overturn restore resume reopen reinstate reset reroute redirect reclassify
+  rehouse reprice rebook refinance relax tighten loosen widen narrow expand push emigrate unfreeze unlock unblock warm_to tire_of outsource rehost repoint reorganize`);
+
+/** Words other than verbs that set the present against the past. */
+export const NOVELTIES = wordSet(`
+  new different back gone enough latest lately permanently henceforth onwards onward former ex
+  effective obsolete outdated successor replacement handover`);
+
+/** What follows these says when or why, and is no part of what has changed. */
+export const CIRCUMSTANCES = wordSet("since after because following due_to as_of despite");
+
+/** Words with no topic of their own. */
+export const VACUOUS = wordSet(`
+  user we i you he she it they me us him them ours mine yours theirs themselves myself one thing
+  own much more most last whole all only longer even ever well way bit lot earlier total
+  altogether always usually every but than 's today yesterday tonight morning overnight good`);
+
+/** Verbs that only say that their subject has, offers or takes their object. */
+export const CARRIERS = wordSet(`
+  be have do get go come make take give keep hold run use offer provide include cover carry stock
+  support accept allow permit charge need follow apply feature sell serve wear pay attend subscribe`);
+
+/** Denied, these deny whatever a carrier said: what is not had is not offered or used. */
+export const BARE_VERBS = wordSet("be have do get offer available exist");
+
+/** Words that go with an amount without saying what it is an amount of. */
+export const MEASURING = wordSet(`
+  long old tall high wide deep heavy worth count number amount figure price cost value size level
+  stand reach hit bring put set turn weigh measure say show read final current`);
+
+/** The word that brings in what has been ousted, as in "succeeding Ann". */
+export const OUSTING = wordSet("replace succeed supersede take_over instead_of");
+
+/** Words of one family that no ending relates. */
+export const FAMILIES = wordMap({
+  sell: "sale",
+  live: "home",
+  major: "study",
+  weigh: "weight",
+  price: "cost",
+  allow: "permit permission",
+  lead: "head leader",
+  subscribe: "subscription",
+  maximum: "limit cap",
+  deadline: "due",
+  salary: "earn wage",
+  fly: "flight",
+  name: "rename",
+  license: "relicense",
+  paint: "repaint",
+});
+
+/** Of those, the ones that leave none of the old value, whatever sort of value it is. */
+export const EXCHANGES = wordSet("change switch swap replace trade exchange upgrade downgrade");
+
+/** Relations that gather values, so that "now" tells of one more and not of another. */
+export const ACCUMULATING = wordSet(`
+  accept support sell offer stock export import translate learn know speak include ship deliver
+  manage mentor teach own collect integrate sponsor serve publish distribute certify available
+  follow cover open like`);
+
+/** Words for having had enough of a thing: as a feeling, or as the first word of an order. */
+export const AVERSIONS = wordMap({
+  feeling: `bore boring annoy annoying irritate irritating disgust disgusting tedious unbearable
+    grate repel sicken tiresome`,
+  order: "enough lose drop ditch skip stop quit cut scrap forget",
+});

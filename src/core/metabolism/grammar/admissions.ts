@@ -1,5 +1,11 @@
 // Words that own up to a mistake, and so make a correction of what goes with them.
-import { ADMISSIONS, DISOWNING, SAYINGS } from "../knowledge/function-words.ts";
+import {
+  ADMISSIONS,
+  DISOWNING,
+  REMINDER_PADDING,
+  REMINDING,
+  SAYINGS,
+} from "../knowledge/function-words.ts";
 import { among, is, isPunctuation, keyIn, type Word } from "./word.ts";
 
 /** "I misspoke" and "wait, no" take something back, where "the wrong bus" only tells of a mishap. */
@@ -16,14 +22,18 @@ export function admitsMistake(words: readonly Word[]): boolean {
   );
 }
 
-/** How many words the "I misspoke earlier," of a sentence has, if it names nothing else. */
-export function apologyIn(words: readonly Word[]): number {
+/** How many words an "I misspoke earlier," or a "Just a reminder:" has, if it names nothing else. */
+export function preambleIn(words: readonly Word[]): number {
   const end = words.findIndex((word) => is(word, ",", ":", ";", "—", "–", "-"));
-  const apology = words.slice(0, Math.max(0, end));
+  const preamble = words.slice(0, Math.max(0, end));
+  const ofTalk = (word: Word): boolean =>
+    [ADMISSIONS, DISOWNING].some((table) => among(word, table)) || keyIn(word, SAYINGS);
   const empty = (word: Word): boolean =>
-    among(word, ADMISSIONS) ||
-    among(word, DISOWNING) ||
-    keyIn(word, SAYINGS) ||
-    !(word.name || word.measure || word.tag === "NOUN");
-  return end < words.length - 2 && admitsMistake(apology) && apology.every(empty) ? end + 1 : 0;
+    ofTalk(word) || !(word.name || word.measure || word.tag === "NOUN");
+  const reminds =
+    preamble.length > 1 &&
+    preamble.some((word) => keyIn(word, REMINDING)) &&
+    preamble.every((word) => keyIn(word, REMINDING) || among(word, REMINDER_PADDING));
+  const aside = reminds || (admitsMistake(preamble) && preamble.every(empty));
+  return aside && end < words.length - 2 ? end + 1 : 0;
 }

@@ -163,6 +163,8 @@ function newHome(state: Claim): Claim[] {
     keyIn(home?.head, DWELLINGS) &&
     home?.article === "the" &&
     home.terms.some(({ lower }) => lower === "new");
+  if (state.relation === "settle" && inSlot(home, "in") && home && isNamed(home))
+    return [{ ...state, relation: "live", phrases: [home] }];
   return settles && place?.slot === "in" && isNamed(place)
     ? [{ ...state, relation: "live", phrases: [place] }]
     : [];

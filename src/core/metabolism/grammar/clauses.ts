@@ -91,9 +91,15 @@ function hasOwnSubject(link: readonly Word[], words: readonly Word[]): boolean {
   return !(is(link.at(-1), ",") && words.slice(0, verb.at).some((word) => is(word, "and")));
 }
 
+/** "Gate change:" and "Price update:" announce what follows. */
+export function isHeadline(words: readonly Word[]): boolean {
+  return words.length <= 3 && is(words.at(-1), "change", "changes", "update", "correction", "swap");
+}
+
 /** "Typo in my notes," is a remark of its own; "In winter," and "Ann, my aunt," belong to what follows. */
 function isRemark(left: readonly Word[], link: readonly Word[], rest: readonly Word[]): boolean {
   const opening = left.findIndex((word) => !isAdverb(word));
+  if (is(link[0], ":")) return isHeadline(left);
   if (
     !is(link[0], ",", "—", "–", "-") ||
     opening < 0 ||
@@ -123,7 +129,10 @@ function nextClause(left: readonly Word[], link: Word[], rest: Word[]): Clause |
     (verb.score < 2.5 && !isPast(left[verb.at] as Word)) ||
     is(left[0], "if", "when", "unless", "while", "since", "after", "before", "as")
   ) {
-    return isRemark(left, link, rest) && hasOwnSubject(link, reach) ? dependent : undefined;
+    const headed = is(link[0], ":") && (mainVerb(reach)?.at ?? 0) > 0;
+    return isRemark(left, link, rest) && (headed || hasOwnSubject(link, reach))
+      ? dependent
+      : undefined;
   }
   if (link.some((word) => is(word, "who", "which"))) {
     const antecedent = left.slice(

@@ -62,7 +62,7 @@ function isExperience(
 /** "Since the move" and "from this week" say that it was otherwise before; "since 2019" does not. */
 function datesChange(phrase: Phrase, phrases: readonly Phrase[]): boolean {
   if (phrase.slot === "since") return !phrase.head?.measure;
-  if (phrase.slot === "after") return phrase.terms.some((word) => is(word, "latest", "recent"));
+  if (phrase.aside && inSlot(phrase, "after", "under")) return true;
   const openEnded = phrase !== phrases[0] && !phrases.some((each) => inSlot(each, "to", "until"));
   return (
     inSlot(phrase, "as_of", "following") ||

@@ -9,7 +9,7 @@ import {
   RELATIVES,
 } from "../knowledge/function-words.ts";
 import { type Claim, hasHappened } from "./claim.ts";
-import { opensTime } from "./phrases.ts";
+import { opensTime, termsOf } from "./phrases.ts";
 import { among, is, isAuxiliary, isDeterminer, isPreposition, type Word } from "./word.ts";
 
 export interface Outline {
@@ -27,7 +27,7 @@ const SUFFIX = /(?<=.{3})ment$|(?<=.{4})(?:ship|ing|ation|ion|ance|ly|al|ier|er|
 /** What "supply", "supplies" and "supplier" have in common. A name has no family. */
 export function rootOf({ key, name, measure }: Word): string {
   if (measure) return key;
-  if (name) return key.replace(/(?<=.{3})s$/, "");
+  if (name && !FAMILIES.has(key)) return key.replace(/(?<=.{3})s$/, "");
   return (FAMILIES.get(key) ?? key).replace(SUFFIX, "").replace(SUFFIX, "");
 }
 
@@ -44,6 +44,7 @@ function hasContent(word: Word): boolean {
 
 export function outlineOf(words: readonly Word[], claim: Claim | undefined): Outline {
   const terms: Word[] = [];
+  const explaining = termsOf(claim?.asides.filter(({ slot }) => slot !== "when") ?? []);
   let aside = false;
   for (const [at, word] of words.entries()) {
     // A circumstance that opens the clause ends where the subject starts.
@@ -53,7 +54,8 @@ export function outlineOf(words: readonly Word[], claim: Claim | undefined): Out
       is(word, "after") && !(claim && hasHappened(claim)) && !is(words[at + 1], "the", "a");
     aside ||=
       (among(word, CIRCUMSTANCES) && !narrows) || (is(word, "that") && is(words[at - 1], "now"));
-    if (!aside && hasContent(word) && !opensTime(words, at - 1)) terms.push(word);
+    if (!aside && !explaining.includes(word) && hasContent(word) && !opensTime(words, at - 1))
+      terms.push(word);
   }
   return { claim, words, terms, roots: new Set(words.filter(hasContent).map(rootOf)) };
 }

@@ -159,8 +159,16 @@ function subjectTerms(phrases: readonly Phrase[]): Word[] {
   );
 }
 
+/** In "Ann changed her mind and wants X", the verb is the second. */
+function withoutRethink(words: readonly Word[]): readonly Word[] {
+  const at = words.findIndex((word) => is(word, "changed_my_mind"));
+  if (at < 0 || !is(words[at + 1], "and")) return words;
+  const start = at - Number(is(words[at - 1], "has", "have"));
+  return words.toSpliced(start, at + 2 - start, understood("now"));
+}
+
 export function claimOf(clause: readonly Word[]): Claim | undefined {
-  const [words, at = 0] = withVerb(clause) ?? [];
+  const [words, at = 0] = withVerb(withoutRethink(clause)) ?? [];
   if (!words) return undefined;
   const { adverbs, end, ...verb } = verbGroupAt(words, at);
   const [relation, rest] = withParticle(verb.relation, words.slice(end));

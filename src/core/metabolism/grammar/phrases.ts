@@ -1,4 +1,6 @@
 // Groups the words round a verb into phrases, and keeps of each only the words with content.
+
+import { RULES, UPHEAVALS } from "../knowledge/changes.ts";
 import {
   ARTICLES,
   ASIDES,
@@ -9,7 +11,7 @@ import {
   RELATIVES,
 } from "../knowledge/function-words.ts";
 import { PERIODS, RECURRENCES, RELATIVE_DAYS } from "../knowledge/units.ts";
-import { among, BE_OR_HAVE, is, isPreposition, isPunctuation, type Word } from "./word.ts";
+import { among, BE_OR_HAVE, is, isPreposition, isPunctuation, keyIn, type Word } from "./word.ts";
 
 export interface Phrase {
   /**
@@ -107,6 +109,14 @@ function partsItems(words: readonly Word[], at: number): boolean {
   return !apposed && !isPreposition(next) && !among(next, MARKERS) && !is(next, "not", "no_longer");
 }
 
+/** "After the merger" and "under the new rules" say why things changed; "after lunch" says when. */
+function tellsOfUpheaval({ slot, terms, head, article }: Phrase): boolean {
+  const has = (...spellings: string[]): boolean => terms.some((word) => is(word, ...spellings));
+  if (slot === "under") return has("new", "revised", "latest") && keyIn(head, RULES);
+  const once = article === "the" && (keyIn(head, UPHEAVALS) || among(head, UPHEAVALS));
+  return slot === "after" && (once || has("latest", "recent"));
+}
+
 export function phrasesOf(words: readonly Word[]): Phrase[] {
   let open: Phrase = { slot: "", terms: [], item: 0 };
   const phrases = [open];
@@ -142,5 +152,6 @@ export function phrasesOf(words: readonly Word[]): Phrase[] {
       open.article ??= among(word, POSSESSIVES) ? "the" : ARTICLES.get(word.lower);
     }
   }
+  for (const phrase of phrases) phrase.aside ||= tellsOfUpheaval(phrase);
   return phrases.filter(({ terms }) => terms.length > 0);
 }

@@ -1,6 +1,13 @@
 // A memory has to stand alone, so pronouns give way to what they stand for, when that is plain.
 import { CHANGING } from "../knowledge/events.ts";
-import { BE, POSSESSIVES, SUBJECT_PRONOUNS, WEATHER } from "../knowledge/function-words.ts";
+import {
+  ADMISSIONS,
+  BE,
+  PARTICLES,
+  POSSESSIVES,
+  SUBJECT_PRONOUNS,
+  WEATHER,
+} from "../knowledge/function-words.ts";
 import { PEOPLE } from "../knowledge/nouns.ts";
 import { wordMap } from "../knowledge/table.ts";
 import { isFiniteAuxiliary, isPast, mainVerb } from "./main-verb.ts";
@@ -42,7 +49,10 @@ function onlyThingIn(predicate: readonly Word[]): readonly Word[] | undefined {
   // A number picks a thing out as well as "the" does: "order 12".
   if (predicate.length === 2 && predicate[1]?.measure === "number") return predicate;
   const start = predicate.findIndex((word) => is(word, "their", "the"));
-  const thing = predicate.slice(start);
+  const judged = predicate.findIndex((word, at) => at > start && among(word, ADMISSIONS));
+  const thing = predicate
+    .slice(start, judged < 0 ? undefined : judged)
+    .filter((word) => !among(word, PARTICLES));
   const before = predicate.slice(0, Math.max(0, start));
   if (
     start < 0 ||
@@ -76,7 +86,7 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
     person: (head.key === "user" ? reported : person || head.name) && !others ? subject : undefined,
     thing: changed
       ? rest
-      : head.key === "user"
+      : head.key === "user" || (head.key === "we" && rest.some((word) => among(word, ADMISSIONS)))
         ? onlyThingIn(rest)
         : !person && objects.length === 0
           ? subject

@@ -164,6 +164,8 @@ function quantityAt(words: readonly Word[], at: number): Found | undefined {
   const found = dateAt(ahead, word, before) ?? timeAt(ahead, before, words[at + 1]);
   if (found) return found;
   const rank = ordinalAt(ahead);
+  if (rank && rank[0] <= 4 && ahead[1] === "quarter") return ["quarter", `q${rank[0]}`, 2];
+  if (/^q[1-4]$/.test(word.lower)) return ["quarter", word.lower, 1];
   if (rank) return ["rank", `${rank[0]}th`, rank[1]];
   if (word.lower === "one" && (is(words[at + 1], "of") || is(before, "the", "no", "that", "this")))
     return undefined;

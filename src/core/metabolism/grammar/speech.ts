@@ -10,7 +10,7 @@ import {
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
 import { OCCUPATIONS, PEOPLE } from "../knowledge/nouns.ts";
-import { apologyIn } from "./admissions.ts";
+import { admitsMistake, preambleIn } from "./admissions.ts";
 import { mainVerb } from "./main-verb.ts";
 import {
   among,
@@ -53,8 +53,8 @@ export function trimmed(words: readonly Word[]): Word[] {
 }
 
 function withoutOpeners(sentence: readonly Word[]): { words: Word[]; corrects: boolean } {
-  let words = trimmed(sentence.slice(apologyIn(sentence)));
-  let corrects = apologyIn(sentence) > 0;
+  let words = trimmed(sentence.slice(preambleIn(sentence)));
+  let corrects = admitsMistake(sentence.slice(0, preambleIn(sentence)));
   for (let first = words[0]; first && !first.bound; first = words[0]) {
     const punctuated = words.length === 1 || is(words[1], ",", ":", "—", "–", "-");
     const recalls = is(first, "remember", "note") && is(words[1], "that");
@@ -68,8 +68,8 @@ function withoutOpeners(sentence: readonly Word[]): { words: Word[]; corrects: b
     )
       break;
     const rest = trimmed(words.slice(recalls ? 2 : 1));
-    corrects ||= opener === "correction" || apologyIn(rest) > 0;
-    words = trimmed(rest.slice(apologyIn(rest)));
+    corrects ||= opener === "correction" || admitsMistake(rest.slice(0, preambleIn(rest)));
+    words = trimmed(rest.slice(preambleIn(rest)));
   }
   return { words, corrects };
 }

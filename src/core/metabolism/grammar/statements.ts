@@ -1,10 +1,10 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
 
-import { CHANGING, SHIFTS } from "../knowledge/events.ts";
+import { CHANGING, DEPARTING, SHIFTS } from "../knowledge/events.ts";
 import type { Language } from "../language.ts";
 import type { Signal } from "../memory.ts";
 import { admitsMistake } from "./admissions.ts";
-import { type Clause, clausesOf } from "./clauses.ts";
+import { type Clause, clausesOf, isHeadline } from "./clauses.ts";
 import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
@@ -39,12 +39,19 @@ function isEnglish(words: readonly Word[]): boolean {
 
 /** "It has changed", "got a new one": what is said next, of the same thing, is news. */
 function announcesChange({ words }: Clause): boolean {
-  return words.some((word, at) => {
-    const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
-    return (
-      renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
-    );
-  });
+  const last = words.at(-1);
+  // "Ann stepped down", with no more said, makes way for somebody.
+  const departs = last !== undefined && isPast(last) && DEPARTING.has(last.verb ?? "");
+  return (
+    departs ||
+    isHeadline(words) ||
+    words.some((word, at) => {
+      const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
+      return (
+        renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
+      );
+    })
+  );
 }
 
 /** What one sentence leaves to the next. */

@@ -141,6 +141,14 @@ function aspect(step: Step): Outcome {
   return "more";
 }
 
+/** "Finished moving to X" is "has moved to X". */
+function completion(step: Step): Outcome {
+  const { group, word, next, nextAt } = step;
+  const shifting = next?.form === "ing" && SHIFTS.has(next.verb ?? "");
+  if (word.verb !== "finish" || !isPast(word) || group.negated || !shifting) return undefined;
+  return moveTo(step, nextAt, "done");
+}
+
 function implicative(step: Step): Outcome {
   const { group, word, nextAt } = step;
   const verb = among(word, HAVE) ? "have" : (word.verb ?? "");
@@ -169,7 +177,7 @@ function ability(step: Step): Outcome {
 function weariness(step: Step): Outcome {
   const { words, group, next, after, nextAt } = step;
   const personal =
-    is(next, "back") ||
+    is(next, "back", "fed_up", "sick", "tired", "bored") ||
     words.slice(0, nextAt).some((each) => is(each, "i", "we", "user", "he", "she"));
   const off = is(next, "off") && isDeterminer(after);
   const verb = off ? "quit" : WEARINESS.get(`${next?.lower}_${after?.lower}`);
@@ -246,6 +254,7 @@ export function verbGroupAt(words: readonly Word[], start: number): VerbGroup {
       implicative(step) ??
       auxiliary(step) ??
       aspect(step) ??
+      completion(step) ??
       copula(step) ??
       lexical(step);
   }

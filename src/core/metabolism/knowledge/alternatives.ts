@@ -4,10 +4,10 @@ import { alternatives, wordSet } from "./table.ts";
 /** What a thing can be, one at a time, as in "is open", "has closed" or "we closed it". */
 export const STATES = alternatives({
   health: `work up online green pass healthy fix resolve operational stable restore recover run fine
-    back reachable succeed | fail break down offline red unhealthy crash flaky unstable unreachable degrade
+    back reachable succeed | fail break down take_down offline red unhealthy crash flaky unstable unreachable degrade
     leak faulty damage`,
   power:
-    "enable on live active activate reactivate resume restart | disable off inactive deactivate suspend pause",
+    "enable on live active activate reactivate resume restart | disable take_down off inactive deactivate suspend pause",
   door: "open reopen unresolved | close resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo development
     process open unresolved |
@@ -35,6 +35,7 @@ export const STATES = alternatives({
   workplace: "remote remotely | hybrid | in_person onsite",
   sale: "sale market | sell sold_out",
   ice: "freeze | thaw melt defrost",
+  labor: "strike | work",
   wetness: "wet flood damp | dry drain",
   cleanliness: "dirty | clean wash",
   custody: "hospital hospitalize admit | discharge",
@@ -119,4 +120,4 @@ export const COMBINABLE = wordSet("drink color pet season kin");
 export const UNSETTLED = wordSet(`
   pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
   fail break down offline leak faulty sick injure miss unpaid overdue delay pause
-  beta expire lag`);
+  beta expire lag strike force effect`);

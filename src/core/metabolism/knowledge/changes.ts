@@ -6,7 +6,13 @@ export const CESSATIONS = wordSet(`
   abolish abandon axe ban cancel cease decommission discontinue disband dissolve ditch drop dump
   eliminate end exclude expire forbid lapse outlaw prohibit quit repeal rescind retire revoke remove
   run_out scrap shelve shut_down stop sunset terminate uninstall unsubscribe waive withdraw
-  demolish dismantle deprecate disable deactivate outgrow repay forfeit void annul retract`);
+  demolish dismantle deprecate disable deactivate outgrow repay forfeit void annul retract hand_over
+  take_down destroy relinquish resign overturn`);
+
+/** After one of these, the thing itself is no more. */
+export const REMOVALS = wordSet(`
+  abolish cancel decommission demolish destroy discontinue dismantle dissolve disband repeal rescind
+  revoke scrap take_down annul overturn  fell`);
 
 /** These end a thing as often as they do something harmless to it. */
 export const LOSSES = wordSet(`
@@ -28,7 +34,7 @@ export const ALTERATIONS = wordSet(`
 /** Words other than verbs that set the present against the past. */
 export const NOVELTIES = wordSet(`
   new different back gone enough latest lately permanently henceforth onwards onward former ex
-  effective obsolete outdated successor replacement handover`);
+  effective permanent obsolete outdated successor replacement handover`);
 
 /** What follows these says when or why, and is no part of what has changed. */
 export const CIRCUMSTANCES = wordSet("since after because following due_to as_of despite");
@@ -37,7 +43,7 @@ export const CIRCUMSTANCES = wordSet("since after because following due_to as_of
 export const VACUOUS = wordSet(`
   user we i you he she it they me us him them ours mine yours theirs themselves myself one thing
   own much more most last whole all only longer even ever well way bit lot earlier total
-  altogether always usually every but than 's today yesterday tonight morning overnight good`);
+  altogether always usually every but than 's today yesterday tonight morning overnight good throughout real bare along entire longer wrong incorrectly wrongly mistaken correction changed_my_mind scratch_that`);
 
 /** Verbs that only say that their subject has, offers or takes their object. */
 export const CARRIERS = wordSet(`
@@ -50,7 +56,29 @@ export const BARE_VERBS = wordSet("be have do get offer available exist");
 /** Words that go with an amount without saying what it is an amount of. */
 export const MEASURING = wordSet(`
   long old tall high wide deep heavy worth count number amount figure price cost value size level
-  stand reach hit bring put set turn weigh measure say show read final current`);
+  stand reach hit bring put set turn weigh measure say show read final current should`);
+
+/** Verbs whose object is a level, even in the past: "has reached 50". */
+export const LEVELS = wordSet("reach hit turn");
+
+/** Ways to name one quantity. */
+export const QUANTITIES = wordMap({
+  people: "employee staff headcount workforce people person worker",
+  members: "member membership",
+  pupils: "pupil student enrolment enrollment",
+  residents: "population resident inhabitant",
+  audience: "attendee attendance guest",
+  price: "price cost fee charge fare rate",
+  pay: "salary wage earn pay income",
+  ceiling: "maximum limit cap ceiling quota allowance",
+  floor: "minimum threshold",
+  room: "capacity seat",
+  span: "duration length last",
+  dose: "dose dosage",
+  deadline: "deadline due cutoff",
+  departure: "leave depart departure",
+  record: "best pb record",
+});
 
 /** The word that brings in what has been ousted, as in "succeeding Ann". */
 export const OUSTING = wordSet("replace succeed supersede take_over instead_of");
@@ -58,6 +86,8 @@ export const OUSTING = wordSet("replace succeed supersede take_over instead_of")
 /** Words of one family that no ending relates. */
 export const FAMILIES = wordMap({
   sell: "sale",
+  rely: "depend dependency dependence reliance",
+  maintain: "maintainership maintenance",
   live: "home",
   major: "study",
   weigh: "weight",
@@ -89,3 +119,15 @@ export const AVERSIONS = wordMap({
     grate repel sicken tiresome`,
   order: "enough lose drop ditch skip stop quit cut scrap forget",
 });
+
+/** Events that happen once and leave things otherwise. */
+export const UPHEAVALS = wordSet(`
+  layoff merger acquisition takeover reorg reorganization reorganisation restructure reshuffle move
+  relocation migration upgrade update renovation renovate refurbishment refit remodel redesign rewrite
+  rebrand election vote audit review renewal incident outage accident surgery operation divorce
+  promotion raise increase cut change expansion recount revision switch refactor negotiation
+  renegotiation diagnosis fire flood`);
+
+export const RULES = wordSet(`
+  rule policy timetable schedule contract lease law regulation agreement term plan system scheme
+  management owner tariff arrangement rota guideline deal price`);

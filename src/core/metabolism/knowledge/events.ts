@@ -120,7 +120,9 @@ export const LIGHT_ORDERS = wordSet("use give send include add put show do want"
 export const CHANGING = wordSet("change switch replace swap update");
 
 /** Said of a thing, these put in doubt whatever it was doing. */
-export const EXPIRING = wordSet("end expire lapse sell close disable break_up stop finish cancel");
+export const EXPIRING = wordSet(
+  "end expire lapse sell close disable take_down break_up stop finish cancel",
+);
 
 /** Before "to" and a verb, these say that it was done: "had to move", "has grown to like". */
 export const IMPLICATIVES = wordSet("have manage grow come turn_out happen");
@@ -142,7 +144,7 @@ export const ACCOMPLISHING = wordSet("finish finalize finalise get make close");
 
 /** What follows "is" to say that somebody has had enough, by the verb that says the same. */
 export const WEARINESS = wordMap({
-  tire_of: "sick_of tired_of bored_of bored_with",
+  tire_of: "fed_up_with fed_up_of sick_of tired_of bored_of bored_with",
   quit: "done_with finished_with through_with",
   back: "back_from",
 });

@@ -103,3 +103,11 @@ export const SMALL_TALK = wordSet(`
 export const WEATHER = wordSet(
   "raining snowing rained snowed sunny cloudy windy freezing time late seems looks",
 );
+
+/** "Just a reminder," and "as I told you before," are made of one of these and of the next. */
+export const REMINDING = wordSet(`
+  remind repeat reiterate recap confirm forget say tell mention note clear again reference
+  information know as_i_said`);
+export const REMINDER_PADDING = wordSet(`
+  a as i you to for your in case so be just quick friendly gentle small once before earlier already
+  have do not like please and`);

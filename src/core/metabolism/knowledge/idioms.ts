@@ -5,15 +5,17 @@ import { wordMap } from "./table.ts";
 /** Idioms that act as a verb, by the key that they get. The first word may be in any form. */
 export const VERB_IDIOMS = wordMap({
   hate: "can_not_stand can_not_bear can_not_abide",
-  tire_of: "have_enough_of lose_interest_in go_off decide_against turn_against",
+  tire_of:
+    "have_had_enough_of have_enough_of grow_tired_of get_tired_of get_sick_of get_bored_of get_bored_with lose_my_taste_for lose_interest_in go_off decide_against turn_against",
   turn_out: "turn_out",
 
-  warm_to: "come_round_to come_around_to warm_to warm_up_to",
+  warm_to:
+    "come_round_to come_around_to warm_to warm_up_to develop_a_taste_for acquire_a_taste_for get_a_taste_for fall_in_love_with take_a_liking_to grow_fond_of",
   quit: "give_up step_down step_aside stand_down walk_away",
   drop_out: "drop_out",
   return: "hand_back give_back send_back",
   drop: "cut_out get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
-  sell: "give_away sell_off trade_in",
+  sell: "give_away sell_off trade_in cash_out cash_in part_with",
   switch:
     "cut_over go_over switch_over change_over swap_over move_over switch_back go_back_to roll_back",
   move: "move_back push_back bring_forward move_up push_out move_forward",
@@ -27,7 +29,10 @@ export const VERB_IDIOMS = wordMap({
   take_over: "take_over",
   hand_over: "hand_over hand_off",
   enable: "turn_on switch_on",
-  disable: "turn_off switch_off take_down take_offline",
+  disable: "turn_off switch_off take_offline",
+  take_down: "take_down",
+  demolish: "knock_down pull_down chop_down",
+  destroy: "sweep_away wash_away burn_down blow_down write_off",
   cancel: "call_off",
   fire: "lay_off let_go",
   leave: "move_out",
@@ -56,12 +61,13 @@ export const VERB_IDIOMS = wordMap({
 export const FIXED_IDIOMS = wordMap({
   no_longer: "no_longer no_more",
   anymore: "any_more any_longer",
-  now: "right_now these_days from_now_on going_forward from_here_on as_of_now effective_immediately starting_today for_good after_all",
+  now: "right_now these_days from_now_on going_forward from_here_on as_of_now effective_immediately starting_today starting_now from_today as_of_today in_future at_this_point moving_forward from_here_onwards for_good after_all",
   also: "as_well in_addition not_only not_just",
   sometimes: "now_and_then now_and_again from_time_to_time",
   currently: "at_the_moment at_present",
   really: "at_all of_course very_much",
   actually: "in_fact",
+  fed_up: "fed_up",
   fully: "in_full",
   finally: "at_last at_long_last",
   email: "e_mail",
@@ -101,10 +107,11 @@ export const FIXED_IDIOMS = wordMap({
   by_the_way: "by_the_way for_the_record just_so_you_know",
   heads_up: "heads_up quick_update good_news bad_news big_news",
   scratch_that:
-    "scratch_that strike_that i_stand_corrected i_take_that_back i_was_wrong i_misspoke change_of_plan change_of_plans to_clarify i_meant",
+    "scratch_that strike_that contrary_to_what set_the_record_straight i_stand_corrected i_take_that_back i_was_wrong i_misspoke change_of_plan change_of_plans to_clarify i_meant",
   as_i_said:
     "as_i_said like_i_said as_i_mentioned as_you_know just_a_reminder_that a_reminder_that",
-  changed_my_mind: "changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
+  changed_my_mind:
+    "changed_our_minds changed_their_minds changed_my_mind changed_their_mind changed_her_mind changed_his_mind",
   mistaken: "mixed_them_up mixed_it_up mixed_that_up in_error by_mistake",
   my_mistake: "my_mistake my_bad",
   turns_out: "turns_out it_turns_out",

@@ -42,7 +42,12 @@ export const OCCUPATIONS = wordSet(`
   principal supervisor firefighter paramedic soldier banker midwife surgeon translator postdoc
   solicitor barrister judge tutor instructor coach trainer photographer artist musician writer reporter
   producer strategist marketer tester auditor actuary broker realtor agent guard cleaner builder baker
-  butcher florist hairdresser paediatrician pediatrician psychologist physiotherapist resident fellow`);
+  butcher florist hairdresser paediatrician pediatrician psychologist physiotherapist resident fellow
+  postman courier surveyor optician radiographer welder roofer painter decorator gardener joiner
+  bricklayer tailor jeweller jeweler locksmith miner fisherman sailor policeman detective sergeant
+  priest vicar pastor diplomat economist chemist biologist physicist geologist statistician
+  psychiatrist anaesthetist caretaker janitor shopkeeper bookkeeper secretary actor dancer singer
+  illustrator animator interpreter carer nanny childminder dietitian hygienist conductor`);
 
 export const PEOPLE = wordSet(`
   user we mother father wife husband spouse partner boyfriend girlfriend fiance baby client customer

@@ -59,6 +59,9 @@ export const TASTES = wordSet("like prefer want");
 export const NEGATIVES = wordMap({
   like: "hate tire_of",
   have: "lack",
+  include: "exclude omit",
+  trust: "distrust mistrust",
+  agree: "disagree",
   allow: "forbid prohibit ban disallow",
   work: "unemployed jobless",
 });

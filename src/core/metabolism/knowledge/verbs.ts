@@ -11,7 +11,16 @@ import {
 } from "./relations.ts";
 import { wordSet } from "./table.ts";
 
+/** Everyday verbs that the dictionary would sooner take for nouns. */
+const ALSO_NOUNS = wordSet(`
+  strip skip fix leak jam cross cache parse filter sort index queue batch encrypt compress scan
+  print mount route redirect load reject validate trigger emit render audit clean water feed walk
+  shoot stream text ring display list rank score rate tutor farm brew fish hunt climb hike knit
+  face overlook seat sleep heat cool measure total average yield rent lease book bill refund
+  insure guard patrol staff edit film design sign stamp label pack post mail process`);
+
 const TABLES = [
+  ALSO_NOUNS,
   SINGLE_VALUED,
   MANY_VALUED,
   TASTES,

@@ -148,6 +148,7 @@ function judge({ readings }: Assertion, news: readonly Claim[], at: number): Ver
 
 /** Whether a clause tells how things are from now on, and not of an idea, a spell or another time. */
 function isNews({ claim, words }: Outline, at: number): boolean {
+  if (is(words[0], "when", "once")) return false;
   if (!claim) return !words.some((word) => is(word, "also", "too", "another", "maybe"));
   const ahead = claim.tense === "future" && !claim.changed;
   const idea = claim.modal === "unreal" && (!claim.changed || claim.conditional);
@@ -193,7 +194,15 @@ export function effectOf(
   const news = fresh.assertions
     .flatMap(({ readings }) => readings)
     .filter(({ modal }) => modal !== "unreal")
-    .map((claim) => ({ ...claim, changed: claim.changed || changed, corrects, retracts }));
+    .map((claim) => ({
+      ...claim,
+      changed: claim.changed || changed,
+      corrects,
+      retracts,
+      // In a correction, "should be" says what is.
+      modal:
+        retracts && claim.modal === "must" && claim.relation === "be" ? undefined : claim.modal,
+    }));
   const outlines = fresh.assertions
     .map(({ outline }) => outline)
     .filter((each) => isNews(each, at));

@@ -45,7 +45,12 @@ export function reachesLevel({ words }: Outline): boolean {
     (word, at) =>
       is(word, "up", "down") &&
       is(words[at + 1], "to", "from") &&
-      (isAuxiliary(words[at - 1]) || words[at - 1]?.verb === "go" || at === 0),
+      (is(words[at + 1], "to") || isAuxiliary(words[at - 1])) &&
+      words[at + 2]?.measure !== undefined &&
+      (is(word, "down") ||
+        at === 0 ||
+        isAuxiliary(words[at - 1]) ||
+        words.slice(0, at).some(isPast)),
   );
 }
 

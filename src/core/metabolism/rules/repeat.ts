@@ -22,6 +22,10 @@ function nounOf(claim: Claim): string {
 function contentOf(claim: Claim): string[] {
   const phrases = [...claim.phrases, ...claim.asides];
   const slots = [...phrases, ...claim.subject].flatMap(({ slot }) => slot ?? []);
+  // "Version 2.4" is "v2.4".
+  const versioned = phrases.some(({ terms }) =>
+    terms.some((word, at) => word.key === "version" && terms[at + 1]?.measure),
+  );
   const relation = claim.relation === "work" && phrases[0]?.slot === "as" ? "be" : nounOf(claim);
   return [
     // A note that leaves out its subject is about the user.
@@ -30,7 +34,7 @@ function contentOf(claim: Claim): string[] {
     ...claim.rejected.map((word) => `not ${spelled(word)}`),
     ...slots.filter((slot) => !PLAIN_PREPOSITIONS.has(slot) && !["", "how", "when"].includes(slot)),
     relation,
-  ].filter((key) => !LINKING.has(key));
+  ].filter((key) => !LINKING.has(key) && !(key === "version" && versioned));
 }
 
 /** What a clause says, whatever the order of its words. */

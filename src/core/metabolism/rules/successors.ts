@@ -7,7 +7,7 @@ import { ACCUMULATING, ALTERATIONS, EXCHANGES, OUSTING } from "../knowledge/chan
 import { PASSING, SHIFTS } from "../knowledge/events.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
 import { carries, inSubject, type Match, sameAgent, verbOf } from "./match.ts";
-import { distinguishes, isAttribute } from "./subjects.ts";
+import { distinguishes, isAttribute, isPerson } from "./subjects.ts";
 
 /** The names that follow "replacing", "took over from", or the "from" of "passed from Ann to Cy". */
 function oustedIn({ fresh: { words, claim }, turns }: Match): Word[] {
@@ -60,7 +60,8 @@ export function hasOtherName(match: Match): boolean {
   const single =
     claim.relation === "be"
       ? !claim.head?.name && claim.head?.key !== "user" && !keyIn(claim.head, SEVERAL)
-      : claim.passive && !ACCUMULATING.has(claim.relation);
+      : (claim.passive || (value.slot !== "" && !isPerson(claim) && !claim.head?.name)) &&
+        !ACCUMULATING.has(claim.relation);
   const slot = slotOf(fresh.words, heir);
   const exchanged = turns.some((word) => EXCHANGES.has(verbOf(word)));
   const altered = turns.every((word) => ALTERATIONS.has(verbOf(word)));

@@ -1,8 +1,8 @@
 // One claim can be put in several ways. The rules compare every reading of the new statement with
 // every reading of the old, so that each rule needs to know only one form.
-import { APPOINTING, JOBS, LIGHT_ORDERS, TAKING_A_JOB } from "../knowledge/events.ts";
+import { APPOINTING, ENDINGS, JOBS, LIGHT_ORDERS, TAKING_A_JOB } from "../knowledge/events.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE } from "../knowledge/nouns.ts";
-import { ATTRIBUTE_OF, DOERS, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, DOERS, LIKINGS, REQUESTING, ROLE_OF } from "../knowledge/relations.ts";
 import { aftermath } from "./aftermath.ts";
 import { type Claim, hasHappened, objectOf } from "./claim.ts";
 import { inSlot, isNamed, type Phrase, phraseOf } from "./phrases.ts";
@@ -42,6 +42,19 @@ function copular(claim: Claim): Claim | undefined {
   const habit =
     relation === "be" && first.terms.length === 1 ? DOERS.get(first.head.key) : undefined;
   if (habit) return { ...claim, relation: habit, phrases: rest };
+  if (
+    hasHappened(claim) &&
+    keyIn(first.head, LIKINGS) &&
+    rest[0]?.slot === "for" &&
+    !ENDINGS.has(relation)
+  )
+    return {
+      ...claim,
+      relation: "like",
+      tense: "present",
+      changed: true,
+      phrases: [{ ...rest[0], slot: "" }],
+    };
   if (relation === "be" && first.slot === "into")
     return { ...claim, relation: "like", phrases: value };
   if (

@@ -39,11 +39,7 @@ function isEnglish(words: readonly Word[]): boolean {
 
 /** "It has changed", "got a new one": what is said next, of the same thing, is news. */
 function announcesChange({ words }: Clause): boolean {
-  const last = words.at(-1);
-  // "Ann stepped down", with no more said, makes way for somebody.
-  const departs = last !== undefined && isPast(last) && DEPARTING.has(last.verb ?? "");
   return (
-    departs ||
     isHeadline(words) ||
     words.some((word, at) => {
       const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
@@ -51,6 +47,17 @@ function announcesChange({ words }: Clause): boolean {
         renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
       );
     })
+  );
+}
+
+/** "Ann stepped down", with no more said, makes way for whoever the sentence goes on to name. */
+function makesWay({ words }: Clause): boolean {
+  const last = words.at(-1);
+  return (
+    last !== undefined &&
+    isPast(last) &&
+    DEPARTING.has(last.verb ?? "") &&
+    words.some(({ name }) => name)
   );
 }
 
@@ -85,7 +92,11 @@ function statementOf(language: Language, sentence: string, context: Context): St
   const admits = admitsMistake(words);
   const corrects = speech.corrects || admits || words.some((word) => is(word, "actually"));
   // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
-  const correction = admits ? "retraction" : "correction";
+  // "The answer was wrong" may be about anything, unlike "I was wrong".
+  const impersonal =
+    words.some((word) => is(word, "wrong", "incorrect")) &&
+    !words.some((word) => is(word, "i", "we", "that", "they"));
+  const correction = admits && !impersonal ? "retraction" : "correction";
   if (corrects && (ignored === "small_talk" || (admits && words.length < 10)))
     context.signal = correction;
   if (ignored) return { ...unparsed, ignored };
@@ -99,7 +110,11 @@ function statementOf(language: Language, sentence: string, context: Context): St
     : [USER];
   const clauses = resolvedClauses(speech, narrator, context);
   if (clauses.slice(-1).some(announcesChange)) context.signal ??= "change";
-  const announced = clauses.slice(0, -1).some(announcesChange) ? "change" : undefined;
+  const announced = clauses
+    .slice(0, -1)
+    .some((clause) => announcesChange(clause) || makesWay(clause))
+    ? "change"
+    : undefined;
   const attribution = resolved(speech.attribution, narrator, undefined);
   return {
     sentence,

@@ -35,6 +35,8 @@ export const STATES = alternatives({
   workplace: "remote remotely | hybrid | in_person onsite",
   sale: "sale market | sell sold_out",
   ice: "freeze | thaw melt defrost",
+  shipping: "transit dispatch | arrive deliver",
+  hiring: "recruit | close fill",
   labor: "strike | work",
   wetness: "wet flood damp | dry drain",
   cleanliness: "dirty | clean wash",
@@ -120,4 +122,4 @@ export const COMBINABLE = wordSet("drink color pet season kin");
 export const UNSETTLED = wordSet(`
   pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
   fail break down offline leak faulty sick injure miss unpaid overdue delay pause
-  beta expire lag strike force effect`);
+  beta expire lag transit recruit strike force effect`);

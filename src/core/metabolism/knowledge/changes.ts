@@ -6,7 +6,7 @@ export const CESSATIONS = wordSet(`
   abolish abandon axe ban cancel cease decommission discontinue disband dissolve ditch drop dump
   eliminate end exclude expire forbid lapse outlaw prohibit quit repeal rescind retire revoke remove
   run_out scrap shelve shut_down stop sunset terminate uninstall unsubscribe waive withdraw
-  demolish dismantle deprecate disable deactivate outgrow repay forfeit void annul retract hand_over
+  demolish dismantle deprecate deactivate outgrow repay forfeit void annul retract hand_over
   take_down destroy relinquish resign overturn`);
 
 /** After one of these, the thing itself is no more. */
@@ -16,7 +16,7 @@ export const REMOVALS = wordSet(`
 
 /** These end a thing as often as they do something harmless to it. */
 export const LOSSES = wordSet(`
-  close sell donate lose delete lift leave finish return spend use_up recover heal cure clear
+  close disable sell donate lose delete lift leave finish return spend use_up recover heal cure clear
   die break_up divorce separate graduate drop_out fire discharge expel evict suspend pause block
   steal wipe erase destroy wreck kill rehome surrender vacate release free skip avoid fold
   shave melt thaw burn fell empty drain redeem settle resolve reject refuse decline deny back_out`);
@@ -117,7 +117,7 @@ export const ACCUMULATING = wordSet(`
 export const AVERSIONS = wordMap({
   feeling: `bore boring annoy annoying irritate irritating disgust disgusting tedious unbearable
     grate repel sicken tiresome`,
-  order: "enough lose drop ditch skip stop quit cut scrap forget",
+  order: "enough lose drop ditch stop quit",
 });
 
 /** Events that happen once and leave things otherwise. */
@@ -131,3 +131,11 @@ export const UPHEAVALS = wordSet(`
 export const RULES = wordSet(`
   rule policy timetable schedule contract lease law regulation agreement term plan system scheme
   management owner tariff arrangement rota guideline deal price`);
+
+/** With no more said, these leave whatever post their subject held. */
+export const VACATING = wordSet("quit retire fire");
+
+/** Those of whom one has one at a time for a service. */
+export const PROVIDERS = wordSet(
+  "supplier bank insurer gp pharmacy host landlord agency gym vendor",
+);

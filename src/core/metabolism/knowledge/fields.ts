@@ -27,7 +27,9 @@ export const FIELDS = wordMap({
   illness: `sick hospital hospitalize discharge recover flu fever injure injury heal cure surgery
     operation remission crutch`,
   debt: "owe debt loan repay overdue unpaid pay payment outstanding arrears",
-  stock: "sold_out available restock shelf stock sale backorder",
+  means: "cash card cheque contactless cashless",
+  stock: "market sold_out available restock shelf stock sale backorder",
+  price: "free cost charge fee price",
   faith: "church mosque synagogue christian catholic muslim jewish buddhist hindu atheist agnostic",
   wording: `formal formally casual informal tone concise brief terse verbose bullet paragraph prose
     jargon`,

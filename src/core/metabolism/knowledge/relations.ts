@@ -190,3 +190,6 @@ export const DOERS = wordMap({
   cycle: "cyclist",
   drink: "drinker",
 });
+
+/** To have gained one of these "for" a thing is to have come to like it. */
+export const LIKINGS = wordSet("taste like fondness passion appetite");

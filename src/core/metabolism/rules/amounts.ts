@@ -1,11 +1,20 @@
 // "The draft is 90 pages long", and "the editor has cut the draft down to 70 pages".
-import { hasHappened, objectOf } from "../grammar/claim.ts";
+import { hasHappened } from "../grammar/claim.ts";
 import { isCalendar, isMoment } from "../grammar/phrases.ts";
 import { is, keyIn, type Word } from "../grammar/word.ts";
-import { BARE_VERBS, LEVELS, MEASURING, QUANTITIES } from "../knowledge/changes.ts";
+import { LEVELS, MEASURING, QUANTITIES } from "../knowledge/changes.ts";
 import { ATTRIBUTES, PEOPLE } from "../knowledge/nouns.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
-import { carries, inSubject, type Match, reachesLevel, sameAgent, verbOf } from "./match.ts";
+import {
+  carries,
+  inSubject,
+  isAgent,
+  isBare,
+  type Match,
+  reachesLevel,
+  sameAgent,
+  verbOf,
+} from "./match.ts";
 import { distinguishes } from "./subjects.ts";
 import { clash, type Rivals } from "./values.ts";
 
@@ -39,7 +48,10 @@ function rivalsIn(match: Match): (Rivals & { targeted: boolean }) | undefined {
       amounts.length === 1 &&
       (!happened || LEVELS.has(claim.relation) || match.corrects);
   const another = !targeted && claim?.phrases[0]?.article === "a";
-  return level && !another ? { before, after, targeted } : undefined;
+  // To extend a thing moves its end, and "starts at 9" tells of its start.
+  const otherEnd =
+    isMoment(before) && claim?.relation === "extend" && old.claim?.relation === "start";
+  return level && !another && !otherEnd ? { before, after, targeted } : undefined;
 }
 
 /** Whether two words say what is counted or measured, and say the same: "staff" and "headcount". */
@@ -73,20 +85,12 @@ export function hasOtherAmount(match: Match): boolean {
       extra.every((each) => each.tag !== "NOUN" || inSubject(fresh, each)) &&
       keyIn(old.claim?.head, QUANTITIES) &&
       inSubject(old, word));
-  const agent = (word: Word): boolean =>
-    targeted &&
-    inSubject(fresh, word) &&
-    !old.claim?.subject.some(({ owner }) => owner && word.name) &&
-    fresh.claim !== undefined &&
-    objectOf(fresh.claim)?.terms.some(({ key }) => shared.some((each) => each.key === key)) ===
-      true &&
-    !objectOf(fresh.claim)?.possessed;
   const added = (word: Word): boolean =>
     (verbOf(word) === fresh.claim?.relation && targeted) ||
-    BARE_VERBS.has(verbOf(word)) ||
+    isBare(match, word) ||
     (carries(word) && !isMoment(before) && close && shared.length > 1) ||
     paired(word, old.terms) ||
-    agent(word);
+    (targeted && isAgent(match, word));
   // With only its subject in common, a bare number could be of anything.
   const telling =
     shared.some((word) => !inSubject(old, word) || keyIn(word, ATTRIBUTES)) ||

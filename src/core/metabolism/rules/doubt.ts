@@ -1,6 +1,7 @@
 // The widest net: news of some change, on the topic of an old fact. It retires nothing, and asks.
 import { hasHappened, objectOf } from "../grammar/claim.ts";
 import { fieldsOf } from "../grammar/outline.ts";
+import { inSlot } from "../grammar/phrases.ts";
 import { is, keyIn, type Word } from "../grammar/word.ts";
 import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";
 import { ACCUMULATING, ALTERATIONS, CARRIERS } from "../knowledge/changes.ts";
@@ -14,7 +15,7 @@ import {
   SEVERAL,
 } from "../knowledge/nouns.ts";
 import { ATTITUDES, MANY_VALUED, TASTES } from "../knowledge/relations.ts";
-import { inSubject, isStanding, type Match, verbOf } from "./match.ts";
+import { carries, inSubject, isStanding, type Match, verbOf } from "./match.ts";
 import { distinguishes, isAttribute, isPerson, isSpeaker } from "./subjects.ts";
 import { rivalOptions, rivalQuantities } from "./values.ts";
 
@@ -124,64 +125,99 @@ function befallsPassingState({ old, fresh, lacking }: Match): boolean {
   return Boolean(passing && happened) && !lacking.some((word) => inSubject(old, word));
 }
 
-export function raisesDoubt(match: Match): boolean {
-  const { old, fresh, shared, lacking, extra, turns, negated, changed, corrects } = match;
-  const ahead = old.claim?.tense === "future";
-  if (!(isStanding(old) || corrects || ahead) || isOfAnother(match)) return false;
-  const ofSpeaker = old.claim !== undefined && isSpeaker(old.claim);
-  const ofSubject = ofSpeaker
-    ? !fresh.claim ||
-      isSpeaker(fresh.claim) ||
-      fresh.roots.size === 0 ||
-      fresh.words.some(({ key }) => key === "user")
-    : shared.some((word) => inSubject(old, word) || !old.claim);
-  const ofValue = shared.some(
-    (word) => !inSubject(old, word) && !CARRIERS.has(verbOf(word)) && !ATTITUDES.has(verbOf(word)),
+/** Whether the news names the old fact's subject. A note with none is the speaker's. */
+function isOfSubject({ old, fresh, shared }: Match): boolean {
+  if (!old.claim) return shared.length > 0;
+  if (!isSpeaker(old.claim)) return shared.some((word) => inSubject(old, word));
+  return !fresh.claim || isSpeaker(fresh.claim) || fresh.words.some(({ key }) => key === "user");
+}
+
+/** Whether it names something that the old fact says of its subject. */
+function isOfValue({ old, shared }: Match): boolean {
+  return shared.some(
+    (word) => !inSubject(old, word) && !carries(word) && !ATTITUDES.has(verbOf(word)),
   );
-  if (!changed) {
-    const covered = ofValue && lacking.every((word) => CARRIERS.has(verbOf(word)));
-    const undoes = negated
-      ? !old.claim?.negated &&
-        extra.length === 0 &&
-        fresh.claim?.tense !== "past" &&
-        !fresh.words.some((word) => is(word, "always", "much", "all", "only"))
-      : false;
-    return (
-      (covered && undoes) ||
-      (shared.length > 0 &&
-        !ofSpeaker &&
-        befallsPassingState(match) &&
-        (extra.length <= 1 || shareField(match)))
-    );
+}
+
+/** With no word of change, it takes a plain denial, or an event that a state could not outlast. */
+function doubtsUnmarked(match: Match): boolean {
+  const { old, fresh, shared, lacking, extra, negated } = match;
+  if (negated) {
+    const hedged = fresh.words.some((word) => is(word, "always", "much", "all", "only"));
+    const whole = isOfValue(match) && lacking.every(carries) && extra.length === 0;
+    return whole && !hedged && !old.claim?.negated && fresh.claim?.tense !== "past";
   }
-  if (endsSomethingElse(match) && !corrects) return false;
-  // To say it all again, with more, is no change; nor is it one to deny what was denied.
-  const restated =
-    lacking.length === 0 && turns.length === 0 && negated === (old.claim?.negated ?? false);
-  if (restated && old.claim?.rejected.length === 0 && fresh.claim?.relation === old.claim.relation)
-    return false;
-  if (old.claim?.negated && negated) return false;
-  // To have sold a thing is not to dislike it.
-  if (
-    old.claim &&
-    TASTES.has(old.claim.relation) &&
-    fresh.claim &&
-    hasHappened(fresh.claim) &&
-    !turns.some((word) => ALTERATIONS.has(verbOf(word)))
-  )
-    return false;
-  if (tellsOfMore(match) || turnsSomethingElse(match)) return false;
-  if (ofValue) return ofSubject || ofSpeaker || shared.length > 1;
-  if (!ofSubject) return false;
-  const property =
-    old.claim &&
-    (isAttribute(old.claim) ||
-      (old.claim.relation === "be" && !old.claim.head?.name && !isPerson(old.claim)));
-  const wholly = !lacking.some((word) => inSubject(old, word));
-  const otherProperty = extra.some((word) => inSubject(fresh, word) || keyIn(word, ATTRIBUTES));
+  if (!old.claim || !fresh.claim || !isOfSubject(match)) return false;
+  if (befallsPassingState(match))
+    return shareField(match) || (shared.length > 0 && !isSpeaker(old.claim) && extra.length <= 1);
+  // "The sofa is grey", and "had the sofa covered in green".
+  const { relation, phrases } = fresh.claim;
+  const aimed = phrases.some(
+    (phrase) =>
+      inSlot(phrase, "to", "into", "in", "until") &&
+      phrase.terms.some((word) => extra.includes(word)),
+  );
   return (
-    shareField(match) ||
-    (!ofSpeaker && (corrects || haveRivalValues(match) || befallsPassingState(match))) ||
-    (!ofSpeaker && wholly && !otherProperty && (property || extra.length === 0))
+    hasHappened(fresh.claim) &&
+    aimed &&
+    ![old.claim.relation, "be"].includes(relation) &&
+    !isPerson(old.claim) &&
+    !lacking.some((word) => inSubject(old, word) && !carries(word)) &&
+    haveRivalValues(match)
+  );
+}
+
+/** Whether a change, though it is on the topic, leaves the old fact as it was. */
+function isHarmless(match: Match): boolean {
+  const { old, fresh, lacking, turns, negated, corrects } = match;
+  const [before, after] = [old.claim, fresh.claim];
+  const restated =
+    lacking.length + turns.length === 0 &&
+    negated === before?.negated &&
+    before.rejected.length === 0 &&
+    after?.relation === before.relation;
+  // To have sold a thing is not to dislike it.
+  const unfelt =
+    TASTES.has(before?.relation ?? "") &&
+    after !== undefined &&
+    hasHappened(after) &&
+    !fresh.words.some((word) => is(word, "instead_of")) &&
+    !turns.some((word) => ALTERATIONS.has(verbOf(word)));
+  return (
+    restated ||
+    unfelt ||
+    (negated && before?.negated === true) ||
+    (endsSomethingElse(match) && !corrects) ||
+    tellsOfMore(match) ||
+    turnsSomethingElse(match)
+  );
+}
+
+/** Much is true of one subject, so it takes more than the subject in common. */
+function doubtsBySubject(match: Match): boolean {
+  const { old, fresh, lacking, extra, corrects } = match;
+  const { claim } = old;
+  if (shareField(match)) return true;
+  if (claim && isSpeaker(claim)) return false;
+  if (corrects || haveRivalValues(match) || befallsPassingState(match)) return true;
+  const property =
+    claim !== undefined &&
+    (isAttribute(claim) || (claim.relation === "be" && !claim.head?.name && !isPerson(claim)));
+  return (
+    (property || extra.length === 0) &&
+    !lacking.some((word) => inSubject(old, word)) &&
+    !extra.some((word) => inSubject(fresh, word) || keyIn(word, ATTRIBUTES))
+  );
+}
+
+export function raisesDoubt(match: Match): boolean {
+  const { old, fresh, shared, changed, corrects } = match;
+  const open = isStanding(old) || corrects || old.claim?.tense === "future";
+  if (!open || isOfAnother(match)) return false;
+  if (!changed && !fresh.words.some((word) => is(word, "instead_of"))) return doubtsUnmarked(match);
+  if (isHarmless(match)) return false;
+  if (!isOfValue(match)) return isOfSubject(match) && doubtsBySubject(match);
+  return (
+    isOfSubject(match) || shared.length > 1 || (old.claim !== undefined && isSpeaker(old.claim))
   );
 }

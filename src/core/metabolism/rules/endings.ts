@@ -3,13 +3,13 @@ import { hasHappened, objectOf } from "../grammar/claim.ts";
 import { isDating } from "../grammar/event.ts";
 import { rootOf } from "../grammar/outline.ts";
 import { inSlot } from "../grammar/phrases.ts";
-import { among, is, keyIn, type Word } from "../grammar/word.ts";
+import { among, is, isPreposition, keyIn, type Word } from "../grammar/word.ts";
 import { UNSETTLED } from "../knowledge/alternatives.ts";
-import { AVERSIONS, BARE_VERBS, CESSATIONS, REMOVALS } from "../knowledge/changes.ts";
+import { AVERSIONS, CESSATIONS, REMOVALS } from "../knowledge/changes.ts";
 import { PARTICLES } from "../knowledge/function-words.ts";
 import { FORMS, LIGHT_NOUNS, OCCUPATIONS, PEOPLE } from "../knowledge/nouns.ts";
 import { ORIGINS, TASTES } from "../knowledge/relations.ts";
-import { carries, inSubject, type Match, sameAgent, verbOf } from "./match.ts";
+import { carries, inSubject, isAgent, isBare, type Match, sameAgent, verbOf } from "./match.ts";
 import { distinguishes, isPerson, isSpeaker } from "./subjects.ts";
 
 /** "The club charges a fee", and "the fee at the club has been abolished". */
@@ -28,7 +28,16 @@ export function hasCeased(match: Match): boolean {
   const partial = ceased.some((word) => {
     const next = fresh.words[fresh.words.indexOf(word) + 1];
     const accident = verbOf(word) === "drop" && fresh.claim?.head?.key === "user";
-    return accident || is(next, "a", "an", "one", "some", "to", "at", "by", "for");
+    // A lift that "stopped" will start again, and so will a class that is "cancelled on Monday".
+    const halted = verbOf(word) === "stop" && (!next || isPreposition(next));
+    const once =
+      verbOf(word) === "cancel" && fresh.words.some(({ measure }) => measure === "weekday");
+    return (
+      accident ||
+      halted ||
+      once ||
+      is(next, "of", "a", "an", "one", "some", "to", "at", "by", "for")
+    );
   });
   const handedOver =
     ceased.some((word) => verbOf(word) === "hand_over") || fresh.claim?.relation === "hand_over";
@@ -41,7 +50,9 @@ export function hasCeased(match: Match): boolean {
     lacking.every((word) => carries(word) || (kind(word) && !inSubject(old, word))) &&
     extra.every(
       (word) =>
-        BARE_VERBS.has(verbOf(word)) || (handedOver && word.name && !inSubject(fresh, word)),
+        isBare(match, word) ||
+        (isAgent(match, word) && !fresh.claim?.head?.name) ||
+        (handedOver && word.name && !inSubject(fresh, word)),
     ) &&
     !(denied && fresh.claim?.relation === "be" && old.claim?.relation !== "be" && fresh.claim.head)
   );
@@ -50,7 +61,9 @@ export function hasCeased(match: Match): boolean {
 /** "Likes puns", and "enough with the puns" or "puns bore me now". */
 export function hasPalled(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, negated, changed } = match;
-  const ordered = fresh.claim?.imperative || fresh.words[0]?.form === "base";
+  const ordered =
+    fresh.words[0]?.form === "base" &&
+    (!isPreposition(fresh.words[1]) || is(fresh.words[1], "with", "of"));
   const averse = fresh.words.filter((word, at) => {
     const sort = word.name ? undefined : (AVERSIONS.get(word.lower) ?? AVERSIONS.get(verbOf(word)));
     return (
@@ -92,7 +105,9 @@ export function hasGone({ old, fresh, lacking, turns, negated }: Match): boolean
       (isDating(phrase) && after.relation !== "cancel"),
   );
   const lasting =
-    (ORIGINS.has(before.relation) && before.passive && !ongoing) || before.relation === "name";
+    (ORIGINS.has(before.relation) && before.passive && !ongoing) ||
+    before.relation === "name" ||
+    (before.relation === "be" && !ongoing && inSlot(before.phrases[0], "", "by", "from", "about"));
   return (
     ends &&
     whole &&

@@ -1,10 +1,17 @@
 // How the outlines of an old clause and a new one fit, and what the new one says of change.
-import { hasHappened, holdsNow } from "../grammar/claim.ts";
+import { hasHappened, holdsNow, objectOf } from "../grammar/claim.ts";
 import { isPast } from "../grammar/main-verb.ts";
 import { type Outline, rootOf } from "../grammar/outline.ts";
 import { isCalendar } from "../grammar/phrases.ts";
 import { among, is, isAuxiliary, isDeterminer, keyIn, type Word } from "../grammar/word.ts";
-import { ALTERATIONS, CARRIERS, CESSATIONS, LOSSES, NOVELTIES } from "../knowledge/changes.ts";
+import {
+  ALTERATIONS,
+  BARE_VERBS,
+  CARRIERS,
+  CESSATIONS,
+  LOSSES,
+  NOVELTIES,
+} from "../knowledge/changes.ts";
 import { MARKERS, NEGATIONS } from "../knowledge/function-words.ts";
 import { ATTRIBUTES, LIGHT_NOUNS, PEOPLE } from "../knowledge/nouns.ts";
 import type { Signal } from "../memory.ts";
@@ -39,19 +46,14 @@ function isTurn({ claim, words }: Outline, word: Word, at: number): boolean {
   return isPast(word) && !isDeterminer(words[at - 1]) && !is(words[at - 1], "to");
 }
 
-/** "Is up to 9", "went down to 3". */
-export function reachesLevel({ words }: Outline): boolean {
-  return words.some(
-    (word, at) =>
-      is(word, "up", "down") &&
-      is(words[at + 1], "to", "from") &&
-      (is(words[at + 1], "to") || isAuxiliary(words[at - 1])) &&
-      words[at + 2]?.measure !== undefined &&
-      (is(word, "down") ||
-        at === 0 ||
-        isAuxiliary(words[at - 1]) ||
-        words.slice(0, at).some(isPast)),
-  );
+/** "Is up to 9" and "went down to 3", but not "holds up to 9". */
+export function reachesLevel({ words, claim }: Outline): boolean {
+  return words.some((word, at) => {
+    if (!is(word, "up", "down") || !is(words[at + 1], "to") || !words[at + 2]?.measure)
+      return false;
+    const moved = claim !== undefined && hasHappened(claim);
+    return !claim?.modal && (moved || at === 0 || isAuxiliary(words[at - 1]));
+  });
 }
 
 export function matchOf(old: Outline, fresh: Outline, signal: Signal | undefined): Match {
@@ -124,9 +126,27 @@ export const carries = (word: Word): boolean => !word.name && CARRIERS.has(verbO
 /** What has no end of its own is ended by whoever had it: "smoking was banned" stops no smoker. */
 export function sameAgent({ old: { claim: old }, fresh: { claim: fresh } }: Match): boolean {
   if (!old || !fresh) return true;
+  if (old.head?.key === "team" && fresh.head?.key === "user") return false;
   if (old.head?.key === "user")
     return fresh.head?.key !== "team" && (isSpeaker(fresh) || fresh.subject[0]?.key === "user");
   // "Ann manages Cy" outlasts "Cy no longer manages Ann".
   const somebody = isPerson(old) || (old.head?.name && old.subject.length === 1);
   return !somebody || isSpeaker(old) || fresh.subject.some(({ key }) => key === old.head?.key);
+}
+
+/** Whether a word is the new clause's verb, and one that says next to nothing. */
+export function isBare({ fresh: { claim } }: Match, word: Word): boolean {
+  return BARE_VERBS.has(verbOf(word)) && (verbOf(word) === claim?.relation || word.tag !== "NOUN");
+}
+
+/** Whether a word only says who did it, as "the bank" does in "the bank froze the card". */
+export function isAgent({ old, fresh }: Match, word: Word): boolean {
+  const object = fresh.claim && hasHappened(fresh.claim) ? objectOf(fresh.claim) : undefined;
+  return (
+    inSubject(fresh, word) &&
+    object !== undefined &&
+    !object.possessed &&
+    !old.claim?.subject.some(({ owner, name }) => owner && name) &&
+    object.terms.some((term) => old.roots.has(rootOf(term)))
+  );
 }

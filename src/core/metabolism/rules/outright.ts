@@ -1,65 +1,44 @@
 // News that names all that an old fact is about, and nothing else, and says that it has ended or has
 // another value. Then the grammar of neither matters.
-import { hasHappened, isList } from "../grammar/claim.ts";
-import { isCalendar } from "../grammar/phrases.ts";
-import { isDeterminer, keyIn } from "../grammar/word.ts";
-import { STATES } from "../knowledge/alternatives.ts";
-import { BARE_VERBS } from "../knowledge/changes.ts";
+import { isList } from "../grammar/claim.ts";
 import { ATTITUDES, TASTES } from "../knowledge/relations.ts";
-import { choiceBetween } from "../knowledge/table.ts";
 import { hasOtherAmount } from "./amounts.ts";
 import { hasCeased, hasGone, hasPalled, hasRetired, isDoneWithout } from "./endings.ts";
-import { inSubject, isStanding, type Match, sameAgent, verbOf } from "./match.ts";
+import { isStanding, type Match } from "./match.ts";
+import { hasOtherOption, hasOtherState, isOutOfIt } from "./states.ts";
 import { isPerson } from "./subjects.ts";
-import { hasOtherName, hasOtherProperty, isOusted } from "./successors.ts";
+import { hasOtherName, hasOtherProperty, isExchanged, isOusted, isVacated } from "./successors.ts";
 
-/** "The card is frozen", and "we unfroze the card after a check". */
-function hasOtherState(match: Match): boolean {
-  const { old, fresh, shared, lacking, extra, turns, negated, changed } = match;
-  const before = lacking.find((word) => keyIn(word, STATES) && !inSubject(old, word));
-  const after = [...turns, ...extra].find(
-    (word) =>
-      before &&
-      !word.name &&
-      !isDeterminer(fresh.words[fresh.words.indexOf(word) - 1]) &&
-      [word.key, verbOf(word)].some((key) => choiceBetween(STATES, before.key, key)),
-  );
-  const { claim } = fresh;
-  const news = changed || (claim && hasHappened(claim) && claim.relation !== "be");
-  const stated = old.claim?.relation === "be" || old.claim?.passive || before?.tag === "ADJ";
-  return (
-    after !== undefined &&
-    Boolean(news && stated) &&
-    !negated &&
-    !claim?.imperative &&
-    shared.length > 0 &&
-    sameAgent(match) &&
-    lacking.every((word) => word === before) &&
-    extra.every((word) => word === after || isCalendar(word) || BARE_VERBS.has(verbOf(word)))
-  );
-}
+type Test = (match: Match) => boolean;
 
-const TESTS = [
+const OF_FACTS: Test[] = [
   hasCeased,
   hasGone,
   hasRetired,
   isDoneWithout,
+  isOutOfIt,
   hasOtherAmount,
   hasOtherState,
-  isOusted,
+  hasOtherOption,
   hasOtherName,
   hasOtherProperty,
+  isOusted,
+  isExchanged,
+  isVacated,
 ];
+/** What somebody feels outlasts most of what happens to its object. */
+const OF_TASTES: Test[] = [hasPalled, hasOtherOption];
+
+function testsFor({ old: { claim }, fresh }: Match): Test[] {
+  const relation = claim?.relation ?? "";
+  if (TASTES.has(relation)) return OF_TASTES;
+  if (claim && relation === "need" && isPerson(claim)) return [isDoneWithout];
+  const felt = ATTITUDES.has(relation) && relation !== "need";
+  return felt || TASTES.has(fresh.claim?.relation ?? "") ? [] : OF_FACTS;
+}
 
 export function endsOutright(match: Match): boolean {
   const { claim } = match.old;
-  const felt =
-    claim && ATTITUDES.has(claim.relation) && (isPerson(claim) || claim.relation !== "need");
-  if (!isStanding(match.old) || claim?.negated || (claim && isList(claim))) return false;
-  if (felt)
-    return TASTES.has(claim.relation)
-      ? hasPalled(match)
-      : claim.relation === "need" && isDoneWithout(match);
-  if (TASTES.has(match.fresh.claim?.relation ?? "")) return false;
-  return TESTS.some((test) => test(match));
+  if (!isStanding(match.old) || (claim && (claim.negated || isList(claim)))) return false;
+  return testsFor(match).some((test) => test(match));
 }

@@ -169,7 +169,7 @@ export function rivalNames(old: Claim, fresh: Claim, before: Phrase, after: Phra
     return sureIf(property || (single && distinctValues(before, after, changed) === SURE));
   }
   if (single) return most(singleValued(contest), maybeIf(named && relation === "locate"));
-  if (relation === "want" && alike && changed && after.article !== "a") return SURE;
+  if (relation === "want" && alike && changed && named) return SURE;
   if (relation === "prefer") {
     if (alike) return sureIf(changed);
     return maybeIf(!fresh.imperative && (named || (changed && isNamed(before) === isNamed(after))));

@@ -1,10 +1,20 @@
 // News that names all that an old fact is about, and gives it another name for a value.
-import { hasHappened } from "../grammar/claim.ts";
+
+import { hasHappened, objectOf } from "../grammar/claim.ts";
+import { isDating } from "../grammar/event.ts";
 import { rootOf } from "../grammar/outline.ts";
-import { isNamed } from "../grammar/phrases.ts";
+import { inSlot, isNamed } from "../grammar/phrases.ts";
+import { inverted } from "../grammar/voices.ts";
 import { is, isDeterminer, isPreposition, keyIn, type Word } from "../grammar/word.ts";
-import { ACCUMULATING, ALTERATIONS, EXCHANGES, OUSTING } from "../knowledge/changes.ts";
-import { PASSING, SHIFTS } from "../knowledge/events.ts";
+import {
+  ACCUMULATING,
+  ALTERATIONS,
+  EXCHANGES,
+  OUSTING,
+  PROVIDERS,
+  VACATING,
+} from "../knowledge/changes.ts";
+import { CHOICES, DISMISSING, PASSING, SHIFTS } from "../knowledge/events.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
 import { carries, inSubject, type Match, sameAgent, verbOf } from "./match.ts";
 import { distinguishes, isAttribute, isPerson } from "./subjects.ts";
@@ -116,5 +126,59 @@ export function hasOtherProperty(match: Match): boolean {
     lacking.length > 0 &&
     target.terms.some((word) => !old.roots.has(rootOf(word))) &&
     lacking.every((word) => phrases[0]?.terms.includes(word))
+  );
+}
+
+/** "Drives a van", and "swapped the van for a bike". */
+export function isExchanged(match: Match): boolean {
+  const { old, fresh, lacking, negated } = match;
+  const [object, heir] = fresh.claim?.phrases ?? [];
+  const [value] = old.claim?.phrases ?? [];
+  if (!old.claim || !fresh.claim || !object || !heir?.head || !value || negated) return false;
+  const roots = object.terms.map(rootOf);
+  const { relation } = old.claim;
+  const kept = CHOICES.has(relation) || ["have", "own", "ride"].includes(relation);
+  return (
+    kept &&
+    EXCHANGES.has(fresh.claim.relation) &&
+    hasHappened(fresh.claim) &&
+    fresh.claim.phrases.length === 2 &&
+    inSlot(heir, "for", "with") &&
+    // "Replaced the kettle with a better one" leaves a kettle, and "swapped seats with Ann" a seat.
+    heir.terms.every((word) => !old.roots.has(rootOf(word)) && !is(word, "one", "new")) &&
+    (heir.slot === "for" || fresh.claim.relation === "replace") &&
+    object.article !== "a" &&
+    object.head?.key === value.head?.key &&
+    // A "Golf" may be a car, so only like takes the place of like.
+    isNamed(object) === isNamed(heir) &&
+    roots.every((root) => old.roots.has(root)) &&
+    sameAgent(match) &&
+    lacking.every((word) => verbOf(word) === relation)
+  );
+}
+
+/** "The dentist is Ann", and "Ann has retired" or "we changed dentists". */
+export function isVacated({ old, fresh, shared, extra, negated }: Match): boolean {
+  const role = old.claim && (inverted(old.claim) ?? old.claim);
+  const holder = role && objectOf(role);
+  const { claim } = fresh;
+  if (role?.relation !== "be" || !holder || !claim || negated || !hasHappened(claim)) return false;
+  const said = (words: readonly Word[]): boolean =>
+    words.every((word) => word.key === "user" || shared.some(({ key }) => key === word.key));
+  const post = [OFFICES, OCCUPATIONS].some((table) => keyIn(role.head, table));
+  if (extra.length > 0 || !(isNamed(holder) || holder.head?.measure)) return false;
+  if (VACATING.has(claim.relation)) {
+    const alone = claim.phrases.every(isDating) && claim.passive === DISMISSING.has(claim.relation);
+    return post && alone && said(holder.terms) && claim.subject.length === holder.terms.length;
+  }
+  const replaceable = post || keyIn(role.head, ATTRIBUTES) || keyIn(role.head, PROVIDERS);
+  const theme = claim.passive ? claim.subject : (objectOf(claim)?.terms ?? []);
+  return (
+    ["change", "switch"].includes(claim.relation) &&
+    replaceable &&
+    theme.some(({ key }) => key === role.head?.key) &&
+    claim.phrases.every((phrase) => phrase.slot === "" || isDating(phrase)) &&
+    said(role.subject) &&
+    !holder.terms.some((word) => fresh.roots.has(rootOf(word)))
   );
 }

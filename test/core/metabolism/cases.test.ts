@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { scorePersona, scoreUpdate, type Update } from "../../eval/score.ts";
 import encyclopaedic from "../../fixtures/metabolism/encyclopaedic.jsonl?raw";
 import everyday from "../../fixtures/metabolism/everyday.jsonl?raw";
+import oblique from "../../fixtures/metabolism/oblique.jsonl?raw";
 import traps from "../../fixtures/metabolism/traps.jsonl?raw";
 import updates from "../../fixtures/metabolism/updates.jsonl?raw";
 import { language } from "./support.ts";
@@ -34,6 +35,29 @@ test.each([
   expect(replaces("retired", "flagged")).toBeGreaterThan(0.88);
   expect(replaces("repeated")).toBe(0);
   expect(repeats("repeated")).toBeGreaterThan(0.9);
+});
+
+test("updates that are told obliquely are mostly seen, at no cost to true facts", () => {
+  const [keeps, replaces] = [shareOf(oblique, "keeps"), shareOf(oblique, "replaces")];
+  expect(keeps("retired", "repeated")).toBe(0);
+  expect(keeps("flagged")).toBeLessThan(0.05);
+  expect(replaces("retired")).toBeGreaterThan(0.7);
+  expect(replaces("retired", "flagged")).toBeGreaterThan(0.9);
+  expect(shareOf(oblique, "repeats")("repeated")).toBeGreaterThan(0.85);
+});
+
+test.each([
+  ["User lives in Leeds.", "I moved to Linux."],
+  ["The clinic takes walk-ins.", "The clinic no longer takes walk-ins after 4pm."],
+  ["The shop sells bread.", "The shop no longer bakes bread."],
+  ["The flat's rent is £900.", "The flat's deposit is now £1,200."],
+  ["The pool is 25 metres long.", "The pool is now 2 metres deep."],
+  ["The club has 40 members.", "The club has now added 15 members."],
+  ["The building has a lift.", "The lift in the building stopped."],
+  ["The team is in the office.", "The team is out of office today."],
+  ["The manager is Bo.", "Bo quit smoking."],
+])("%s outlasts a change in much the same words: %s", (old, news) => {
+  expect(scoreUpdate(language, { old, new: news })).not.toBe("retired");
 });
 
 test("cases written to trap the rules retire at most 2% of true facts, and pass for no repeat", () => {

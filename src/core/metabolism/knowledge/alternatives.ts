@@ -15,7 +15,7 @@ export const STATES = alternatives({
     cancel abandon reject decline deny withdraw | pause`,
   blockage: "block stick | unblock resolve finish merge do",
   timing: "on_track | delay late overdue",
-  supply: "available restock vacant free | sold_out unavailable occupy book busy discontinue",
+  supply: "available restock vacant free | sold_out unavailable occupy fill book busy discontinue",
   fullness: "full | empty",
   access: "public | private",
   lock: "lock freeze | unlock unfreeze",

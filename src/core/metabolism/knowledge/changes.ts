@@ -55,7 +55,7 @@ export const BARE_VERBS = wordSet("be have do get offer available exist");
 
 /** Words that go with an amount without saying what it is an amount of. */
 export const MEASURING = wordSet(`
-  long old tall high wide deep heavy worth count number amount figure price cost value size level
+  count number amount figure price cost value size level
   stand reach hit bring put set turn weigh measure say show read final current should`);
 
 /** Verbs whose object is a level, even in the past: "has reached 50". */
@@ -139,3 +139,6 @@ export const VACATING = wordSet("quit retire fire");
 export const PROVIDERS = wordSet(
   "supplier bank insurer gp pharmacy host landlord agency gym vendor",
 );
+
+/** Either wording may leave one of these out, but two different ones measure two things. */
+export const DIMENSIONS = wordSet("long old tall high wide deep thick heavy");

@@ -2,7 +2,7 @@
 import { hasHappened } from "../grammar/claim.ts";
 import { isCalendar, isMoment } from "../grammar/phrases.ts";
 import { is, keyIn, type Word } from "../grammar/word.ts";
-import { LEVELS, MEASURING, QUANTITIES } from "../knowledge/changes.ts";
+import { DIMENSIONS, LEVELS, MEASURING, QUANTITIES } from "../knowledge/changes.ts";
 import { ATTRIBUTES, PEOPLE } from "../knowledge/nouns.ts";
 import { RECURRENCES } from "../knowledge/units.ts";
 import {
@@ -66,12 +66,17 @@ export function hasOtherAmount(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, negated } = match;
   const rivals = negated ? undefined : rivalsIn(match);
   if (!rivals || !sameAgent(match)) return false;
+  if ([lacking, extra].every((words) => words.some((word) => keyIn(word, DIMENSIONS))))
+    return false;
   const { before, targeted } = rivals;
   const close = areClose(rivals);
   const paired = (word: Word, others: readonly Word[]): boolean =>
     others.some((other) => measureTheSame(word, other));
   const plain = (word: Word): boolean =>
-    word.measure !== undefined || MEASURING.has(verbOf(word)) || keyIn(word, MEASURING);
+    word.measure !== undefined ||
+    MEASURING.has(verbOf(word)) ||
+    keyIn(word, MEASURING) ||
+    keyIn(word, DIMENSIONS);
   const leftOut = (word: Word): boolean =>
     verbOf(word) === old.claim?.relation ||
     (targeted && keyIn(word, RECURRENCES)) ||

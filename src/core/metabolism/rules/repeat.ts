@@ -6,16 +6,14 @@ import { termsOf } from "../grammar/phrases.ts";
 import { active, inverted } from "../grammar/voices.ts";
 import { among, is, type Word } from "../grammar/word.ts";
 import { ARTICLES, NEGATIONS, PLAIN_PREPOSITIONS } from "../knowledge/function-words.ts";
-import { ATTRIBUTE_OF, LINKING, MUTUAL, ROLE_OF, STATIVE } from "../knowledge/relations.ts";
+import { ATTRIBUTE_OF, LINKING, MUTUAL, STATIVE } from "../knowledge/relations.ts";
 import { plainRelation } from "./rivalry.ts";
 
 const spelled = ({ key, doing }: Word): string => (doing ? `${key}~` : key);
 
 /** "Is due on" says the same as "its deadline is". */
 function nounOf(claim: Claim): string {
-  const holds = !claim.passive && objectOf(claim)?.article === "the";
   return (
-    (holds && ["own", "manage"].includes(claim.relation) && ROLE_OF.get(claim.relation)) ||
     (claim.relation === "finish" && !objectOf(claim) && !claim.passive && "end") ||
     (["due", "cost", "weigh"].includes(claim.relation) && ATTRIBUTE_OF.get(claim.relation)) ||
     plainRelation(claim)

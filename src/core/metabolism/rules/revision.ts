@@ -175,5 +175,7 @@ export function revision(old: Claim, claim: Claim): Certainty {
     : options
       ? byOption(old, fresh, options)
       : byName(old, fresh, difference);
-  return shifted || !current ? least(verdict, MAYBE) : verdict;
+  // "Has now added 15" tells of a step, and not of the new level.
+  const step = quantities !== undefined && hasHappened(claim) && !claim.passive && !claim.corrects;
+  return shifted || step || !current ? least(verdict, MAYBE) : verdict;
 }

@@ -105,7 +105,10 @@ export function isOutOfIt(match: Match): boolean {
     lacking.every(carries) &&
     (prescribes || sameAgent(match)) &&
     extra.every(
-      (word) => carries(word) || isCalendar(word) || (prescribes && inSubject(fresh, word)),
+      (word) =>
+        carries(word) ||
+        (isCalendar(word) && claim.relation !== "be") ||
+        (prescribes && inSubject(fresh, word)),
     )
   );
 }

@@ -83,7 +83,8 @@ export class NodeGraph implements Graph {
   readonly newId: () => string;
   readonly #language: Language;
   readonly #memories = new Map<string, Memory>();
-  readonly #filed = new Map<string, string[]>();
+  /** Most keys belong to one memory, and a list for each would take most of the heap. */
+  readonly #filed = new Map<string, string | string[]>();
   readonly #derived = new Map<string, string[]>();
 
   constructor(language: Language, memories: readonly Memory[]) {
@@ -101,7 +102,8 @@ export class NodeGraph implements Graph {
   }
 
   filedUnder(key: string, limit: number): Memory[] {
-    const ids = this.#filed.get(key) ?? [];
+    const filed = this.#filed.get(key) ?? [];
+    const ids = typeof filed === "string" ? [filed] : filed;
     const found: Memory[] = [];
     while (found.length < limit && ids.length > 0) {
       const memory = this.get(ids.pop() as string);
@@ -116,13 +118,19 @@ export class NodeGraph implements Graph {
     return (this.#derived.get(id) ?? []).flatMap((child) => this.get(child) ?? []);
   }
 
+  #file(key: string, id: string): void {
+    const filed = this.#filed.get(key);
+    if (Array.isArray(filed)) filed.push(id);
+    else this.#filed.set(key, filed === undefined ? id : [filed, id]);
+  }
+
   save(changes: readonly Change[]): void {
     for (const { before, after } of changes) {
       this.#memories.set(after.id, after);
       if (after.status !== "ACTIVE" || (before && before.topic === after.topic)) continue;
       const filed = before ? indexKeys(this.#language, before) : [];
       for (const key of indexKeys(this.#language, after)) {
-        if (!filed.includes(key)) append(this.#filed, key, after.id);
+        if (!filed.includes(key)) this.#file(key, after.id);
       }
       if (before) continue;
       for (const parent of new Set(after.derived_from)) append(this.#derived, parent, after.id);

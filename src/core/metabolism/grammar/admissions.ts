@@ -22,7 +22,7 @@ export function admitsMistake(words: readonly Word[]): boolean {
   );
 }
 
-/** How many words an "I misspoke earlier," or a "Just a reminder:" has, if it names nothing else. */
+/** How many words an "I misheard before," or a "Quick reminder:" has, if it names nothing else. */
 export function preambleIn(words: readonly Word[]): number {
   const end = words.findIndex((word) => is(word, ",", ":", ";", "—", "–", "-"));
   const preamble = words.slice(0, Math.max(0, end));

@@ -91,7 +91,7 @@ function hasOwnSubject(link: readonly Word[], words: readonly Word[]): boolean {
   return !(is(link.at(-1), ",") && words.slice(0, verb.at).some((word) => is(word, "and")));
 }
 
-/** "Gate change:" and "Price update:" announce what follows. */
+/** "Venue change:" and "Price update:" announce what follows. */
 export function isHeadline(words: readonly Word[]): boolean {
   return words.length <= 3 && is(words.at(-1), "change", "changes", "update", "correction", "swap");
 }

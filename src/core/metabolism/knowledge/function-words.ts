@@ -104,7 +104,7 @@ export const WEATHER = wordSet(
   "raining snowing rained snowed sunny cloudy windy freezing time late seems looks",
 );
 
-/** "Just a reminder," and "as I told you before," are made of one of these and of the next. */
+/** "Quick reminder," and "as I told you before," are made of one of these and of the next. */
 export const REMINDING = wordSet(`
   remind repeat reiterate recap confirm forget say tell mention note clear again reference
   information know as_i_said`);

@@ -81,7 +81,7 @@ export function hasOtherAmount(match: Match): boolean {
     verbOf(word) === old.claim?.relation ||
     (targeted && keyIn(word, RECURRENCES)) ||
     paired(word, fresh.terms) ||
-    // "The asking price of the house", and then just "the house".
+    // "The list price of the van", and then just "the van".
     (close &&
       targeted &&
       shared.length > 0 &&

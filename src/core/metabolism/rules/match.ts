@@ -76,7 +76,7 @@ export function matchOf(old: Outline, fresh: Outline, signal: Signal | undefined
     (word.measure === "date" || word.text.at(-1) !== "s");
   const said = (word: Word): boolean => fresh.roots.has(rootOf(word));
   const { head, subject = [] } = old.claim ?? {};
-  // A second mention is shorter: "the policy" for "the insurance policy", unless it has a word of its own.
+  // A second mention is shorter: "the permit" for "the parking permit", unless it has a word of its own.
   const shortened =
     head !== undefined &&
     said(head) &&

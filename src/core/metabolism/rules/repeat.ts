@@ -23,7 +23,7 @@ function nounOf(claim: Claim): string {
 function contentOf(claim: Claim): string[] {
   const phrases = [...claim.phrases, ...claim.asides];
   const slots = [...phrases, ...claim.subject].flatMap(({ slot }) => slot ?? []);
-  // "Version 2.4" is "v2.4".
+  // "Version 3" is "v3".
   const versioned = phrases.some(({ terms }) =>
     terms.some((word, at) => word.key === "version" && terms[at + 1]?.measure),
   );

@@ -18,7 +18,7 @@ import { carries, inSubject, isAgent, isBare, type Match, sameAgent, verbOf } fr
 import { isSpeaker } from "./subjects.ts";
 import { rivalOptions } from "./values.ts";
 
-/** "The card is frozen", and "the bank unfroze the card after a check". */
+/** "The shed is locked", and "the warden unlocked the shed at dawn". */
 export function hasOtherState(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, turns, negated, changed } = match;
   const before = lacking.find((word) => keyIn(word, STATES) && !inSubject(old, word));
@@ -77,7 +77,7 @@ export function hasOtherOption(match: Match): boolean {
   );
 }
 
-/** "Is on crutches", and "is off the crutches"; "is in beta", and "has come out of beta". */
+/** "Is on the rota", and "is off the rota"; "is in beta", and "has come out of beta". */
 export function isOutOfIt(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, negated } = match;
   const { words, claim } = fresh;

@@ -101,7 +101,7 @@ export function hasOtherName(match: Match): boolean {
   );
 }
 
-/** "Majors in art", and "changed her major to law": the property is named, and so is its new value. */
+/** "Ann's genre is folk", and "changed her genre to punk": the property is named, and so is its new value. */
 export function hasOtherProperty(match: Match): boolean {
   const { old, fresh, shared, lacking, turns, negated } = match;
   const [object, target] = fresh.claim?.phrases ?? [];

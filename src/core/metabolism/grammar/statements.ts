@@ -1,15 +1,15 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
 
-import { CHANGING, SHIFTS } from "../knowledge/events.ts";
-import { ADMISSIONS } from "../knowledge/function-words.ts";
+import { CHANGING, DEPARTING, SHIFTS } from "../knowledge/events.ts";
 import type { Language } from "../language.ts";
 import type { Signal } from "../memory.ts";
-import { type Clause, clausesOf } from "./clauses.ts";
+import { admitsMistake } from "./admissions.ts";
+import { type Clause, clausesOf, isHeadline } from "./clauses.ts";
 import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
 import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
-import { among, is, isDeterminer, type Word } from "./word.ts";
+import { is, isDeterminer, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -39,12 +39,26 @@ function isEnglish(words: readonly Word[]): boolean {
 
 /** "It has changed", "got a new one": what is said next, of the same thing, is news. */
 function announcesChange({ words }: Clause): boolean {
-  return words.some((word, at) => {
-    const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
-    return (
-      renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
-    );
-  });
+  return (
+    isHeadline(words) ||
+    words.some((word, at) => {
+      const renewed = is(word, "new", "different") && !word.name && isDeterminer(words[at - 1]);
+      return (
+        renewed || (isPast(word) && (CHANGING.has(word.verb ?? "") || SHIFTS.has(word.verb ?? "")))
+      );
+    })
+  );
+}
+
+/** "Ann stepped down", with no more said, makes way for whoever the sentence goes on to name. */
+function makesWay({ words }: Clause): boolean {
+  const last = words.at(-1);
+  return (
+    last !== undefined &&
+    isPast(last) &&
+    DEPARTING.has(last.verb ?? "") &&
+    words.some(({ name }) => name)
+  );
 }
 
 /** What one sentence leaves to the next. */
@@ -75,11 +89,16 @@ function statementOf(language: Language, sentence: string, context: Context): St
   }
   const speech = speechOf(words);
   const ignored = reasonToIgnore(words, speech);
-  const admits = words.some((word, at) => among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN");
+  const admits = admitsMistake(words);
   const corrects = speech.corrects || admits || words.some((word) => is(word, "actually"));
   // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.
-  if (corrects && (ignored === "small_talk" || (admits && words.length < 8)))
-    context.signal = "correction";
+  // "The answer was wrong" may be about anything, unlike "I was wrong".
+  const impersonal =
+    words.some((word) => is(word, "wrong", "incorrect")) &&
+    !words.some((word) => is(word, "i", "we", "that", "they"));
+  const correction = admits && !impersonal ? "retraction" : "correction";
+  if (corrects && (ignored === "small_talk" || (admits && words.length < 10)))
+    context.signal = correction;
   if (ignored) return { ...unparsed, ignored };
   if (!isEnglish(speech.words)) return unparsed;
 
@@ -91,13 +110,17 @@ function statementOf(language: Language, sentence: string, context: Context): St
     : [USER];
   const clauses = resolvedClauses(speech, narrator, context);
   if (clauses.slice(-1).some(announcesChange)) context.signal ??= "change";
-  const announced = clauses.slice(0, -1).some(announcesChange) ? "change" : undefined;
+  const announced = clauses
+    .slice(0, -1)
+    .some((clause) => announcesChange(clause) || makesWay(clause))
+    ? "change"
+    : undefined;
   const attribution = resolved(speech.attribution, narrator, undefined);
   return {
     sentence,
     clauses,
     attribution,
-    signal: corrects ? "correction" : (inherited ?? announced),
+    signal: corrects ? correction : (inherited ?? announced),
   };
 }
 

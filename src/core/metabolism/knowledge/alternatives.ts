@@ -4,18 +4,18 @@ import { alternatives, wordSet } from "./table.ts";
 /** What a thing can be, one at a time, as in "is open", "has closed" or "we closed it". */
 export const STATES = alternatives({
   health: `work up online green pass healthy fix resolve operational stable restore recover run fine
-    back reachable succeed | fail break down offline red unhealthy crash flaky unstable unreachable degrade
+    back reachable succeed | fail break down take_down offline red unhealthy crash flaky unstable unreachable degrade
     leak faulty damage`,
   power:
-    "enable on live active activate reactivate resume restart | disable off inactive deactivate suspend pause",
-  door: "open reopen unresolved | close shut resolve fix merge finish do",
+    "enable on live active activate reactivate resume restart | disable take_down off inactive deactivate suspend pause",
+  door: "open reopen unresolved | close resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo development
     process open unresolved |
     finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill award |
     cancel abandon reject decline deny withdraw | pause`,
   blockage: "block stick | unblock resolve finish merge do",
   timing: "on_track | delay late overdue",
-  supply: "available restock vacant free | sold_out unavailable occupy book busy discontinue",
+  supply: "available restock vacant free | sold_out unavailable occupy fill book busy discontinue",
   fullness: "full | empty",
   access: "public | private",
   lock: "lock freeze | unlock unfreeze",
@@ -33,7 +33,22 @@ export const STATES = alternatives({
   profit: "profitable | unprofitable",
   hours: "full_time | part_time",
   workplace: "remote remotely | hybrid | in_person onsite",
-  sale: "sale market | sell",
+  sale: "sale market | sell sold_out",
+  ice: "freeze | thaw melt defrost",
+  shipping: "transit dispatch | arrive deliver",
+  hiring: "recruit | close fill",
+  labor: "strike | work",
+  wetness: "wet flood damp | dry drain",
+  cleanliness: "dirty | clean wash",
+  custody: "hospital hospitalize admit | discharge",
+  liberty: "prison jail custody | release acquit parole",
+  link: "connect | disconnect",
+  proof: "unverified unconfirmed provisional tentative | verify confirm",
+  secrecy: "secret confidential embargo | announce public publish",
+  filing: "active current | archive",
+  sound: "mute | unmute",
+  visibility: "hide hidden | visible",
+  charge: "dead | charge recharge",
 });
 
 /** Values of which one is chosen at a time, wherever they stand in a statement. */
@@ -72,6 +87,12 @@ export const OPTIONS = alternatives({
   kin: `brother sister sibling | cousin | mother father parent | son daughter child | aunt uncle |
     niece nephew | wife husband spouse | boyfriend girlfriend | grandmother grandfather`,
   workplace: "remote remotely home | hybrid | office in_person onsite",
+  fuel: "petrol gasoline | diesel | electric",
+  heat: "mild | spicy hot",
+  cooking: "rare | medium | well_done",
+  medium: "paper print printed paperback hardback | digital electronic ebook paperless",
+  company: "alone solo | group together",
+  gearbox: "manual | automatic",
   sex: "male | female",
   hours: "full_time | part_time",
   truth: "true yes on enable | false off disable",
@@ -101,4 +122,4 @@ export const COMBINABLE = wordSet("drink color pet season kin");
 export const UNSETTLED = wordSet(`
   pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
   fail break down offline leak faulty sick injure miss unpaid overdue delay pause
-  beta expire lag`);
+  beta expire lag transit recruit strike force effect`);

@@ -12,7 +12,7 @@ export const ASPECTS = wordMap({
 export const SHIFTS = wordMap({
   place: "move transfer emigrate",
   choice:
-    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite rebuild shift pin",
+    "switch migrate change convert swap port upgrade downgrade update revert transition rewrite rebuild shift pin escalate relicense",
   amount: `increase up decrease raise lower drop cut rise fall grow shrink bump scale double halve jump
     climb extend shorten adjust set reset revise correct cap`,
   time: "push postpone reschedule delay slip defer",
@@ -46,7 +46,7 @@ export const ANY_RELATION = "*";
 /** Verbs that end relations between their subject and their object. */
 export const ENDINGS = wordMap({
   [ANY_RELATION]: `quit drop abandon ditch remove uninstall discontinue stop end terminate
-    unsubscribe scrap retire delete withdraw deprecate revoke axe dump`,
+    unsubscribe scrap retire delete withdraw deprecate revoke axe dump abolish eliminate`,
   "work employ be live study attend belong play teach lead manage volunteer rent serve":
     "leave fire discharge expel",
   "own lead manage maintain run handle chair": "hand_over",
@@ -59,7 +59,7 @@ export const ENDINGS = wordMap({
   "study attend be go enroll enrol": "graduate drop_out",
   "read write work study take train watch build learn do be": "finish",
   "marry date engage live": "divorce break_up separate split",
-  "have suffer": "recover",
+  "have suffer": "recover heal",
   be: "back",
   "allergic have": "outgrow",
   "look search seek hunt": "find",
@@ -120,7 +120,9 @@ export const LIGHT_ORDERS = wordSet("use give send include add put show do want"
 export const CHANGING = wordSet("change switch replace swap update");
 
 /** Said of a thing, these put in doubt whatever it was doing. */
-export const EXPIRING = wordSet("end expire lapse sell close disable break_up stop finish cancel");
+export const EXPIRING = wordSet(
+  "end expire lapse sell close disable take_down break_up stop finish cancel",
+);
 
 /** Before "to" and a verb, these say that it was done: "had to move", "has grown to like". */
 export const IMPLICATIVES = wordSet("have manage grow come turn_out happen");
@@ -142,7 +144,7 @@ export const ACCOMPLISHING = wordSet("finish finalize finalise get make close");
 
 /** What follows "is" to say that somebody has had enough, by the verb that says the same. */
 export const WEARINESS = wordMap({
-  tire_of: "sick_of tired_of bored_of bored_with",
+  tire_of: "fed_up_with fed_up_of sick_of tired_of bored_of bored_with",
   quit: "done_with finished_with through_with",
   back: "back_from",
 });

@@ -35,7 +35,7 @@ export const NEGATIONS = wordSet("not never no no_longer neither");
 
 /** Words that leave the content of a statement as it is, by what else they say. */
 export const MARKERS = wordMap({
-  changed: `now anymore no_longer instead henceforth nowadays again finally
+  changed: `now anymore no_longer instead henceforth nowadays again finally lately
     actually recently newly just`,
   additive: "also too additionally",
   unreal: `maybe perhaps possibly probably someday hopefully supposedly allegedly reportedly
@@ -61,7 +61,17 @@ export const PUNCTUATED_OPENERS = wordMap({
 
 /** Anywhere in a sentence, these own up to a mistake, and make a correction of it and of the next. */
 export const ADMISSIONS = wordSet(
-  "typo mistyped misspelled misspelt incorrect misread misspoke misheard misremembered mistaken wrong correction changed_my_mind",
+  `typo mistyped misspelled misspelt incorrect incorrectly misread misspoke misheard misremembered
+  mistaken mistakenly wrong wrongly correction changed_my_mind scratch_that my_mistake erratum
+  misstated misquoted miscounted miscalculated mislabelled mislabeled misreported misunderstood
+  erroneously`,
+);
+/** One of these before one of the next takes back what was said: "ignore my last message". */
+export const DISOWNING = wordSet(
+  "disregard ignore forget amend amending amended correcting corrected retract retracting fixing",
+);
+export const SAYINGS = wordSet(
+  "note message earlier previous record entry say tell myself statement",
 );
 
 /** Verbs that pass a statement on as true. */
@@ -93,3 +103,11 @@ export const SMALL_TALK = wordSet(`
 export const WEATHER = wordSet(
   "raining snowing rained snowed sunny cloudy windy freezing time late seems looks",
 );
+
+/** "Quick reminder," and "as I told you before," are made of one of these and of the next. */
+export const REMINDING = wordSet(`
+  remind repeat reiterate recap confirm forget say tell mention note clear again reference
+  information know as_i_said`);
+export const REMINDER_PADDING = wordSet(`
+  a as i you to for your in case so be just quick friendly gentle small once before earlier already
+  have do not like please and`);

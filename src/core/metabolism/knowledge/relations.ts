@@ -59,6 +59,9 @@ export const TASTES = wordSet("like prefer want");
 export const NEGATIVES = wordMap({
   like: "hate tire_of",
   have: "lack",
+  include: "exclude omit",
+  trust: "distrust mistrust",
+  agree: "disagree",
   allow: "forbid prohibit ban disallow",
   work: "unemployed jobless",
 });
@@ -158,7 +161,9 @@ export const HABITS = wordSet(`
   learn read watch maintain own lead manage chair practice practise`);
 
 /** Relations that cannot outlast their object. */
-export const DEPENDING = wordSet("have own use work live marry subscribe attend run host");
+export const DEPENDING = wordSet(`
+  have own use work live marry subscribe attend run host play sing volunteer teach study train bank
+  belong coach manage lead chair`);
 
 export const REQUESTING = wordSet("ask request opt");
 
@@ -185,3 +190,6 @@ export const DOERS = wordMap({
   cycle: "cyclist",
   drink: "drinker",
 });
+
+/** To have gained one of these "for" a thing is to have come to like it. */
+export const LIKINGS = wordSet("taste like fondness passion appetite");

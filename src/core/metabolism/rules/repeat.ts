@@ -14,6 +14,7 @@ const spelled = ({ key, doing }: Word): string => (doing ? `${key}~` : key);
 /** "Is due on" says the same as "its deadline is". */
 function nounOf(claim: Claim): string {
   return (
+    (claim.relation === "finish" && !objectOf(claim) && !claim.passive && "end") ||
     (["due", "cost", "weigh"].includes(claim.relation) && ATTRIBUTE_OF.get(claim.relation)) ||
     plainRelation(claim)
   );
@@ -22,6 +23,10 @@ function nounOf(claim: Claim): string {
 function contentOf(claim: Claim): string[] {
   const phrases = [...claim.phrases, ...claim.asides];
   const slots = [...phrases, ...claim.subject].flatMap(({ slot }) => slot ?? []);
+  // "Version 3" is "v3".
+  const versioned = phrases.some(({ terms }) =>
+    terms.some((word, at) => word.key === "version" && terms[at + 1]?.measure),
+  );
   const relation = claim.relation === "work" && phrases[0]?.slot === "as" ? "be" : nounOf(claim);
   return [
     // A note that leaves out its subject is about the user.
@@ -30,7 +35,7 @@ function contentOf(claim: Claim): string[] {
     ...claim.rejected.map((word) => `not ${spelled(word)}`),
     ...slots.filter((slot) => !PLAIN_PREPOSITIONS.has(slot) && !["", "how", "when"].includes(slot)),
     relation,
-  ].filter((key) => !LINKING.has(key));
+  ].filter((key) => !LINKING.has(key) && !(key === "version" && versioned));
 }
 
 /** What a clause says, whatever the order of its words. */

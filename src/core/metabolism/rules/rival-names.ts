@@ -7,6 +7,7 @@ import { CHOICES } from "../knowledge/events.ts";
 import {
   AFFILIATIONS,
   ATTRIBUTES,
+  BODIES,
   GRADED_ATTRIBUTES,
   OCCUPATIONS,
   OFFICES,
@@ -122,6 +123,8 @@ function identity(contest: Contest): Certainty {
 
 function singleValued({ fresh, before, after, named }: Contest): Certainty {
   const { relation, changed } = fresh;
+  // One sits on a floor, but on any number of committees.
+  if (keyIn(after.head, BODIES)) return maybeIf(changed);
   // One works at a firm and in a town, and "at a desk" says less than it seems to.
   if (
     relation === "work" &&
@@ -166,6 +169,7 @@ export function rivalNames(old: Claim, fresh: Claim, before: Phrase, after: Phra
     return sureIf(property || (single && distinctValues(before, after, changed) === SURE));
   }
   if (single) return most(singleValued(contest), maybeIf(named && relation === "locate"));
+  if (relation === "want" && alike && changed && named) return SURE;
   if (relation === "prefer") {
     if (alike) return sureIf(changed);
     return maybeIf(!fresh.imperative && (named || (changed && isNamed(before) === isNamed(after))));

@@ -7,8 +7,8 @@ import {
 } from "./core/fusion/fuse.ts";
 import { parseInput } from "./core/input/parse.ts";
 import type { MetabolizeReply } from "./core/metabolism/reply.ts";
-import { metabolizeRequest } from "./core/metabolism/request.ts";
-import { judgeRequestSchema, type Verdict } from "./core/shield/request.ts";
+import { MetabolizeRequest as MetabolizeSchema } from "./core/metabolism/request.ts";
+import { JudgeRequest as JudgeSchema, type Verdict } from "./core/shield/request.ts";
 
 export { type ErrorCode, MemoryFusionError } from "./core/errors.ts";
 export {
@@ -22,8 +22,8 @@ export type { Report } from "./core/fusion/report.ts";
 export type { Memory } from "./core/metabolism/memory.ts";
 export type { FuseReply, MetabolizeReply, Verdict as JudgeReply };
 export type FuseRequest = z.input<typeof FuseSchema>;
-export type JudgeRequest = z.input<typeof judgeRequestSchema>;
-export type MetabolizeRequest = z.input<typeof metabolizeRequest>;
+export type JudgeRequest = z.input<typeof JudgeSchema>;
+export type MetabolizeRequest = z.input<typeof MetabolizeSchema>;
 
 /** `POST /api/fuse` with no server. Bad input throws a `MemoryFusionError`. */
 export function fuse(request: FuseRequest): FuseReply {
@@ -32,13 +32,13 @@ export function fuse(request: FuseRequest): FuseReply {
 
 /** `POST /api/shield/judge` with no server. The first call loads the shell parser. */
 export async function judge(request: JudgeRequest): Promise<Verdict> {
-  const checked = parseInput(judgeRequestSchema, request);
+  const checked = parseInput(JudgeSchema, request);
   return (await import("./core/shield/judge.ts")).judge(checked);
 }
 
 /** `POST /api/metabolize` with no server. The first call loads the language files. */
 export async function metabolize(request: MetabolizeRequest): Promise<MetabolizeReply> {
-  const checked = parseInput(metabolizeRequest, request);
+  const checked = parseInput(MetabolizeSchema, request);
   const [rules, { loadLanguage }] = await Promise.all([
     import("./core/metabolism/metabolize.ts"),
     import("./core/metabolism/language.ts"),

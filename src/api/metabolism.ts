@@ -1,5 +1,5 @@
-import { metabolizeReply } from "../core/metabolism/reply.ts";
-import { metabolizeRequest } from "../core/metabolism/request.ts";
+import { MetabolizeReply } from "../core/metabolism/reply.ts";
+import { MetabolizeRequest } from "../core/metabolism/request.ts";
 import { operation } from "./operation.ts";
 
 export const metabolismOperations = {
@@ -8,8 +8,8 @@ export const metabolismOperations = {
     path: "/api/metabolize",
     summary: "Digest new information into a memory graph, and retire what it makes untrue",
     access: "public",
-    input: metabolizeRequest,
-    output: metabolizeReply,
+    input: MetabolizeRequest,
+    output: MetabolizeReply,
     example: {
       memory_lifespan: "30 days",
       existing_memory_json: {

@@ -1,4 +1,4 @@
-import { judgeRequestSchema, verdictSchema } from "../core/shield/request.ts";
+import { JudgeRequest, Verdict } from "../core/shield/request.ts";
 import { operation } from "./operation.ts";
 
 export const shieldOperations = {
@@ -7,8 +7,8 @@ export const shieldOperations = {
     path: "/api/shield/judge",
     summary: "Find the memory writes in an agent's tool call, and say whether it may run",
     access: "public",
-    input: judgeRequestSchema,
-    output: verdictSchema,
+    input: JudgeRequest,
+    output: Verdict,
     example: {
       policy: { folders: ["/home/ada/knowledge"] },
       context: { kind: "direct" },

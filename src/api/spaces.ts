@@ -1,8 +1,8 @@
 import * as z from "zod";
 import * as field from "../core/input/fields.ts";
 import { LIMITS } from "../core/limits.ts";
-import { givenFact, memory, STATUSES } from "../core/metabolism/memory.ts";
-import { storeSchema } from "../core/shield/policy.ts";
+import { GivenFact, Memory, STATUSES } from "../core/metabolism/memory.ts";
+import { Store } from "../core/shield/policy.ts";
 import { ExportPage } from "../core/space/export.ts";
 import { ChangeRecord, HistoryEntry, origin } from "../core/space/log.ts";
 import {
@@ -74,9 +74,9 @@ export const spaceOperations = {
     path: "/api/spaces/{space}/memories",
     summary: "Store one fact word for word",
     access: WRITERS,
-    input: z.strictObject({ space, ...givenFact.shape, ...provenance }),
+    input: z.strictObject({ space, ...GivenFact.shape, ...provenance }),
     output: IngestReply.extend({
-      memory: memory.nullable().describe("Null if the gate ignored it."),
+      memory: Memory.nullable().describe("Null if the gate ignored it."),
     }),
     example: {
       space: "default",
@@ -92,12 +92,12 @@ export const spaceOperations = {
     input: z.strictObject({
       space,
       q: field.text(LIMITS.memoryText).optional().describe("A plain question or words."),
-      store: storeSchema.optional(),
+      store: Store.optional(),
       status: z.enum([...STATUSES, "all"]).default("ACTIVE"),
       ...paging,
       limit: paging.limit.unwrap().optional().describe("Default: 20 for a search, 100 for a list."),
     }),
-    output: z.object({ memories: z.array(memory), cursor: nextCursor }),
+    output: z.object({ memories: z.array(Memory), cursor: nextCursor }),
     example: { space: "default", q: "Where does the user live?" },
   }),
   getMemory: operation({
@@ -106,7 +106,7 @@ export const spaceOperations = {
     summary: "Read a memory, with its history",
     access: READERS,
     input: z.strictObject({ space, id }),
-    output: memory.extend({
+    output: Memory.extend({
       history: z.array(HistoryEntry).describe("The last 200, oldest first."),
     }),
     example: { space: "default", id: "m1" },

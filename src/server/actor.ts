@@ -2,7 +2,7 @@ import type { KeyRecord } from "../core/access/grant.ts";
 import { fail } from "../core/errors.ts";
 import * as field from "../core/input/fields.ts";
 import { parseInput } from "../core/input/parse.ts";
-import { type Context, contextKindSchema } from "../core/shield/policy.ts";
+import { type Context, ContextKind } from "../core/shield/policy.ts";
 import type { Actor } from "../core/space/actor.ts";
 import type { KeyedCall } from "./handler.ts";
 
@@ -21,7 +21,7 @@ export function contextOf(key: KeyRecord, { headers }: Request): Context {
     headers.get("X-Memory-Context"),
     headers.get("X-Memory-Session"),
   ];
-  const kind = kindSent ? parseInput(contextKindSchema, kindSent, "X-Memory-Context") : key.context;
+  const kind = kindSent ? parseInput(ContextKind, kindSent, "X-Memory-Context") : key.context;
   const session = sessionSent
     ? parseInput(field.id, decoded(sessionSent), "X-Memory-Session")
     : undefined;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { list } from "../core/input/fields.ts";
 import { parseInput } from "../core/input/parse.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type GivenFact, givenFact } from "../core/metabolism/memory.ts";
+import { GivenFact } from "../core/metabolism/memory.ts";
 import { parseJson } from "../core/text/json.ts";
 
 export interface Model {
@@ -30,7 +30,7 @@ const ANSWER_BYTES = 10 * LIMITS.ingestText;
  * that the rules would not give that text: it names no memory to replace, and picks no store.
  */
 const answer = z.object({
-  facts: list(z.object({ unit: givenFact.shape.unit }), LIMITS.facts, "facts"),
+  facts: list(z.object({ unit: GivenFact.shape.unit }), LIMITS.facts, "facts"),
 });
 
 const completion = z.object({

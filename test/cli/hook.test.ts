@@ -6,7 +6,7 @@ import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { isPlainPolicy } from "../../src/cli/shield/policy-file.ts";
 import { DEFAULT_POLICY, LEVELS, MODES } from "../../src/core/shield/permission.ts";
-import { policySchema } from "../../src/core/shield/policy.ts";
+import { Policy } from "../../src/core/shield/policy.ts";
 
 const MAIN = resolve("dist/cli/main.js");
 const PROFILE = "---\nname: town\ntype: user\n---\nAda lives in Leeds.\n";
@@ -164,7 +164,7 @@ describe("the hook", () => {
       maxKeys: 2,
     });
     const property = fc.property(json.filter(isPlainPolicy), (policy) => {
-      expect(policySchema.parse(policy)).toEqual({ ...DEFAULT_POLICY, ...policy });
+      expect(Policy.parse(policy)).toEqual({ ...DEFAULT_POLICY, ...policy });
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });

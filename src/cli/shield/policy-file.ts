@@ -40,8 +40,8 @@ export async function readPolicy(file: string): Promise<Policy> {
   const json = parseJson(decodeText(readBytes(file, what), what), what);
   if (isPlainPolicy(json)) return { ...DEFAULT_POLICY, ...json };
   const { parseInput } = await import("../../core/input/parse.ts");
-  const { policySchema } = await import("../../core/shield/policy.ts");
-  const parsed = outcomeOf(() => parseInput(policySchema, json, "it"));
+  const { Policy } = await import("../../core/shield/policy.ts");
+  const parsed = outcomeOf(() => parseInput(Policy, json, "it"));
   return "error" in parsed
     ? fail(parsed.error, `${what} is not valid: ${parsed.detail}`)
     : parsed.value;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { contextKindSchema, storeSchema } from "../shield/policy.ts";
+import { ContextKind, Store } from "../shield/policy.ts";
 
 export const ROLES = ["owner", "agent", "reader", "replica"] as const;
 export type Role = (typeof ROLES)[number];
@@ -19,10 +19,10 @@ export const Grant = z.strictObject({
     .describe("The dimensions it may report on."),
   spaces: patterns.optional().describe("The spaces it may use: names, or prefixes ending in *."),
   stores: field
-    .list(storeSchema, 10, "stores")
+    .list(Store, 10, "stores")
     .optional()
     .describe("The stores whose memories it may see and touch."),
-  context: contextKindSchema.default("direct"),
+  context: ContextKind.default("direct"),
   session: field.id.optional().describe("The chat that the key belongs to."),
 });
 export type Grant = z.output<typeof Grant>;

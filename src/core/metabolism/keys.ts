@@ -23,7 +23,10 @@ export const INDEX_VERSION = 1;
 /** A key costs a row, so a long memory is filed under its first clauses and words only. */
 const FILED = { clauses: 4, words: 6, fields: 1 };
 
-/** Two FNV-1a lanes. A collision costs only a look at a memory that turns out to be unrelated. */
+/**
+ * Two FNV-1a lanes. A collision costs only a look at a memory that turns out to be unrelated.
+ * Spaces find their memories' past texts by it, so it can never change.
+ */
 export function digest(text: string): string {
   let [a, b] = [0x811c9dc5, 0x9e3779b9];
   for (let at = 0; at < text.length; at++) {

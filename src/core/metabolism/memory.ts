@@ -22,7 +22,7 @@ export const unit = text(LIMITS.memoryText).refine((value) => value.trim() !== "
 const ids = list(memoryId, LIMITS.memories, "ids");
 const confidence = z.number().min(0).max(1);
 
-export const memory = z.object({
+export const Memory = z.object({
   id: memoryId,
   unit: unit.describe("The fact, as one short statement"),
   store: z.enum(STORES).describe("`profile` is about the user; `notes` is all else"),
@@ -48,9 +48,9 @@ export const memory = z.object({
     .optional()
     .describe("A digest of the last call that stated it among other facts, to recognise a replay"),
 });
-export type Memory = z.output<typeof memory>;
+export type Memory = z.output<typeof Memory>;
 
-export const givenFact = z.strictObject({
+export const GivenFact = z.strictObject({
   unit: unit.describe("One short statement, stored word for word"),
   store: z.enum(STORES).optional().describe("By default `profile` when it is about the user"),
   type: name.optional().describe("Such as fact, preference, event, instruction or plan"),
@@ -65,7 +65,7 @@ export const givenFact = z.strictObject({
     .describe("Ids of the memories that it follows from"),
   basis: name.optional().describe("The dimension that it is about, in a space that has a basis"),
 });
-export type GivenFact = z.output<typeof givenFact>;
+export type GivenFact = z.output<typeof GivenFact>;
 
 /** What the text round a fact said of it, and its `unit` does not: "Actually, …", "I misspoke", "It has changed." */
 export type Signal = "correction" | "retraction" | "change";

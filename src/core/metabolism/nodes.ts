@@ -2,12 +2,11 @@
 import * as z from "zod";
 import { list } from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { memory, memoryId, unit } from "./memory.ts";
+import { Memory, memoryId, unit } from "./memory.ts";
 
-const node = memory
-  .partial()
+const node = Memory.partial()
   .extend({ id: z.union([memoryId, z.int()], "must be text or a whole number").optional(), unit })
   .loose();
 export type Node = z.output<typeof node>;
 
-export const nodeGraph = z.looseObject({ nodes: list(node, LIMITS.memories, "memories") });
+export const NodeList = z.looseObject({ nodes: list(node, LIMITS.memories, "memories") });

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { memory } from "./memory.ts";
+import { Memory } from "./memory.ts";
 
-export const nutrient = memory.pick({
+export const Nutrient = Memory.pick({
   id: true,
   unit: true,
   store: true,
@@ -10,46 +10,46 @@ export const nutrient = memory.pick({
   confidence: true,
   links: true,
 });
-export type Nutrient = z.output<typeof nutrient>;
+export type Nutrient = z.output<typeof Nutrient>;
 
-export const immuneEvent = z.object({
+export const ImmuneEvent = z.object({
   type: z.enum(["duplicate", "contradiction", "conflict", "stale"]),
   description: z.string(),
   resolution: z.string(),
   nodes: z.array(z.string()).describe("The memory that was there, then the new one if any"),
 });
-export type ImmuneEvent = z.output<typeof immuneEvent>;
+export type ImmuneEvent = z.output<typeof ImmuneEvent>;
 
-export const ignoredText = z.object({
+export const Ignored = z.object({
   text: z.string(),
   reason: z.string().describe("Such as question, small_talk or hypothetical"),
 });
-export type Ignored = z.output<typeof ignoredText>;
+export type Ignored = z.output<typeof Ignored>;
 
-export const metabolismHealth = z.object({
+export const Health = z.object({
   total_nodes: z.int().describe("Memories that are not archived"),
   high_confidence_nodes: z.int().describe("Of those, the ones with a confidence of 0.8 and up"),
   pending_conflicts: z.int().describe("Pairs of active memories in conflict"),
   memory_entropy_score: z.number().describe("The mean of 1 - confidence over active memories"),
 });
-export type Health = z.output<typeof metabolismHealth>;
+export type Health = z.output<typeof Health>;
 
 /** What reconciling has to tell. */
-export const report = z.object({
+export const Report = z.object({
   ingestion_summary: z.string(),
-  nutrients_extracted: z.array(nutrient).describe("Each fact, as the memory that now holds it"),
-  immune_events: z.array(immuneEvent),
+  nutrients_extracted: z.array(Nutrient).describe("Each fact, as the memory that now holds it"),
+  immune_events: z.array(ImmuneEvent),
   excreted_nodes: z.array(z.string()).describe("Ids of the memories that this call archived"),
   cascade_effects: z.array(z.string()).describe("What was overtaken or derived, a sentence each"),
 });
-export type Report = z.output<typeof report>;
+export type Report = z.output<typeof Report>;
 
-export const metabolizeReply = report.extend({
+export const MetabolizeReply = Report.extend({
   updated_memory_graph: z
-    .object({ nodes: z.array(memory.loose()) })
+    .object({ nodes: z.array(Memory.loose()) })
     .describe("Valid as the next call's `existing_memory_json`"),
-  metabolism_health: metabolismHealth,
-  ignored: z.array(ignoredText).describe("What was said but not kept"),
+  metabolism_health: Health,
+  ignored: z.array(Ignored).describe("What was said but not kept"),
   extractor: z.enum(["rules", "model", "given"]).describe("Where the facts came from"),
 });
-export type MetabolizeReply = z.output<typeof metabolizeReply>;
+export type MetabolizeReply = z.output<typeof MetabolizeReply>;

@@ -4,15 +4,15 @@ import { list, name, text, timestamp } from "../input/fields.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
 import { longerThan } from "../text/fold.ts";
 import { lifespan } from "./decay.ts";
-import { type GivenFact, givenFact } from "./memory.ts";
-import { nodeGraph } from "./nodes.ts";
+import { GivenFact } from "./memory.ts";
+import { NodeList } from "./nodes.ts";
 
 /** The two ways to say something new, for any operation that takes either. */
 export const informationFields = {
   new_information: text(LIMITS.ingestText)
     .optional()
     .describe("Free text to read facts from. Give this or `facts`"),
-  facts: list(givenFact, LIMITS.facts, "facts")
+  facts: list(GivenFact, LIMITS.facts, "facts")
     .optional()
     .describe("Facts to store word for word: the precise way"),
 };
@@ -36,14 +36,14 @@ export function checkInformation({ new_information, facts }: Information): void 
   }
 }
 
-export const metabolizeRequest = z.strictObject({
+export const MetabolizeRequest = z.strictObject({
   agent_name: name.optional().describe("Who is speaking; recorded as the source of each fact"),
   agent_domain: text(LIMITS.memoryText)
     .optional()
     .describe("What the agent works on; a hint for the optional model"),
   memory_lifespan: lifespan.optional(),
-  existing_memory_json: nodeGraph.optional().describe("The memories so far"),
+  existing_memory_json: NodeList.optional().describe("The memories so far"),
   ...informationFields,
   now: timestamp.optional().describe("The time of the call; by default the server's clock"),
 });
-export type MetabolizeRequest = z.output<typeof metabolizeRequest>;
+export type MetabolizeRequest = z.output<typeof MetabolizeRequest>;

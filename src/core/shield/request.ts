@@ -2,22 +2,22 @@ import * as z from "zod";
 import { list, text } from "../input/fields.ts";
 import { refuseNearMisses } from "../input/near-miss.ts";
 import { LIMITS } from "../limits.ts";
-import { actionSchema, contextSchema, partialPolicySchema, storeSchema } from "./policy.ts";
+import { Action, Context, PartialPolicy, Store } from "./policy.ts";
 
 const path = text(4_096).min(1);
 
-const knownSchema = z.object({
+const Known = z.object({
   name: path.describe("The memory's name, or its file's."),
-  store: storeSchema,
+  store: Store,
   path: path.optional().describe("The file that holds it. It is judged wherever it lies."),
   text: z
     .string()
     .optional()
     .describe("What the file holds now, to show whether its entries survive a rewrite."),
 });
-export type Known = z.output<typeof knownSchema>;
+export type Known = z.output<typeof Known>;
 
-export const judgeRequestSchema = refuseNearMisses(
+export const JudgeRequest = refuseNearMisses(
   z.looseObject({
     call: z
       .object({
@@ -25,26 +25,24 @@ export const judgeRequestSchema = refuseNearMisses(
         input: z.record(z.string(), z.unknown()).describe("The tool's arguments."),
       })
       .describe("The tool call that is about to run."),
-    policy: partialPolicySchema.optional().describe("A key that is left out takes its default."),
-    context: contextSchema
-      .optional()
-      .describe("Where the call was made; by default a direct chat."),
-    known: list(knownSchema, LIMITS.memories, "memories")
+    policy: PartialPolicy.optional().describe("A key that is left out takes its default."),
+    context: Context.optional().describe("Where the call was made; by default a direct chat."),
+    known: list(Known, LIMITS.memories, "memories")
       .optional()
       .describe("The memories that exist now."),
     cwd: path.optional().describe("The folder that relative paths start from."),
     home: path.optional().describe("What `~` and `$HOME` stand for."),
   }),
 );
-export type JudgeRequest = z.output<typeof judgeRequestSchema>;
+export type JudgeRequest = z.output<typeof JudgeRequest>;
 
-export const verdictSchema = z.object({
+export const Verdict = z.object({
   decision: z.enum(["allow", "deny"]).describe("One refused write refuses the whole call."),
   writes: z
     .array(
       z.object({
-        store: storeSchema,
-        action: actionSchema,
+        store: Store,
+        action: Action,
         entry: z.string().optional().describe("The memory's name, where it has one."),
         allowed: z.boolean().describe("What the policy says, also in `observe` mode."),
       }),
@@ -55,4 +53,4 @@ export const verdictSchema = z.object({
     .optional()
     .describe("For the agent: what was refused, or would have been, and what to do instead."),
 });
-export type Verdict = z.output<typeof verdictSchema>;
+export type Verdict = z.output<typeof Verdict>;

@@ -1,6 +1,6 @@
 import type { Skipped } from "../formats/entry.ts";
 import type { Language } from "../metabolism/language.ts";
-import { type Memory, memory } from "../metabolism/memory.ts";
+import { Memory } from "../metabolism/memory.ts";
 import { readNodes } from "../metabolism/node-graph.ts";
 import type { Arrivals, Export } from "./import.ts";
 import { judged, type Plan, type Scene } from "./plan.ts";
@@ -43,7 +43,7 @@ export function planImport(
   const memories = fresh.map(
     (each): Memory => ({
       // A space has no place for fields of the caller's own.
-      ...memory.parse(each),
+      ...Memory.parse(each),
       id: ids.get(each.id) as string,
       links: renamed(each.links),
       derived_from: renamed(each.derived_from),

@@ -3,7 +3,7 @@ import type { MemoryFile, Skipped } from "../formats/entry.ts";
 import { readMemoryFile, unfenced } from "../formats/read.ts";
 import { parseInput } from "../input/parse.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
-import { type Node, nodeGraph } from "../metabolism/nodes.ts";
+import { type Node, NodeList } from "../metabolism/nodes.ts";
 import { isObject, parseJson } from "../text/json.ts";
 import { ExportPage } from "./export.ts";
 
@@ -34,7 +34,7 @@ function readGraph(listed: unknown[]): Arrivals {
   const ids = new Set<string>();
   const nodes = listed.flatMap((sent, at) => {
     const where = `nodes[${at}]`;
-    const read = outcomeOf(() => parseInput(nodeGraph.shape.nodes.element, sent, "It"));
+    const read = outcomeOf(() => parseInput(NodeList.shape.nodes.element, sent, "It"));
     const id = "value" in read ? read.value.id?.toString() : undefined;
     if ("error" in read || (id !== undefined && ids.has(id))) {
       skipped.push({

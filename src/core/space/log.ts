@@ -1,7 +1,7 @@
 import * as z from "zod";
 import * as field from "../input/fields.ts";
-import { memory } from "../metabolism/memory.ts";
-import { actionSchema, contextKindSchema, storeSchema } from "../shield/policy.ts";
+import { Memory } from "../metabolism/memory.ts";
+import { Action, ContextKind, Store } from "../shield/policy.ts";
 import { CHANGE_ID } from "./ids.ts";
 
 export const origin = field
@@ -11,8 +11,8 @@ export const origin = field
   .describe("Where it was read, such as a URL, so that all from there can be undone.");
 
 export const LoggedWrite = z.object({
-  store: storeSchema,
-  action: actionSchema,
+  store: Store,
+  action: Action,
   id: z.string().optional().describe("Absent when a refused write would have made the memory."),
   unit: z.string().optional().describe("The memory's text, or the text that was refused."),
   allowed: z.boolean(),
@@ -26,7 +26,7 @@ export const ChangeRecord = z.object({
   kind: z.enum(["ingest", "correct", "delete", "settle", "undo", "import", "expire", "erase"]),
   source: field.name,
   origin: origin.nullable(),
-  context: contextKindSchema,
+  context: ContextKind,
   session: field.id.nullable(),
   outcome: z
     .enum(["applied", "refused", "observed"])
@@ -44,7 +44,7 @@ export const HistoryEntry = ChangeRecord.pick({
   origin: true,
 }).extend({
   change: z.string(),
-  ...memory.pick({ version: true, unit: true, status: true, archived_reason: true, note: true })
+  ...Memory.pick({ version: true, unit: true, status: true, archived_reason: true, note: true })
     .shape,
 });
 export type HistoryEntry = z.output<typeof HistoryEntry>;

@@ -3,10 +3,10 @@ import * as z from "zod";
 import { Reports } from "../fusion/fuse.ts";
 import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { memory } from "../metabolism/memory.ts";
-import { ignoredText, metabolismHealth, metabolizeReply } from "../metabolism/reply.ts";
+import { Memory } from "../metabolism/memory.ts";
+import { Health, Ignored, MetabolizeReply } from "../metabolism/reply.ts";
 import { informationFields } from "../metabolism/request.ts";
-import { actionSchema, contextKindSchema } from "../shield/policy.ts";
+import { Action, ContextKind } from "../shield/policy.ts";
 import { origin } from "./log.ts";
 import { Settings } from "./settings.ts";
 
@@ -34,22 +34,22 @@ const outcome = {
     .describe("In observe mode, what would have been refused."),
 };
 
-export const IngestReply = metabolizeReply.extend({
-  updated_memory_graph: z.object({ nodes: z.array(memory) }).describe("The memories touched."),
-  ignored: z.array(ignoredText.extend({ id: z.string().optional(), basis: z.string().optional() })),
+export const IngestReply = MetabolizeReply.extend({
+  updated_memory_graph: z.object({ nodes: z.array(Memory) }).describe("The memories touched."),
+  ignored: z.array(Ignored.extend({ id: z.string().optional(), basis: z.string().optional() })),
   ...outcome,
 });
 export type IngestReply = z.output<typeof IngestReply>;
 
 export const EditReply = z.object({
-  memory: memory.nullable().describe("As it is now; null once erased."),
+  memory: Memory.nullable().describe("As it is now; null once erased."),
   cascade_effects: z.array(z.string()),
   erased: z.array(z.string()).optional().describe("For an erase: every memory that went."),
   ...outcome,
 });
 export type EditReply = z.output<typeof EditReply>;
 
-export const Conflict = z.object({ id: z.string(), old: memory, new: memory });
+export const Conflict = z.object({ id: z.string(), old: Memory, new: Memory });
 export type Conflict = z.output<typeof Conflict>;
 
 export const Keep = z.enum(["old", "new", "both"]);
@@ -92,13 +92,13 @@ export const ImportReply = z.object({
 });
 export type ImportReply = z.output<typeof ImportReply>;
 
-const actions = z.array(actionSchema);
+const actions = z.array(Action);
 
 export const SpaceView = z.object({
   space: z.string(),
   ...Settings.shape,
-  health: metabolismHealth,
-  context: contextKindSchema.describe("The caller's."),
+  health: Health,
+  context: ContextKind.describe("The caller's."),
   may: z.object({ profile: actions, notes: actions }).describe("What the caller may do here."),
 });
 export type SpaceView = z.output<typeof SpaceView>;

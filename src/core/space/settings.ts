@@ -4,13 +4,13 @@ import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
 import { lifespan, parseLifespan } from "../metabolism/decay.ts";
 import { DEFAULT_POLICY } from "../shield/permission.ts";
-import { partialPolicySchema, policySchema } from "../shield/policy.ts";
+import { PartialPolicy, Policy } from "../shield/policy.ts";
 
 const basis = field.list(field.name, LIMITS.dimensions, "dimensions");
 const domain = field.text(LIMITS.memoryText);
 
 export const Settings = z.object({
-  policy: policySchema,
+  policy: Policy,
   memory_lifespan: lifespan.nullable(),
   basis: basis.min(1).nullable(),
   agent_name: field.name.nullable(),
@@ -28,7 +28,7 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** `null` means "leave it as it is" here as everywhere, so a setting is cleared by an empty value. */
 export const SettingsChange = z.strictObject({
-  policy: partialPolicySchema.optional().describe("Keys that are left out stay as they are."),
+  policy: PartialPolicy.optional().describe("Keys that are left out stay as they are."),
   memory_lifespan: z
     .string()
     .refine((text) => text === "" || parseLifespan(text) !== undefined, {

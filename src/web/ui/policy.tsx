@@ -1,14 +1,7 @@
 // The shield's policy as controls, and what it comes to as a table, by the shield's own rule.
 import type { VNode } from "preact";
 import { allows, type Write } from "../../core/shield/permission.ts";
-import {
-  actionSchema,
-  type ContextKind,
-  contextKindSchema,
-  type Level,
-  type Policy,
-  storeSchema,
-} from "../../core/shield/policy.ts";
+import { Action, ContextKind, type Level, type Policy, Store } from "../../core/shield/policy.ts";
 import { CONTEXTS } from "../words.ts";
 import { Select } from "./fields.tsx";
 
@@ -57,10 +50,8 @@ interface PermissionsProps {
 }
 
 export function Permissions({ policy, call }: PermissionsProps): VNode {
-  const stores = storeSchema.options;
-  const columns = stores.flatMap((store) =>
-    actionSchema.options.map((action) => ({ store, action })),
-  );
+  const stores = Store.options;
+  const columns = stores.flatMap((store) => Action.options.map((action) => ({ store, action })));
 
   function cell(kind: ContextKind, { store, action }: Write): VNode {
     const allowed = allows(policy, { kind }, { store, action });
@@ -84,7 +75,7 @@ export function Permissions({ policy, call }: PermissionsProps): VNode {
         <tr>
           <td rowSpan={2} />
           {stores.map((store) => (
-            <th key={store} colSpan={actionSchema.options.length} scope="colgroup">
+            <th key={store} colSpan={Action.options.length} scope="colgroup">
               {store}
             </th>
           ))}
@@ -98,7 +89,7 @@ export function Permissions({ policy, call }: PermissionsProps): VNode {
         </tr>
       </thead>
       <tbody>
-        {contextKindSchema.options.map((kind) => (
+        {ContextKind.options.map((kind) => (
           <tr key={kind}>
             <th scope="row">{CONTEXTS[kind]}</th>
             {columns.map((write) => cell(kind, write))}

@@ -3,7 +3,7 @@ import { metabolismOperations } from "../../../src/api/metabolism.ts";
 import { outcomeOf } from "../../../src/core/errors.ts";
 import { LIMITS } from "../../../src/core/limits.ts";
 import { metabolize } from "../../../src/core/metabolism/metabolize.ts";
-import { metabolizeReply } from "../../../src/core/metabolism/reply.ts";
+import { MetabolizeReply } from "../../../src/core/metabolism/reply.ts";
 import example from "../../fixtures/metabolism/example.json";
 import { activeUnits, call, language, NOW } from "./support.ts";
 
@@ -67,7 +67,7 @@ describe("the published example", () => {
 });
 
 test("the operation's example runs, and its reply fits the schema", () => {
-  const reply = metabolizeReply.parse(call(metabolismOperations.metabolize.example));
+  const reply = MetabolizeReply.parse(call(metabolismOperations.metabolize.example));
   expect(activeUnits(reply.updated_memory_graph.nodes)).toEqual([
     "User likes sailing",
     "User moved to Ghent in May 2026",

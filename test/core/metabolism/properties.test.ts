@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Memory } from "../../../src/core/metabolism/memory.ts";
-import { metabolizeReply } from "../../../src/core/metabolism/reply.ts";
+import { MetabolizeReply } from "../../../src/core/metabolism/reply.ts";
 import { call, DAY, NOW } from "./support.ts";
 
 const SEEDED = { seed: 5, numRuns: 150 };
@@ -57,7 +57,7 @@ function step(nodes: object[], new_information: string, day = 0): Memory[] {
     existing_memory_json: { nodes },
     new_information,
   });
-  return metabolizeReply.parse(reply).updated_memory_graph.nodes;
+  return MetabolizeReply.parse(reply).updated_memory_graph.nodes;
 }
 
 test("no memory disappears or changes its text, ids stay unique, and conflicts are mutual", () => {
@@ -129,7 +129,7 @@ test("any text is either kept or listed as ignored", () => {
   fc.assert(
     fc.property(anyText, anyText, (first, second) => {
       fc.pre(first.trim() !== "" && second.trim() !== "");
-      const reply = metabolizeReply.parse(
+      const reply = MetabolizeReply.parse(
         call({ existing_memory_json: { nodes: [{ unit: first }] }, new_information: second }),
       );
       expect(reply.nutrients_extracted.length + reply.ignored.length).toBeGreaterThan(0);

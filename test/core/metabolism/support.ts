@@ -11,7 +11,7 @@ import {
   reconcile,
 } from "../../../src/core/metabolism/reconcile.ts";
 import type { MetabolizeReply } from "../../../src/core/metabolism/reply.ts";
-import { metabolizeRequest } from "../../../src/core/metabolism/request.ts";
+import { MetabolizeRequest } from "../../../src/core/metabolism/request.ts";
 
 export const language = await loadLanguage();
 export const NOW = Date.parse("2026-05-06T12:00:00Z");
@@ -19,7 +19,7 @@ export const DAY = 86_400_000;
 
 /** A call as the route makes it: checked, then digested. */
 export function call(request: object): MetabolizeReply {
-  return metabolize(language, parseInput(metabolizeRequest, request), { now: NOW });
+  return metabolize(language, parseInput(MetabolizeRequest, request), { now: NOW });
 }
 
 /** Ingests texts one call after another, each with the graph that the last one returned. */

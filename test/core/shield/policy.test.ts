@@ -11,8 +11,8 @@ import { isPlaceholder } from "../../../src/core/shield/placeholder.ts";
 import {
   type Context,
   type Level,
-  partialPolicySchema,
-  policySchema,
+  PartialPolicy,
+  Policy,
 } from "../../../src/core/shield/policy.ts";
 
 /** What each level allows in a direct chat, and anywhere else. */
@@ -49,7 +49,7 @@ describe.for(["profile", "notes"] as const)("the %s", (store) => {
 
 describe("a policy", () => {
   it("takes the defaults, unless it is partial", () => {
-    expect(parseInput(policySchema, {})).toEqual({
+    expect(parseInput(Policy, {})).toEqual({
       profile: "owner_edits",
       notes: "no_delete",
       shared: "read_only",
@@ -58,11 +58,11 @@ describe("a policy", () => {
       trusted_sessions: [],
       folders: [],
     });
-    expect(parseInput(partialPolicySchema, { notes: " OFF " })).toEqual({ notes: "off" });
+    expect(parseInput(PartialPolicy, { notes: " OFF " })).toEqual({ notes: "off" });
   });
 
   it("takes a chat's id as a number", () => {
-    const policy = parseInput(policySchema, { trusted_sessions: [-1002] });
+    const policy = parseInput(Policy, { trusted_sessions: [-1002] });
     const context = { kind: "shared", session: "-1002" } as const;
     expect(allows(policy, context, { store: "notes", action: "add" })).toBe(true);
   });

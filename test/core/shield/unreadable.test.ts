@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../../src/core/limits.ts";
-import { verdictSchema } from "../../../src/core/shield/request.ts";
+import { Verdict } from "../../../src/core/shield/request.ts";
 import lispCalls from "./lisp-calls.txt?raw";
 import shellCalls from "./shell-calls.txt?raw";
 import { callsIn, FOLDER, judgeCall, summary } from "./world.ts";
@@ -95,7 +95,7 @@ describe("a call at the size limit is still read", () => {
 
 describe("the readers never throw", () => {
   const answers = (tool: string, input: Record<string, unknown>): boolean =>
-    verdictSchema.safeParse(judgeCall(tool, input)).success;
+    Verdict.safeParse(judgeCall(tool, input)).success;
 
   it.for([
     { tool: "Bash", field: "command", table: shellCalls },

@@ -125,6 +125,23 @@ test("millions of bad entries are refused for the first", async () => {
   }
 });
 
+test("the largest graph takes the most facts", async () => {
+  const nodes = times(LIMITS.memories, (at) => ({
+    unit: `Crate ${at} holds lot ${at}`,
+  }));
+  const facts = times(LIMITS.facts, (at) => ({ unit: `Crate ${at} holds lot ${at + 1} now` }));
+  const { body } = await owner("POST /api/metabolize", { existing_memory_json: { nodes }, facts });
+  expect(body.updated_memory_graph.nodes).toHaveLength(LIMITS.memories + LIMITS.facts);
+});
+
+test.each([
+  ["observations", `{"type":"entity","name":"A","observations":[${Array(4_000_000).fill(0)}]}`],
+  ["lines", "- a\n".repeat(2_000_000)],
+  ["broken pages", `{"format":"memory-fusion"}\n${"{\n".repeat(4_000_000)}`],
+])("a file of millions of %s gets an answer", async (_, file) => {
+  expect([200, 413]).toContain((await owner(...inSpace("POST /import", file))).status);
+});
+
 test("a page and a wait are bounded", async () => {
   await owner("POST /api/nodes/shipped/fuse", { reports: [{ basis: "a" }] });
   for (const [route, limit] of [

@@ -1,5 +1,6 @@
 import { fail, outcomeOf } from "../errors.ts";
 import type { MemoryFile, Skipped } from "../formats/entry.ts";
+import { newlinesIn } from "../formats/lines.ts";
 import { readMemoryFile, unfenced } from "../formats/read.ts";
 import { parseInput } from "../input/parse.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
@@ -51,15 +52,17 @@ function readGraph(listed: unknown[]): Arrivals {
 
 /** Pages one after another, each starting with a brace at the start of a line, as `jq` also leaves them. */
 function readPages(text: string): Export | undefined {
-  const parts = text.split(/(?<=\n)(?=\{)/);
+  const parts = text.split(/(?<=\n)(?=\{)/, LIMITS.memories + 1);
   if (!parts.slice(0, 3).some((part) => isExport(json(part)))) return undefined;
+  if (parts.length > LIMITS.memories)
+    tooLarge("The export", LIMITS.memories, "pages", "Split the file.");
   const read: Export = { pages: [], skipped: [] };
   let line = 1;
   for (const part of parts) {
     const page = outcomeOf(() => parseInput(ExportPage, parseJson(part, "It"), "It"));
     if ("value" in page) read.pages.push(page.value);
     else if (part.trim()) read.skipped.push({ where: `line ${line}`, reason: page.detail });
-    line += part.split("\n").length - 1;
+    line += newlinesIn(part);
   }
   return read.pages.length > 0
     ? read

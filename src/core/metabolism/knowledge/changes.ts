@@ -142,3 +142,8 @@ export const PROVIDERS = wordSet(
 
 /** Either wording may leave one of these out, but two different ones measure two things. */
 export const DIMENSIONS = wordSet("long old tall high wide deep thick heavy");
+
+/** These put an end to whatever was under way, or amiss, with a thing. */
+export const RESOLUTIONS = wordSet(
+  "finish resolve settle clear heal lift end reinstate reopen restore resume expire lapse",
+);

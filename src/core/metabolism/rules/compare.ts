@@ -10,6 +10,7 @@ import { UNDOING } from "../knowledge/events.ts";
 import { MUTUAL, TASTES } from "../knowledge/relations.ts";
 import type { Signal } from "../memory.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
+import { isConvincing } from "./conviction.ts";
 import { denial } from "./denial.ts";
 import { raisesDoubt } from "./doubt.ts";
 import { matchOf } from "./match.ts";
@@ -175,7 +176,9 @@ function byOutline(old: Outline, news: readonly Outline[], signal: Signal | unde
       const match = matchOf(old, fresh, signal);
       const settled =
         fresh.claim?.modal !== "unreal" && fresh.claim?.tense !== "future" && !claim?.members;
-      return settled && endsOutright(match) ? SURE : maybeIf(raisesDoubt(match));
+      if (settled && endsOutright(match)) return SURE;
+      if (!raisesDoubt(match)) return NO;
+      return settled && isConvincing(match) ? SURE : MAYBE;
     }),
   );
 }

@@ -126,7 +126,7 @@ function befallsPassingState({ old, fresh, lacking }: Match): boolean {
 }
 
 /** Whether the news names the old fact's subject. A note with none is the speaker's. */
-function isOfSubject({ old, fresh, shared }: Match): boolean {
+export function isOfSubject({ old, fresh, shared }: Match): boolean {
   if (!old.claim) return shared.length > 0;
   if (!isSpeaker(old.claim)) return shared.some((word) => inSubject(old, word));
   return !fresh.claim || isSpeaker(fresh.claim) || fresh.words.some(({ key }) => key === "user");
@@ -139,6 +139,12 @@ function isOfValue({ old, shared }: Match): boolean {
   );
 }
 
+/** "Ann is suing Cy", and "Ann settled with Cy": the same things, in an event that is news. */
+function retells({ old, fresh, shared }: Match): boolean {
+  if (!fresh.claim || !hasHappened(fresh.claim)) return false;
+  return shared.length > 1 && fresh.claim.relation !== old.claim?.relation;
+}
+
 /** With no word of change, it takes a plain denial, or an event that a state could not outlast. */
 function doubtsUnmarked(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, negated } = match;
@@ -148,6 +154,7 @@ function doubtsUnmarked(match: Match): boolean {
     return whole && !hedged && !old.claim?.negated && fresh.claim?.tense !== "past";
   }
   if (!old.claim || !fresh.claim || !isOfSubject(match)) return false;
+  if (retells(match)) return true;
   if (befallsPassingState(match))
     return shareField(match) || (shared.length > 0 && !isSpeaker(old.claim) && extra.length <= 1);
   // "The sofa is grey", and "had the sofa covered in green".

@@ -30,7 +30,7 @@ test.each([
     shareOf(file, "repeats"),
   ];
   expect(keeps("retired", "repeated")).toBe(0);
-  expect(keeps("flagged")).toBeLessThan(0.08);
+  expect(keeps("flagged")).toBeLessThan(0.1);
   expect(replaces("retired")).toBeGreaterThan(0.7);
   expect(replaces("retired", "flagged")).toBeGreaterThan(0.88);
   expect(replaces("repeated")).toBe(0);

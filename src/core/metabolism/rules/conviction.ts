@@ -3,12 +3,12 @@
 import { type Claim, hasHappened } from "../grammar/claim.ts";
 import { rootOf } from "../grammar/outline.ts";
 import { isCalendar, type Phrase } from "../grammar/phrases.ts";
-import { is, keyIn, type Word } from "../grammar/word.ts";
+import { is, isPreposition, keyIn, type Word } from "../grammar/word.ts";
 import { UNSETTLED } from "../knowledge/alternatives.ts";
 import { ALTERATIONS, CESSATIONS, RESOLUTIONS } from "../knowledge/changes.ts";
 import { ATTITUDES, MANY_VALUED, TASTES } from "../knowledge/relations.ts";
-import { isOfSubject } from "./doubt.ts";
-import { carries, inSubject, isAgent, isStanding, type Match, verbOf } from "./match.ts";
+import { isHarmless, isOfSubject } from "./doubt.ts";
+import { carries, inSubject, isStanding, type Match, verbOf } from "./match.ts";
 import { distinguishes, isSpeaker } from "./subjects.ts";
 import { type Difference, type Rivals, rivalOptions, rivalQuantities } from "./values.ts";
 
@@ -31,24 +31,25 @@ function tellsOfEnd(evidence: Evidence): boolean {
   if (turns.length === 0 || turnIn(evidence, ALTERATIONS)) return false;
   // "Left the mill at five" is for the day, and "returned to the book" is no end.
   const resumed = fresh.claim?.phrases[0]?.slot === "to" && gone.length + come.length === 0;
-  if (resumed || come.some((word) => word.name || word.measure === "time")) return false;
+  // A lift that stopped will start again, and to drop a class is not to drop them all.
+  const partial = turns.some((word) => {
+    const next = fresh.words[fresh.words.indexOf(word) + 1];
+    const halted = verbOf(word) === "stop" && (!next || isPreposition(next));
+    return halted || is(next, "a", "an", "one", "some");
+  });
+  if (resumed || partial || come.some((word) => word.name || word.measure === "time")) return false;
   const added = come.filter((word) => !isDate(word));
+  // "Wears a tie at work", and "dropped the tie at dinner".
+  if (added.length > 0 && gone.some((word) => verbOf(word) !== before.relation)) return false;
   if (turnIn(evidence, CESSATIONS)) return added.length <= 1;
   // Stock is lost and work is finished every day, and the shop and the job go on.
   return added.length <= 1 && !gone.some((word) => word.name || verbOf(word) === before.relation);
 }
 
-/** "Ann signs the cheques", and "cheque signing has passed from Ann to Cy". */
-function tellsOfHandover(evidence: Evidence): boolean {
-  const { old, fresh, gone, extra } = evidence;
-  const { words } = fresh;
-  const ousts = words.some(
-    (word, at) =>
-      (is(word, "from", "instead_of") || word.verb === "replace") &&
-      !old.words.some(({ lower }) => lower === word.lower) &&
-      words.slice(at + 1, at + 3).some((each) => old.terms.some(({ key }) => key === each.key)),
-  );
-  return ousts && gone.length === 0 && extra.length <= 2 && evidence.before.rejected.length === 0;
+/** After an event, an amount may be the step and not the level: "has added 15 members". */
+function isStep({ fresh: { claim, words }, corrects }: Match, amount: Word): boolean {
+  const reached = is(words[words.indexOf(amount) - 1], "to");
+  return claim !== undefined && hasHappened(claim) && !reached && !corrects;
 }
 
 /** "Takes cow's milk in tea", and "has gone over to oat milk in tea". */
@@ -67,13 +68,17 @@ function tellsOfOther(evidence: Evidence): boolean {
   if (gone.length === 0 || come.length === 0 || [...gone, ...come].some(confines)) return false;
   // "Allows 3 users", and "now allows 10 projects".
   const counted = (word: Word): boolean => word.tag === "NOUN" && !word.measure;
-  if (rivals) return !rivals.before.measure || !(gone.some(counted) && come.some(counted));
+  if (rivals?.before.measure)
+    return !isStep(evidence, rivals.after) && !(gone.some(counted) && come.some(counted));
+  if (rivals) return true;
   // With its value said again, what is left out is only when or for whom it holds.
   const repeated = (phrase: Phrase | undefined): boolean =>
     phrase !== undefined && !phrase.terms.some((word) => lacking.includes(word));
   const [value] = before.phrases;
   // "Now works with Zeta" may tell of one more.
-  const gathers = MANY_VALUED.has(before.relation) && !TASTES.has(before.relation);
+  const gathers =
+    (MANY_VALUED.has(before.relation) && !TASTES.has(before.relation)) ||
+    (before.relation === "be" && value?.article === "a");
   return (
     !(repeated(value) && !gone.some(({ name }) => name)) &&
     ![...gone, ...come].some(({ measure }) => measure) &&
@@ -84,15 +89,29 @@ function tellsOfOther(evidence: Evidence): boolean {
 
 /** "The lane is blocked", and "the lane reopened on Friday". */
 function isResolved(evidence: Evidence): boolean {
-  const { before, gone, come, negated } = evidence;
+  const { before, gone, come } = evidence;
   const amiss = gone.some((word) => keyIn(word, UNSETTLED));
   return (
     (amiss || before.progressive) &&
     !before.head?.name &&
-    !negated &&
     turnIn(evidence, RESOLUTIONS) &&
     come.every(isDate)
   );
+}
+
+/** With only the subject in common, it takes a rival value, and no sign that it answers another question. */
+function hasRivalValue(evidence: Evidence): boolean {
+  const { before, fresh, shared, gone, come, rivals } = evidence;
+  const after = fresh.claim;
+  if (!rivals || !tellsOfOther(evidence)) return false;
+  // "Opens at 9", and "now closes at 7".
+  const otherVerb =
+    after !== undefined &&
+    !hasHappened(after) &&
+    gone.some((word) => verbOf(word) === before.relation) &&
+    come.some((word) => verbOf(word) === after.relation);
+  const bare = come.every((word) => word === rivals.after || verbOf(word) === after?.relation);
+  return !otherVerb && (bare || shared.filter(isWeighty).length > 1);
 }
 
 function evidenceOf(match: Match, before: Claim): Evidence {
@@ -124,7 +143,8 @@ function isOfTheSame(match: Match): boolean {
 export function isConvincing(match: Match): boolean {
   const { old, fresh, shared, changed, negated } = match;
   const { claim } = old;
-  if (!claim || claim.negated || !changed || !isStanding(old) || !isOfTheSame(match)) return false;
+  if (!claim || claim.negated || !changed || !isOfTheSame(match)) return false;
+  if (isHarmless(match) || !(isStanding(old) || match.corrects)) return false;
   const evidence = evidenceOf(match, claim);
   // A change to what was already so confirms it.
   const confirms = fresh.claim?.phrases.some(
@@ -132,17 +152,9 @@ export function isConvincing(match: Match): boolean {
       (slot === "to" || slot === "into") && terms.every((word) => old.roots.has(rootOf(word))),
   );
   if (confirms) return false;
-  const named = shared.filter(isWeighty);
-  const said = named.filter((word) => !inSubject(old, word));
+  const said = shared.filter((word) => isWeighty(word) && !inSubject(old, word));
   // Nearly everything is about the speaker, so that counts for nothing.
-  if (said.length < (isSpeaker(claim) ? 2 : 1)) {
-    if (isSpeaker(claim)) return false;
-    return (
-      isResolved(evidence) ||
-      (!negated && named.length > 1 && evidence.rivals !== undefined && tellsOfOther(evidence))
-    );
-  }
-  return (
-    tellsOfEnd(evidence) || (!negated && (tellsOfHandover(evidence) || tellsOfOther(evidence)))
-  );
+  if (said.length < (isSpeaker(claim) ? 2 : 1))
+    return !isSpeaker(claim) && !negated && (isResolved(evidence) || hasRivalValue(evidence));
+  return tellsOfEnd(evidence) || (!negated && tellsOfOther(evidence));
 }

@@ -139,10 +139,12 @@ function isOfValue({ old, shared }: Match): boolean {
   );
 }
 
-/** "Ann is suing Cy", and "Ann settled with Cy": the same things, in an event that is news. */
-function retells({ old, fresh, shared }: Match): boolean {
-  if (!fresh.claim || !hasHappened(fresh.claim)) return false;
-  return shared.length > 1 && fresh.claim.relation !== old.claim?.relation;
+/** "Ann is suing Cy", and "Ann settled with Cy": the same things, in another relation. */
+function retells(match: Match): boolean {
+  const { old, fresh, shared } = match;
+  // "The mail server got a dashboard" brings in another thing, and says nothing of the old ones.
+  const introduces = fresh.claim && objectOf(fresh.claim)?.article === "a" && !isOfValue(match);
+  return shared.length > 1 && !introduces && fresh.claim?.relation !== old.claim?.relation;
 }
 
 /** With no word of change, it takes a plain denial, or an event that a state could not outlast. */
@@ -154,7 +156,8 @@ function doubtsUnmarked(match: Match): boolean {
     return whole && !hedged && !old.claim?.negated && fresh.claim?.tense !== "past";
   }
   if (!old.claim || !fresh.claim || !isOfSubject(match)) return false;
-  if (retells(match)) return true;
+  // People say many things of their own habits that share two words and all hold.
+  if (retells(match) && (hasHappened(fresh.claim) || !isPerson(old.claim))) return true;
   if (befallsPassingState(match))
     return shareField(match) || (shared.length > 0 && !isSpeaker(old.claim) && extra.length <= 1);
   // "The sofa is grey", and "had the sofa covered in green".
@@ -175,7 +178,7 @@ function doubtsUnmarked(match: Match): boolean {
 }
 
 /** Whether a change, though it is on the topic, leaves the old fact as it was. */
-function isHarmless(match: Match): boolean {
+export function isHarmless(match: Match): boolean {
   const { old, fresh, lacking, turns, negated, corrects } = match;
   const [before, after] = [old.claim, fresh.claim];
   const restated =
@@ -222,6 +225,7 @@ export function raisesDoubt(match: Match): boolean {
   const open = isStanding(old) || corrects || old.claim?.tense === "future";
   if (!open || isOfAnother(match)) return false;
   if (!changed && !fresh.words.some((word) => is(word, "instead_of"))) return doubtsUnmarked(match);
+  if (changed && retells(match)) return true;
   if (isHarmless(match)) return false;
   if (!isOfValue(match)) return isOfSubject(match) && doubtsBySubject(match);
   return (

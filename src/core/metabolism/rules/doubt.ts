@@ -126,7 +126,7 @@ function befallsPassingState({ old, fresh, lacking }: Match): boolean {
 }
 
 /** Whether the news names the old fact's subject. A note with none is the speaker's. */
-function isOfSubject({ old, fresh, shared }: Match): boolean {
+export function isOfSubject({ old, fresh, shared }: Match): boolean {
   if (!old.claim) return shared.length > 0;
   if (!isSpeaker(old.claim)) return shared.some((word) => inSubject(old, word));
   return !fresh.claim || isSpeaker(fresh.claim) || fresh.words.some(({ key }) => key === "user");
@@ -139,6 +139,14 @@ function isOfValue({ old, shared }: Match): boolean {
   );
 }
 
+/** "Ann is suing Cy", and "Ann settled with Cy": the same things, in another relation. */
+function retells(match: Match): boolean {
+  const { old, fresh, shared } = match;
+  // "The mail server got a dashboard" brings in another thing, and says nothing of the old ones.
+  const introduces = fresh.claim && objectOf(fresh.claim)?.article === "a" && !isOfValue(match);
+  return shared.length > 1 && !introduces && fresh.claim?.relation !== old.claim?.relation;
+}
+
 /** With no word of change, it takes a plain denial, or an event that a state could not outlast. */
 function doubtsUnmarked(match: Match): boolean {
   const { old, fresh, shared, lacking, extra, negated } = match;
@@ -148,6 +156,8 @@ function doubtsUnmarked(match: Match): boolean {
     return whole && !hedged && !old.claim?.negated && fresh.claim?.tense !== "past";
   }
   if (!old.claim || !fresh.claim || !isOfSubject(match)) return false;
+  // People say many things of their own habits that share two words and all hold.
+  if (retells(match) && (hasHappened(fresh.claim) || !isPerson(old.claim))) return true;
   if (befallsPassingState(match))
     return shareField(match) || (shared.length > 0 && !isSpeaker(old.claim) && extra.length <= 1);
   // "The sofa is grey", and "had the sofa covered in green".
@@ -168,7 +178,7 @@ function doubtsUnmarked(match: Match): boolean {
 }
 
 /** Whether a change, though it is on the topic, leaves the old fact as it was. */
-function isHarmless(match: Match): boolean {
+export function isHarmless(match: Match): boolean {
   const { old, fresh, lacking, turns, negated, corrects } = match;
   const [before, after] = [old.claim, fresh.claim];
   const restated =
@@ -215,6 +225,7 @@ export function raisesDoubt(match: Match): boolean {
   const open = isStanding(old) || corrects || old.claim?.tense === "future";
   if (!open || isOfAnother(match)) return false;
   if (!changed && !fresh.words.some((word) => is(word, "instead_of"))) return doubtsUnmarked(match);
+  if (changed && retells(match)) return true;
   if (isHarmless(match)) return false;
   if (!isOfValue(match)) return isOfSubject(match) && doubtsBySubject(match);
   return (

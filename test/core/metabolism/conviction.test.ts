@@ -23,6 +23,7 @@ test.each([
   ["Secrets are kept in Vault.", "Every secret has been migrated into Vault."],
   ["Use a formal tone with clients.", "Drop the formal tone in my emails."],
   ["Dov is a member of the union.", "Dov was chosen as the new union rep."],
+  ["User's dentist is Ann.", "My dentist has a new Tesla."],
   ["Acme is hiring.", "Acme's main rival stopped hiring."],
   ["The shop opens at 9.", "The shop now closes at 7."],
 ])("%s outlasts other news of its subject: %s", (old, news) => {

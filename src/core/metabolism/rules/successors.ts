@@ -76,10 +76,13 @@ export function hasOtherName(match: Match): boolean {
   const exchanged = turns.some((word) => EXCHANGES.has(verbOf(word)));
   const altered = turns.every((word) => ALTERATIONS.has(verbOf(word)));
   const happened = fresh.claim !== undefined && hasHappened(fresh.claim);
+  // What the tutor now has or likes is not who the tutor is.
+  const equates = ["be", claim.relation].includes(fresh.claim?.relation ?? "be");
   // "Ann replaced the car" names who did it, and "is with Ann" is no rival of "is in Hull".
   const inPlace = exchanged
     ? ["to", "for", "with"].includes(slot) && (value.slot === "" || value.slot === slot)
-    : (slot === value.slot && (slot !== "" || !happened)) || (corrects && !fresh.claim);
+    : (slot === value.slot && (slot !== "" || (!happened && equates))) ||
+      (corrects && !fresh.claim);
   const partOfName = (word: Word): boolean => word.name || word.measure === "number";
   return (
     single &&

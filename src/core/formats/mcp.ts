@@ -45,7 +45,7 @@ function readEntity(entity: Fields, where: string, found: Findings): void {
   }
 }
 
-/** Adds an edge of a graph as a sentence, such as "Ada works at Acme". */
+/** Adds an edge of a graph as a sentence, such as "Orbit depends on Halo". */
 export function readRelation(relation: Fields, where: string, found: Findings): void {
   const from = relation.from ?? relation.source;
   const verb = relationTypeOf(relation) ?? relation.relationship;

@@ -13,18 +13,18 @@ export const STORIES = {
     known: [
       {
         id: "m1",
-        unit: "User prefers bullet-point summaries",
+        unit: "User prefers email reminders",
         confidence: 0.9,
         decay: "PERMANENT",
       },
       {
         id: "m2",
-        unit: "Competitor Acme Corp raised $40M Series B in Jan 2026",
+        unit: "Orbit Labs raised $12M in February 2026",
         confidence: 0.95,
         decay: "SLOW_DECAY",
       },
     ],
-    news: "The user just told me they actually hate bullet points and want prose paragraphs. Also Acme Corp was just acquired by Salesforce for $200M.",
+    news: "The user said they now hate email reminders and want text messages. Orbit Labs was just bought by Halo Systems for $90M.",
   },
   move: {
     title: "A move",

@@ -1,3 +1,5 @@
+import { occurrences } from "../text/json.ts";
+
 export interface Line {
   text: string;
   number: number;
@@ -16,9 +18,7 @@ export function* linesOf(text: string, firstNumber = 1): Generator<Line> {
 }
 
 export function newlinesIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
+  return occurrences(text, "\n");
 }
 
 /** The text without what editors add: byte-order marks, carriage returns and trailing spaces. */

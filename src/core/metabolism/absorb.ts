@@ -100,7 +100,7 @@ interface Hit {
 }
 
 function hitsOf(run: Run, fact: Fact): Hit[] {
-  const hits = findRelated(run.draft, analyse(run.language, fact.unit))
+  const hits = findRelated(run.draft, analyse(run.language, fact.unit), fact.signal)
     .filter(({ id }) => !fact.derived_from?.includes(id))
     .map((old) => ({ old, effect: bearing(run, fact, old) }));
   const contradicted = hits.filter(({ effect }) => effect === "contradicts");

@@ -2,7 +2,9 @@ import { type Analysis, analyse } from "./analysis.ts";
 import type { Draft } from "./draft.ts";
 import { lookupKeys } from "./keys.ts";
 import type { Language } from "./language.ts";
-import type { Memory } from "./memory.ts";
+import type { Memory, Signal } from "./memory.ts";
+import type { Claim } from "./grammar/claim.ts";
+import { MANY_VALUED, SINGLE_VALUED } from "./knowledge/relations.ts";
 import { repeats } from "./rules/repeat.ts";
 
 /** What bounds the work of one fact, however large the graph. */
@@ -23,16 +25,30 @@ export function findRepeated(
   return undefined;
 }
 
-/** The active memories that a text may bear on. */
-export function findRelated(draft: Draft, analysis: Analysis): Memory[] {
+/** "Likes figs" is one more of many, and contradicts only a memory that speaks of figs. */
+function isRoutine({ assertions, signal }: Analysis): boolean {
+  const isOneOfMany = ({ relation, changed, negated, rejected }: Claim): boolean =>
+    MANY_VALUED.has(relation) &&
+    !SINGLE_VALUED.has(relation) &&
+    !(changed || negated || rejected.length > 0);
+  return (
+    signal === undefined &&
+    assertions.every(({ readings }) => readings.length > 0 && readings.every(isOneOfMany))
+  );
+}
+
+/** The active memories that a text may bear on. `signal` is what was said round it. */
+export function findRelated(draft: Draft, analysis: Analysis, signal?: Signal): Memory[] {
+  const routine = signal === undefined && isRoutine(analysis);
   const found = new Map<string, { memory: Memory; weight: number }>();
   for (const key of lookupKeys(analysis).related) {
     const filed = draft.filedUnder(key, READ.underOneKey);
+    // Under a crowded key the newest few are a mere sample, which is worth a look only for real news.
+    const crowded = filed.length === READ.underOneKey;
+    if (crowded && routine) continue;
     // A key that few memories share says more about each of them.
     for (const memory of filed) {
-      const weight =
-        (found.get(memory.id)?.weight ?? 0) +
-        (filed.length < READ.underOneKey ? 1 : 0.1) / filed.length;
+      const weight = (found.get(memory.id)?.weight ?? 0) + (crowded ? 0.1 : 1) / filed.length;
       found.set(memory.id, { memory, weight });
     }
   }

@@ -1,6 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Answer, MemoryFusionError, outcomeOf } from "../../src/core/errors.ts";
-import type { NodeView, Standing } from "../../src/core/fusion/decision.ts";
+import type {
+  CatchingUp,
+  NodeSummary,
+  NodeView,
+  Standing,
+} from "../../src/core/fusion/decision.ts";
 import type { Definition, Rules } from "../../src/core/fusion/definition.ts";
 import type { Sender } from "../../src/core/fusion/gate.ts";
 import type { LogEntry } from "../../src/core/fusion/log.ts";
@@ -64,11 +69,12 @@ export class FusionNode extends DurableObject<DurableBindings> {
     return Date.now() >= this.#catchingUpUntil && replica.standing.decision === "ship";
   }
 
+  #marked<T extends NodeSummary>(decided: T): T & CatchingUp {
+    return Date.now() < this.#catchingUpUntil ? { ...decided, catching_up: true } : decided;
+  }
+
   #view(): Answer<NodeView> {
-    const catchingUp = Date.now() < this.#catchingUpUntil;
-    return this.#read((replica) =>
-      catchingUp ? { ...replica.view, catching_up: true } : replica.view,
-    );
+    return this.#read((replica) => this.#marked(replica.view));
   }
 
   #wake(): void {
@@ -86,7 +92,7 @@ export class FusionNode extends DurableObject<DurableBindings> {
   redefine(definition: Definition): Answer<NodeView> {
     return this.#write((replica) => {
       replica.redefine(definition);
-      return replica.view;
+      return this.#marked(replica.view);
     });
   }
 
@@ -94,11 +100,11 @@ export class FusionNode extends DurableObject<DurableBindings> {
     stated: Partial<Rules>,
     reports: unknown[],
     sender: Sender,
-  ): Promise<Answer<{ standing: Standing; verdicts: Verdict[] }>> {
+  ): Promise<Answer<{ standing: Standing & CatchingUp; verdicts: Verdict[] }>> {
     await this.#nextTurn();
     return this.#write((replica) => {
       const verdicts = replica.fuse(stated, reports, sender);
-      return { standing: replica.standing, verdicts };
+      return { standing: this.#marked(replica.standing), verdicts };
     });
   }
 
@@ -113,17 +119,14 @@ export class FusionNode extends DurableObject<DurableBindings> {
   revoke(source: string, by: string): Answer<NodeView> {
     return this.#write((replica) => {
       replica.revoke(source, by);
-      return replica.view;
+      return this.#marked(replica.view);
     });
   }
 
-  summary(): Answer<Pick<Standing, "node" | "decision" | "score" | "threshold">> {
-    return this.#read(({ standing: { node, decision, score, threshold } }) => ({
-      node,
-      decision,
-      score,
-      threshold,
-    }));
+  summary(): Answer<NodeSummary> {
+    return this.#read(({ standing: { node, decision, score, threshold } }) =>
+      this.#marked({ node, decision, score, threshold }),
+    );
   }
 
   /** Answers as soon as the node ships, and otherwise after `waitMs`. */
@@ -152,6 +155,7 @@ export class FusionNode extends DurableObject<DurableBindings> {
   async erase(): Promise<void> {
     await this.ctx.blockConcurrencyWhile(async () => {
       this.#loaded = undefined;
+      this.#catchingUpUntil = 0;
       await this.ctx.storage.deleteAll();
     });
     this.#wake();

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { NodeView, Standing } from "../core/fusion/decision.ts";
+import { CatchingUp, NodeSummary, NodeView } from "../core/fusion/decision.ts";
 import { Rules } from "../core/fusion/definition.ts";
 import { FuseReply, Reports } from "../core/fusion/fuse.ts";
 import { LogEntry } from "../core/fusion/log.ts";
@@ -32,7 +32,7 @@ export const nodeOperations = {
     access: ANY_KEY,
     input: z.strictObject(paging),
     output: z.object({
-      nodes: z.array(Standing.pick({ node: true, decision: true, score: true, threshold: true })),
+      nodes: z.array(NodeSummary),
       templates: z.array(z.string()),
       cursor: nextCursor,
     }),
@@ -46,7 +46,7 @@ export const nodeOperations = {
     input: refuseNearMisses(
       z.looseObject({ node, ...Rules.partial().shape, reports: Reports.default([]) }),
     ),
-    output: FuseReply,
+    output: FuseReply.extend(CatchingUp.shape),
     example: { node: "release-42", reports: [{ id: "run-1", basis: "tests", delta: 1 }] },
   }),
   getNode: operation({

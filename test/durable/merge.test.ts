@@ -88,6 +88,19 @@ test("no waiting reader is told ship while a sync has more pages to come", async
   expect((await a("GET /api/nodes/n")).body.catching_up).toBeUndefined();
 });
 
+test("every reply with a node's decision says that it is catching up, until the node is erased", async () => {
+  await a("POST /api/nodes/n/merge", state({ "x/ci/#for": 1 }, { more: true }));
+  const decisions = [
+    (await send(a)).body,
+    (await a("GET /api/nodes")).body.nodes[0],
+    (await a("PUT /api/nodes/n", { basis: ["x"] })).body,
+    (await a("POST /api/nodes/n/revocations", { source: "bot" })).body,
+  ];
+  expect(decisions).toMatchObject(times(4, () => ({ decision: "ship", catching_up: true })));
+  await a("DELETE /api/nodes/n");
+  expect((await a("PUT /api/nodes/n", { basis: ["x"] })).body.catching_up).toBeUndefined();
+});
+
 describe("pages", () => {
   test("follow the order of learning, and a cursor gives only what changed after it", async () => {
     await send(a, { basis: "x", id: "z" });

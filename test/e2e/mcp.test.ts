@@ -69,6 +69,15 @@ describe.each([
     expect((await call("report", { node, threshold: 0 })).refused).toContain("bad_request");
   });
 
+  test("is told when a ship rests on half of a sync", async () => {
+    const { call, space: node } = await connect(server.agent_key);
+    const page = { basis: ["a"], positive: { "a/ci/#r": 1 }, negative: {}, more: true };
+    await server.client.mergeNode({ node, state: { crdt: "pn_counter", version: 1, ...page } });
+    for (const tool of ["decision", "report"]) {
+      expect(await call(tool, { node })).toMatchObject({ decision: "ship", catching_up: true });
+    }
+  });
+
   test("offers nine tools with a key, and the stateless two without", async () => {
     const tools = await (await connect(server.agent_key)).tools();
     expect(tools).toHaveLength(9);

@@ -59,7 +59,12 @@ export async function list(options: Common): Promise<void> {
     all.templates.push(...page.templates);
   }
   const rows = [
-    ...all.nodes.map((each) => [each.node, each.decision, `${each.score} of ${each.threshold}`]),
+    ...all.nodes.map((each) => [
+      each.node,
+      each.decision,
+      `${each.score} of ${each.threshold}`,
+      each.catching_up ? "catching up" : "",
+    ]),
     ...all.templates.map((template) => [template, "template"]),
   ];
   show(all, options.json, () =>

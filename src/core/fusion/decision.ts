@@ -21,14 +21,29 @@ export const Standing = Definition.extend({
 });
 export type Standing = z.output<typeof Standing>;
 
-/** A node as it is read. */
-export const NodeView = Standing.extend({
-  sources: z.record(z.string(), Totals).describe("Each source's totals by dimension."),
-  revoked: z.array(z.string()),
+/** On a durable node's decision, wherever that is given. */
+export const CatchingUp = z.object({
   catching_up: z
     .literal(true)
     .optional()
     .describe("A sync has more pages to come, so the totals may lean either way."),
+});
+export type CatchingUp = z.output<typeof CatchingUp>;
+
+/** A node as it is listed. */
+export const NodeSummary = Standing.pick({
+  node: true,
+  decision: true,
+  score: true,
+  threshold: true,
+}).extend(CatchingUp.shape);
+export type NodeSummary = z.output<typeof NodeSummary>;
+
+/** A node as it is read. */
+export const NodeView = Standing.extend({
+  sources: z.record(z.string(), Totals).describe("Each source's totals by dimension."),
+  revoked: z.array(z.string()),
+  ...CatchingUp.shape,
   off_basis: z.array(z.string()).describe("Dimensions whose slots are held but not counted."),
 });
 export type NodeView = z.output<typeof NodeView>;

@@ -56,7 +56,7 @@ export function settled(reply: Output<"resolveConflict">): Result {
   };
 }
 
-export function decided(reply: Output<"fuse"> | Output<"getNode">): Result {
+export function decided(reply: Output<"fuseNode"> | Output<"getNode">): Result {
   const { node, basis, decision, score, threshold, missing_basis, waiting_for, pn_counter } = reply;
   const verdicts = "accepted" in reply && {
     accepted_count: reply.accepted.length,
@@ -66,6 +66,7 @@ export function decided(reply: Output<"fuse"> | Output<"getNode">): Result {
     node,
     basis,
     decision,
+    catching_up: reply.catching_up,
     score,
     threshold,
     missing_basis,

@@ -69,7 +69,7 @@ export const TOOLS = new Map(
     decision: tool({
       operation: "getNode",
       description:
-        "Read a shared task's dimensions and decision. Go ahead only on ship; `waiting_for` says what is missing.",
+        "Read a shared task's dimensions and decision. Go ahead only on ship, and not while `catching_up`; `waiting_for` says what is missing.",
       effect: "reads",
       result: decided,
     }),

@@ -103,6 +103,7 @@ function Row({ route, entry: { name, summary } }: { route: Route; entry: Entry }
               }
               text={`score ${figure(summary.score)} of ${figure(summary.threshold)}`}
             />
+            {summary.catching_up && <Tag>catching up</Tag>}
             <Tag tone={summary.decision === "ship" ? "good" : "warn"}>{summary.decision}</Tag>
           </span>
         ) : (

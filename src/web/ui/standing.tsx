@@ -1,9 +1,9 @@
 // A node's decision, and its evidence as bars: against to the left of the axis, for to the right.
 import type { VNode } from "preact";
-import type { Standing, Totals } from "../../core/fusion/decision.ts";
+import type { CatchingUp, Standing, Totals } from "../../core/fusion/decision.ts";
 import { figure, signed } from "../words.ts";
 
-export function Decision({ standing }: { standing: Standing }): VNode {
+export function Decision({ standing }: { standing: Standing & CatchingUp }): VNode {
   const { decision, score, threshold, coverage_score, basis, waiting_for } = standing;
   return (
     <div class={`verdict ${decision === "ship" ? "good" : "warn"}`} role="status">
@@ -12,6 +12,7 @@ export function Decision({ standing }: { standing: Standing }): VNode {
         Score {figure(score)}, threshold {figure(threshold)}. Evidence on {coverage_score} of{" "}
         {basis.length} dimensions.
       </p>
+      {standing.catching_up && <p>A sync has more pages to come, which may change this.</p>}
       {waiting_for.length > 0 && (
         <>
           <b>Waiting for</b>

@@ -4,6 +4,7 @@ import { Rules } from "../core/fusion/definition.ts";
 import { FuseReply, Reports } from "../core/fusion/fuse.ts";
 import { LogEntry } from "../core/fusion/log.ts";
 import { MergeReply } from "../core/fusion/merge.ts";
+import { reportFieldIn } from "../core/fusion/report.ts";
 import { State } from "../core/fusion/state.ts";
 import * as field from "../core/input/fields.ts";
 import { refuseNearMisses } from "../core/input/near-miss.ts";
@@ -13,6 +14,17 @@ import { operation } from "./operation.ts";
 
 const node = field.objectName.describe("The node's name.");
 const nodeOrTemplate = field.pattern.describe("A node's name, or a template's prefix and *.");
+
+/** A report sent as the whole body would get a 200 that stored nothing. */
+function refuseLoneReport(
+  body: Record<string, unknown> & { reports: unknown[] },
+  context: z.RefinementCtx,
+): void {
+  const stray = body.reports.length === 0 && reportFieldIn(body);
+  if (!stray) return;
+  const message = 'is a field of a report. Send reports in a list, as {"reports": [{…}]}';
+  context.addIssue({ code: "custom", path: [stray], message });
+}
 
 export const nodeOperations = {
   declareNode: operation({
@@ -45,7 +57,7 @@ export const nodeOperations = {
     access: WRITERS,
     input: refuseNearMisses(
       z.looseObject({ node, ...Rules.partial().shape, reports: Reports.default([]) }),
-    ),
+    ).superRefine(refuseLoneReport),
     output: FuseReply.extend(CatchingUp.shape),
     example: { node: "release-42", reports: [{ id: "run-1", basis: "tests", delta: 1 }] },
   }),

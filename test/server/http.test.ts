@@ -44,6 +44,12 @@ describe("bad input is refused with its place, and changes nothing", () => {
     ["broken JSON", '{"reports": [{"basis": "a"}', 400, "not valid JSON"],
     ["Latin-1", new Uint8Array([0x22, 0xe9, 0x22]), 400, "Save it as UTF-8"],
     ["a list", good, 400, "must be a JSON object"],
+    [
+      "a report as the whole body",
+      { basis: ["a"], delta: -1 },
+      400,
+      "delta is a field of a report",
+    ],
     ["a wrong type", { reports: good, threshold: true }, 400, "threshold must be"],
     ["a wrong entry", { reports: good, basis: ["a", 1] }, 400, "basis[1] must be text"],
     [

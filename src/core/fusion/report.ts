@@ -39,6 +39,11 @@ export function absent(value: unknown): value is null | undefined {
   return value === undefined || value === null;
 }
 
+/** A field that a report has and a request does not, by which one is told from the other. */
+export function reportFieldIn(object: Record<string, unknown>): string | undefined {
+  return ["delta", "op", "amount", "attempt", "id", "text"].find((field) => !absent(object[field]));
+}
+
 /** A string, or a number written out. Past 2^53 two numbers may have become one, so those fail. */
 export function asText(value: unknown): string | undefined {
   if (typeof value === "string") return value;

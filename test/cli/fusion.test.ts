@@ -45,6 +45,16 @@ describe("fuse with no server", () => {
     );
   });
 
+  const against = [{ basis: "tests", delta: -5 }];
+  test.each([
+    ["a list on a line", lines(reports[0], against), "line 2, holds a list"],
+    ["a request on a line", lines(reports[0], { reports: against }), "line 2, holds a list"],
+    ["a miscased request", lines({ Reports: against }), "did you mean reports?"],
+    ["what jq prints", reports.map((each) => JSON.stringify(each, null, 2)).join("\n"), "jq -c"],
+  ])("refuses %s, and does not pass over its reports", async (_, content, detail) => {
+    expect(await fuse(content, "--basis", "tests")).toMatchObject(failure(detail));
+  });
+
   test("gives no decision on a file that it cannot read whole", async () => {
     expect(await fuse(`${lines(...reports)}\n{"basis":`, "--basis", "tests")).toMatchObject(
       failure("line 3"),

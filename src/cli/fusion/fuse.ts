@@ -1,7 +1,9 @@
 import type { Input } from "../../api/index.ts";
 import { fail, outcomeOf } from "../../core/errors.ts";
 import { FuseRequest, fuse } from "../../core/fusion/fuse.ts";
+import { reportFieldIn } from "../../core/fusion/report.ts";
 import { unquote } from "../../core/input/loosen.ts";
+import { oneEditApart } from "../../core/input/near-miss.ts";
 import { parseInput } from "../../core/input/parse.ts";
 import { fold, quoted } from "../../core/text/fold.ts";
 import { isObject, parseJson } from "../../core/text/json.ts";
@@ -11,25 +13,39 @@ import type { Common } from "../options.ts";
 import { progress } from "../terminal.ts";
 import { type RuleFlags, rulesOf, showDecision } from "./standing.ts";
 
+/** Also one whose `reports` is misspelt, so that it is refused for that and not taken for a report. */
+function isRequest(value: unknown): value is Record<string, unknown> {
+  if (!isObject(value)) return false;
+  const lists = Object.keys(value).filter((key) => Array.isArray(value[key]));
+  if ("reports" in value || lists.some((key) => oneEditApart(fold(key), "reports"))) return true;
+  return lists.includes("basis") && !reportFieldIn(value);
+}
+
+const ONE_A_LINE =
+  "Give one request, one list, or one report on each line, as `jq -c` prints them.";
+
+/** A line that is not read may hold the evidence against, so no decision is given without it. */
+function readLine(line: string, place: string): unknown {
+  const report = parseJson(line, place);
+  if (Array.isArray(report) || isRequest(report)) {
+    fail("bad_request", `${place} holds a list or a request, not one report. ${ONE_A_LINE}`);
+  }
+  return report;
+}
+
 /** A whole request, a list of reports, or a report on each line, told apart by their content. */
 function readRequest(text: string, file: string): Record<string, unknown> {
   const whole = outcomeOf(() => parseJson(text, file));
   if ("value" in whole) {
     const { value } = whole;
-    if (Array.isArray(value)) return { reports: value };
-    const isRequest =
-      isObject(value) &&
-      ("reports" in value ||
-        (Array.isArray(value.basis) && !["id", "delta", "op", "text"].some((key) => key in value)));
-    return isRequest ? value : { reports: [value] };
+    return isRequest(value) ? value : { reports: Array.isArray(value) ? value : [value] };
   }
   const lines = text.split(/\r\n|[\r\n]/).map((line) => line.trim());
   const spread = /^(\[|\{$|\{.*[^}]$)/.test(lines.find(Boolean) ?? "");
-  if (spread) fail(whole.error, whole.detail);
-  // A line that cannot be read may be the report against, so no decision is given without it.
+  if (spread) fail(whole.error, `${whole.detail.replace(/\.$/, "")}. ${ONE_A_LINE}`);
   return {
     reports: lines.flatMap((line, at) =>
-      line ? [parseJson(line, `${file}, line ${at + 1},`)] : [],
+      line ? [readLine(line, `${file}, line ${at + 1},`)] : [],
     ),
   };
 }

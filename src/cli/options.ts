@@ -45,12 +45,17 @@ export function rule(
     throw new InvalidArgumentError("Give one number for every dimension, or only pairs.");
   }
   if (!text.includes("=")) return integer(text);
-  const pairs = text.split(",").map((pair) => {
+  const given = text.split(",").map((pair): [string, number] => {
     const at = pair.lastIndexOf("=");
     if (at < 1) throw new InvalidArgumentError("Give a number, or pairs such as review=2,tests=1.");
     return [pair.slice(0, at), integer(pair.slice(at + 1))];
   });
-  return { ...earlier, ...Object.fromEntries(pairs) };
+  const pairs = [...Object.entries(earlier ?? {}), ...given];
+  const demands = Object.fromEntries(pairs);
+  if (Object.keys(demands).length < pairs.length) {
+    throw new InvalidArgumentError("Give each dimension once.");
+  }
+  return demands;
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };

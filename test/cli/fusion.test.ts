@@ -43,6 +43,9 @@ describe("fuse with no server", () => {
     expect(await fuse("[]", "--min-sources", "2", "--min-sources", "a=3")).toMatchObject(
       failure("only pairs"),
     );
+    expect(await fuse("[]", "--min-sources", "a=3", "--min-sources", "a=1")).toMatchObject(
+      failure("each dimension once"),
+    );
   });
 
   const against = [{ basis: "tests", delta: -5 }];

@@ -55,8 +55,12 @@ function report(error: unknown): number {
   return refusal?.code === "shield_refused" ? 1 : 2;
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", ({ code }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early. A full disk must not pass for a backup.
+  if (code === "EPIPE") process.exit();
+  warn(`Cannot write the output (${code}).`);
+  process.exit(2);
+});
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
 });

@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
-import { cleanUp, cli, scratch, serve } from "../support/serve.ts";
+import { CLI, cleanUp, cli, exec, scratch, serve } from "../support/serve.ts";
 
 afterEach(cleanUp);
 
@@ -119,4 +119,12 @@ test("errors name the next step, and stored keys go to no other server", async (
   await ours.kill();
   expect(await ours.cli(["node", "wait", "n"])).toMatchObject(failure("Is it running?"));
   expect(await cli(["node", "frobnicate"])).toMatchObject(failure("--help"));
+});
+
+test.skipIf(!existsSync("/dev/full"))("output that cannot be written is an error", async () => {
+  const command = [process.execPath, CLI, "fuse", "-", "--basis", "a"];
+  const input = lines({ basis: "a" });
+  expect(await exec("sh", ["-c", '"$@" > /dev/full', "sh", ...command], { input })).toMatchObject(
+    failure("Cannot write the output (ENOSPC)"),
+  );
 });

@@ -77,10 +77,16 @@ test("the sync command runs once, or keeps going while either side is down", asy
     status: 2,
     stderr: expect.stringContaining("Add --owner"),
   });
+  for (const wrong of [b.agent_key, a.owner_key]) {
+    expect(await a.cli([...args.slice(0, -1), wrong, "--owner"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^--with-key: /),
+    });
+  }
   await count(b, identified(3, "b"));
   expect(await a.cli([...args, "--owner"])).toMatchObject({
     status: 0,
-    stdout: "n  sent 0  received 3\n",
+    stdout: "n  sent 2  received 3\n",
   });
 
   const loop = background([...args, "--owner", "--data", a.data, "--every", "50ms"]);

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { createClient } from "../../client/client.ts";
+import { operations } from "../../api/index.ts";
+import { type Client, createClient } from "../../client/client.ts";
 import { type SyncCursors, type SyncResult, sync } from "../../client/sync.ts";
 import { pause } from "../../client/transport.ts";
-import { MemoryFusionError } from "../../core/errors.ts";
+import type { Role } from "../../core/access/grant.ts";
+import { fail, MemoryFusionError } from "../../core/errors.ts";
 import { isObject } from "../../core/text/json.ts";
 import { findService } from "../connect.ts";
 import { writePrivate } from "../files.ts";
@@ -47,6 +49,19 @@ function words({ nodes }: SyncResult): string {
   return table(rows, "No nodes were synced.");
 }
 
+/** Asked first, since a wrong key would sync one way only, and its refusals do not say whose it is. */
+async function checkKey(side: Client, whose: string): Promise<void> {
+  const { role } = await side.whoami().catch((error: unknown) => {
+    if (error instanceof MemoryFusionError && error.code === "unauthorized") {
+      fail(error.code, `${whose}: ${error.message}`);
+    }
+    throw error;
+  });
+  const roles: readonly Role[] = operations.mergeNode.access;
+  if (roles.includes(role)) return;
+  fail("forbidden", `${whose}: a sync needs the role ${roles.join(" or ")}, not ${role}.`);
+}
+
 export async function syncWith(node: string | undefined, flags: Flags): Promise<void> {
   const here = await findService(flags);
   const there = { url: flags.with, key: flags.withKey };
@@ -54,21 +69,17 @@ export async function syncWith(node: string | undefined, flags: Flags): Promise<
   const { cursors, save } = cursorFile(flags.data, [here.url, here.key, there.url, there.key]);
 
   async function round(): Promise<SyncResult> {
+    await checkKey(a, `The key for ${here.url}`);
+    await checkKey(b, "--with-key");
     let moved = 0;
     const onProgress = (name: string, changed: number): void => {
       moved += changed;
       progress(`${name}: ${moved} slots moved`);
     };
-    const result = await sync(a, b, { node, cursors, onProgress }).finally(() => {
+    return sync(a, b, { node, cursors, onProgress }).finally(() => {
       progress();
       save();
     });
-    // The wrong key fails every node alike, and is better told once with its remedy.
-    const denied = result.failed.find(
-      ({ error, detail }) => error === "forbidden" && detail.includes("role"),
-    );
-    if (denied) throw new MemoryFusionError("forbidden", denied.detail);
-    return result;
   }
   const failures = ({ failed }: SyncResult): string =>
     failed.map((each) => `${each.node}: ${each.detail}`).join("\n");

@@ -11,6 +11,12 @@ const sameService = (a: string, b: string): boolean => {
 
 /** The service and key from the flags, else the environment, else the data folder. */
 export async function findService(options: Common): Promise<{ url: string; key: string }> {
+  // An unset variable in a script must not send the command to the local server, or with its key.
+  if (options.url === "" || options.key === "") {
+    throw new Error(
+      `${options.url === "" ? "--url" : "--key"} is empty. Give it a value, or leave it out.`,
+    );
+  }
   const given = options.url ?? (process.env.MEMORY_FUSION_URL || undefined);
   const key = options.key ?? (process.env.MEMORY_FUSION_KEY || undefined);
   if (given && key) return { url: given, key };

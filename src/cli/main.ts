@@ -35,8 +35,11 @@ addShieldCommands(program);
 function nextStep(error: MemoryFusionError, options: Common): string {
   const storedKey = !options.key && !process.env.MEMORY_FUSION_KEY;
   if (error.code === "forbidden" && storedKey && !options.owner) return " Add --owner.";
+  if (error.code === "forbidden" && !storedKey && options.owner) {
+    return ` --owner has no effect while ${options.key ? "--key" : "MEMORY_FUSION_KEY"} gives the key.`;
+  }
   if (error.code === "unavailable" && error.cause) {
-    return " Is it running? Start it with `memory-fusion serve`, or check --url.";
+    return " Is it running? Start it with `memory-fusion serve`, or check the address.";
   }
   return "";
 }

@@ -50,6 +50,17 @@ function readReply(operation: Operation, response: Response, text: string, url: 
   return fail(code, `${url} answered ${response.status}, and not as Memory Fusion does.`);
 }
 
+/** Node's `fetch` gives the system's reason, such as ECONNREFUSED, as the cause of its error. */
+function noAnswer(url: string, error: unknown, repeatable: boolean): MemoryFusionError {
+  const code = error instanceof Error && isObject(error.cause) ? error.cause.code : undefined;
+  const why = typeof code === "string" ? ` (${code})` : "";
+  const neverSent = code === "ECONNREFUSED" || code === "ENOTFOUND";
+  const doubt =
+    repeatable || neverSent ? "" : " The request may have been carried out all the same.";
+  const refusal = new MemoryFusionError("unavailable", `No answer from ${url}${why}.${doubt}`);
+  return Object.assign(refusal, { cause: error });
+}
+
 /** Sends one request. It is sent again only if `repeatable`, since a lost reply may hide a write. */
 export async function send(
   options: ClientOptions,
@@ -70,12 +81,7 @@ export async function send(
       return readReply(operation, response, await response.text(), url);
     } catch (error) {
       if (signal?.aborted) throw error;
-      const refusal =
-        error instanceof MemoryFusionError
-          ? error
-          : Object.assign(new MemoryFusionError("unavailable", `No answer from ${url}.`), {
-              cause: error,
-            });
+      const refusal = error instanceof MemoryFusionError ? error : noAnswer(url, error, repeatable);
       if (refusal.code !== "unavailable" || !repeatable || attempt >= retries) throw refusal;
     }
     await pause(100 * 2 ** attempt);

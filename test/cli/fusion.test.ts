@@ -116,8 +116,15 @@ test("errors name the next step, and stored keys go to no other server", async (
   expect(await ours.cli(["node", "list", "--url", other.url])).toMatchObject(
     failure("No key is known"),
   );
+  expect(await ours.cli(["node", "list", "--url", ""])).toMatchObject(failure("--url is empty"));
+  const env = { MEMORY_FUSION_KEY: ours.agent_key };
+  expect(await ours.cli(["keys", "list", "--owner"], { env })).toMatchObject(
+    failure("no effect while MEMORY_FUSION_KEY"),
+  );
   await ours.kill();
-  expect(await ours.cli(["node", "wait", "n"])).toMatchObject(failure("Is it running?"));
+  expect(await ours.cli(["node", "wait", "n"])).toMatchObject(
+    failure("(ECONNREFUSED). Is it running?"),
+  );
   expect(await cli(["node", "frobnicate"])).toMatchObject(failure("--help"));
 });
 

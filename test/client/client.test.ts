@@ -33,7 +33,10 @@ describe("the client", () => {
   test("sends reports again only if they have ids, and gives them ids only when asked", async () => {
     const { key, client } = await newTenant();
     const input = { node: "n", basis: ["a"], reports: [{ basis: "a" }] };
-    await expect(unlucky(key).fuseNode(input)).rejects.toMatchObject({ code: "unavailable" });
+    await expect(unlucky(key).fuseNode(input)).rejects.toMatchObject({
+      code: "unavailable",
+      message: expect.stringContaining("may have been carried out"),
+    });
     expect((await client.getNode({ node: "n" })).score).toBe(1);
     expect((await unlucky(key).fuseNode(input, { identify: true })).score).toBe(2);
   });

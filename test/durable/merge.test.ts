@@ -138,7 +138,14 @@ describe("a bad state is refused whole", () => {
     ["a key that is no slot", state({ ...good, x: 1 }), 400, "not a slot key"],
     ["broken percent-encoding", state({ ...good, "x/ci/#%zz": 1 }), 400, "not a slot key"],
     ["an attempt on a running total", state({ ...good, "x/ci/@r/2": 1 }), 400, "not a slot key"],
-    ["a later version", state(good, { version: 2 }), 400, "version"],
+    ["a later version", state(good, { version: 2 }), 400, "a later release"],
+    ["an empty body", {}, 400, "holds no counter"],
+    [
+      "a refusal from the other side",
+      { error: "not_found", detail: "…" },
+      400,
+      'error "not_found"',
+    ],
     ["a missing half", state(good, { negative: undefined }), 400, "negative"],
     ["a bad revocation", state(good, { revoked: [{}] }), 400, "revoked[0]"],
     ["a delta past the limit", state({ ...good, "x/ci/#r": 1e9 + 1 }), 413, "for one delta"],
@@ -200,7 +207,7 @@ describe("foreign forms", () => {
     expect(await a("POST /api/nodes/n/merge", town)).toMatchObject(
       refusal(400, "bad_request", "?basis="),
     );
-    await a("POST /api/nodes/n/merge?basis=X", town);
+    await a("POST /api/nodes/n/merge?basis=X", { ...town, version: null });
     const { positive, negative } = await stateOf(a);
     expect([positive, negative]).toEqual([{ "x/a/@a": 3 }, { "x/b/@b": 2 }]);
   });

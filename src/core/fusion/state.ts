@@ -9,6 +9,7 @@ import { LIMITS, tooLarge } from "../limits.ts";
 import { fold, quoted } from "../text/fold.ts";
 import { isObject } from "../text/json.ts";
 import { Definition, define, Rules } from "./definition.ts";
+import { absent } from "./report.ts";
 import { parseSlotKey, type Slot, slotKey } from "./slot.ts";
 
 /** One page of a replica's state. Each page is itself a state that any replica can merge. */
@@ -104,14 +105,20 @@ interface Options {
 }
 
 function readForm(state: Record<string, unknown>, { batch, basis }: Options): Incoming {
-  if (state.version !== undefined) {
+  if (!absent(state.version)) {
+    if (typeof state.version === "number" && state.version > 1) {
+      fail(
+        "bad_request",
+        "The state's version is that of a later release. Upgrade this service to merge it.",
+      );
+    }
     if (batch || basis) fail("bad_request", "batch and basis are only for foreign counters.");
     const form = parseInput(OwnForm, state, "The state");
     const { more, cursor = null } = form;
     const revoked = form.revoked.map(fold);
     return { ...origin(form), slots: readSlots(form), revoked, cursor, more };
   }
-  if (state.crdt !== undefined) {
+  if (!absent(state.crdt)) {
     const form = parseInput(TownForm, state, "The state");
     if (!basis || batch) {
       fail(
@@ -121,10 +128,9 @@ function readForm(state: Record<string, unknown>, { batch, basis }: Options): In
     }
     return foreign(readSlots(form, (name) => runningSlot(basis, name, name.trim()), "a name"));
   }
-  const form =
-    state.pn_counter === undefined
-      ? { pn_counter: parseInput(maps, state, "The state") }
-      : parseInput(FuseReplyForm, state, "The state");
+  const form = absent(state.pn_counter)
+    ? { pn_counter: parseInput(maps, state, "The state") }
+    : parseInput(FuseReplyForm, state, "The state");
   if (!batch || basis) {
     fail(
       "bad_request",
@@ -139,6 +145,12 @@ function readForm(state: Record<string, unknown>, { batch, basis }: Options): In
 export function readState(sent: unknown, options: Options): Incoming {
   const state = unquote(sent);
   if (!isObject(state)) fail("bad_request", "The state must be a JSON object.");
+  // In `curl A/state | curl B/merge`, this is all that shows when the first call has failed.
+  if ([state.positive, state.negative, state.pn_counter].every(absent)) {
+    const sent =
+      typeof state.error === "string" ? `is the error ${quoted(state.error)}` : "holds no counter";
+    fail("bad_request", `The state ${sent}. Send what GET /api/nodes/{node}/state gives.`);
+  }
   const counter = isObject(state.pn_counter) ? state.pn_counter : state;
   const refuse = (): never =>
     tooLarge("The state", LIMITS.reports, "slots", "Send it in pages, as /state gives them.");

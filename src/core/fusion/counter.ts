@@ -1,6 +1,7 @@
 // The counter as a plain value, for programs that keep and carry it themselves.
 import { fail } from "../errors.ts";
 import { nameProblem } from "../input/names.ts";
+import { fold } from "../text/fold.ts";
 import { countReports, joinSlots } from "./count.ts";
 import { EMPTY_LEDGER, type Ledger, tallyKey } from "./draft.ts";
 import { ANYONE, gateFor } from "./gate.ts";
@@ -13,11 +14,13 @@ export interface Counter extends SlotMaps {
   revoked?: string[];
 }
 
+const revokedIn = (counter: Counter): string[] => counter.revoked?.map(fold) ?? [];
+
 function ledgerOf(counter: Counter): Ledger {
   const { slots, tallies, revoked } = joinSlots(
     EMPTY_LEDGER,
     readSlots(counter),
-    counter.revoked ?? [],
+    revokedIn(counter),
   );
   return {
     tallies: new Map(tallies.map((tally) => [tallyKey(tally), tally])),
@@ -26,7 +29,7 @@ function ledgerOf(counter: Counter): Ledger {
   };
 }
 
-function counterOf(slots: Slot[], revoked: readonly string[] = []): Counter {
+function counterOf(slots: Slot[], revoked: readonly string[]): Counter {
   const counter: Counter = emptyCounter();
   const joined = joinSlots(EMPTY_LEDGER, slots, revoked);
   for (const slot of joined.slots) writeSlot(counter, slotKey(slot), slot);
@@ -49,15 +52,12 @@ export function updateCounter(counter: Counter, replica: string, report: Report)
   const gated = gateFor({ node: report.node ?? "", basis: [basis] }, ANYONE, replica)(report, 0);
   if ("reason" in gated) fail("bad_request", `${gated.detail ?? gated.reason}.`);
   const { change } = countReports(ledgerOf(counter), [gated]);
-  return counterOf([...readSlots(counter), ...change.slots], counter.revoked);
+  return counterOf([...readSlots(counter), ...change.slots], revokedIn(counter));
 }
 
 /** Pointwise max: commutative, associative and idempotent. */
 export function mergeCounters(a: Counter, b: Counter): Counter {
-  return counterOf(
-    [...readSlots(a), ...readSlots(b)],
-    [...(a.revoked ?? []), ...(b.revoked ?? [])],
-  );
+  return counterOf([...readSlots(a), ...readSlots(b)], [...revokedIn(a), ...revokedIn(b)]);
 }
 
 /** The sum of the counted slots, on every dimension. */

@@ -70,3 +70,11 @@ test("an invalid report is thrown, not dropped", () => {
   );
   expect(() => updateCounter(emptyCounter(), "r", {})).toThrow("basis must not be empty");
 });
+
+test("a source is revoked under any spelling, as on a node", () => {
+  const heard = updateCounter(emptyCounter(), "r", { basis: "a", source: "CI" });
+  expect(counterValue({ ...heard, revoked: ["CI"] })).toBe(0);
+  expect(mergeCounters(heard, { ...emptyCounter(), revoked: ["CI", "ci"] }).revoked).toEqual([
+    "ci",
+  ]);
+});

@@ -7,7 +7,7 @@ import { isObject } from "../core/text/json.ts";
 import { discardBody } from "./body.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Env } from "./env.ts";
-import { errorResponse } from "./failure.ts";
+import { errorResponse, wrongMethod } from "./failure.ts";
 import { readInput } from "./input.ts";
 import { page } from "./page.ts";
 
@@ -59,8 +59,7 @@ function otherMethods(offered: Operation[]): Route {
         headers: open ? { ...headers, ...preflight } : headers,
       });
     }
-    const detail = `This route takes ${allow}, not ${req.method}.`;
-    return errorResponse(new MemoryFusionError("method_not_allowed", detail), headers);
+    return wrongMethod(req.method, headers);
   };
 }
 

@@ -31,3 +31,8 @@ export function errorResponse(error: unknown, headers: Record<string, string> = 
     headers: { ...headers, ...HEADERS[refusal.code] },
   });
 }
+
+export function wrongMethod(method: string, headers: { Allow: string }): Response {
+  const detail = `This route takes ${headers.Allow}, not ${method}.`;
+  return errorResponse(new MemoryFusionError("method_not_allowed", detail), headers);
+}

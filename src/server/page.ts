@@ -5,6 +5,7 @@ import style from "../../dist/page/built/main.css.txt";
 import script from "../../dist/page/built/main.js.txt";
 import icon from "../../dist/page/icon.svg.txt";
 import html from "../../dist/page/index.html.txt";
+import { wrongMethod } from "./failure.ts";
 
 const FILES = [
   { path: "/", type: "text/html", text: html },
@@ -40,4 +41,5 @@ export const page = new Hono();
 for (const { path, type, text } of FILES) {
   const headers = { ...HEADERS, "Content-Type": `${type}; charset=utf-8` };
   page.get(path, etag(), () => new Response(text, { headers }));
+  page.all(path, ({ req }) => wrongMethod(req.method, { Allow: "GET" }));
 }

@@ -93,6 +93,7 @@ test("an unknown route is 404, and a wrong method 405 with Allow", async () => {
   const answer = await anyone("PATCH /api/nodes/n");
   expect(answer).toMatchObject(refusal(405, "method_not_allowed"));
   expect(answer.headers.get("Allow")).toBe("PUT, GET, DELETE");
+  expect(await anyone("POST /")).toMatchObject(refusal(405, "method_not_allowed", "takes GET"));
 });
 
 test("only the stateless routes are open to other origins, their errors included", async () => {

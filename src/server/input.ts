@@ -6,7 +6,7 @@ import { fold, quoted } from "../core/text/fold.ts";
 import { isObject, parseJson } from "../core/text/json.ts";
 import { readBody } from "./body.ts";
 
-function readQuery(url: string): Record<string, string> {
+export function readQuery(url: string): Record<string, string> {
   if (!url.includes("?")) return {};
   const query = new Map<string, string>();
   for (const [key, value] of new URL(url).searchParams) {

@@ -107,3 +107,14 @@ test("a page of another origin is turned away", async () => {
   const answer = await server.agent("POST /mcp", {}, { Origin: "https://example.com" });
   expect(answer).toMatchObject(refusal(403, "forbidden"));
 });
+
+test.each([
+  ["spaces=team", "did you mean space?"],
+  ["Space=team", "did you mean space?"],
+  ["space=", "space must not be empty"],
+  ["space=a&space=b", "twice"],
+])("?%s is refused, and does not mean the default space", async (query, detail) => {
+  expect(await server.agent(`POST /mcp?${query}`, {})).toMatchObject(
+    refusal(400, "bad_request", detail),
+  );
+});

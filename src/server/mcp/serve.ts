@@ -12,8 +12,10 @@ import type { Operation } from "../../api/operation.ts";
 import { jsonSchema } from "../../api/schema.ts";
 import type { Role } from "../../core/access/grant.ts";
 import { fail } from "../../core/errors.ts";
+import { objectName } from "../../core/input/fields.ts";
+import { oneEditApart } from "../../core/input/near-miss.ts";
 import { parseInput } from "../../core/input/parse.ts";
-import { quoted } from "../../core/text/fold.ts";
+import { fold, quoted } from "../../core/text/fold.ts";
 import { parseJson } from "../../core/text/json.ts";
 import { VERSION } from "../../core/version.ts";
 import { readBody } from "../body.ts";
@@ -21,6 +23,7 @@ import { dispatch } from "../dispatch.ts";
 import { requireDurable } from "../env.ts";
 import { asRefusal } from "../failure.ts";
 import type { Call } from "../handler.ts";
+import { readQuery } from "../input.ts";
 import { authenticate, bearer } from "../keys.ts";
 import { TOOLS, type Tool } from "./tools.ts";
 
@@ -99,6 +102,14 @@ function serverFor(role: Role | undefined, space: string, call: Call): Server {
   return server;
 }
 
+/** Hosts may add to the query, but a slip for `space` would put memories in the default one. */
+function spaceIn(url: string): string {
+  const { space = "default", ...others } = readQuery(url);
+  const slip = Object.keys(others).find((key) => oneEditApart(fold(key), "space"));
+  if (slip) fail("bad_request", `The query has ${quoted(slip)}; did you mean space?`);
+  return parseInput(objectName, space, "space");
+}
+
 /** Streamable HTTP. The SDK checks neither token nor origin, so both are checked here. */
 export async function serveMcp(call: Call): Promise<Response> {
   const { env, request } = call;
@@ -111,7 +122,7 @@ export async function serveMcp(call: Call): Promise<Response> {
     fail("unauthorized", 'Send the key as "Authorization: Bearer KEY", or send no such header.');
   }
   const role = key ? (await authenticate(requireDurable(env), key)).key.role : undefined;
-  const space = url.searchParams.get("space") || "default";
+  const space = spaceIn(request.url);
   const parsedBody = parseJson(await readBody(request), "The request body");
   return createMcpHandler(() => serverFor(role, space, call)).fetch(request, { parsedBody });
 }

@@ -1,8 +1,7 @@
 import { toWire } from "../../api/http.ts";
 import { operationList, operations } from "../../api/index.ts";
 import type { Operation } from "../../api/operation.ts";
-
-const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+import { shellQuoted } from "../../core/text/shell.ts";
 
 function example(origin: string, operation: Operation): string {
   const { method, target, body } = toWire(operation, operation.example);

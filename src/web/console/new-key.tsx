@@ -3,10 +3,11 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Output } from "../../client/index.ts";
 import type { Grant, Role } from "../../core/access/grant.ts";
+import { shellQuoted } from "../../core/text/shell.ts";
 import { useAction } from "../answer.ts";
 import { Answers, Dialog, Done } from "../ui/dialog.tsx";
-import { Button, Form, Select, TextField } from "../ui/fields.tsx";
-import { Snippet, shellQuoted } from "../ui/snippet.tsx";
+import { Button, Form, Select, TextField, useTyped } from "../ui/fields.tsx";
+import { Snippet } from "../ui/snippet.tsx";
 import { Problem } from "../ui/states.tsx";
 import { CONTEXTS, listed } from "../words.ts";
 import { useSession } from "./session.ts";
@@ -57,18 +58,12 @@ function limitIn(text: string): string[] | undefined {
 
 export function NewKey({ onClose }: { onClose: () => void }): VNode {
   const { client, refresh } = useSession();
-  const [typed, setTyped] = useState({ source: "", session: "", spaces: "", nodes: "", basis: "" });
+  const [typed, bound] = useTyped({ source: "", session: "", spaces: "", nodes: "", basis: "" });
   const [role, setRole] = useState<Role>("agent");
   const [context, setContext] = useState<Grant["context"]>("direct");
   const [store, setStore] = useState<keyof typeof STORES>("both");
   const [made, setMade] = useState<Output<"createKey">>();
   const action = useAction();
-  const bound = (
-    field: keyof typeof typed,
-  ): { value: string; onChange: (text: string) => void } => ({
-    value: typed[field],
-    onChange: (text) => setTyped({ ...typed, [field]: text }),
-  });
 
   async function make(): Promise<void> {
     const grant: Grant = {

@@ -4,7 +4,7 @@ import type { Output } from "../../client/index.ts";
 import { useAction } from "../answer.ts";
 import { go, hrefOf, type Route } from "../route.ts";
 import { Answers, Dialog } from "../ui/dialog.tsx";
-import { Button, Form, TextField } from "../ui/fields.tsx";
+import { Button, Form, TextField, useTyped } from "../ui/fields.tsx";
 import { Meter } from "../ui/meter.tsx";
 import { Empty, Problem, Tag } from "../ui/states.tsx";
 import { figure, listed, numberIn } from "../words.ts";
@@ -20,7 +20,7 @@ interface Entry {
 
 function Declare({ route, onClose }: { route: Route; onClose: () => void }): VNode {
   const { client } = useSession();
-  const [typed, setTyped] = useState({
+  const [typed, bound] = useTyped({
     node: "",
     basis: "",
     threshold: "",
@@ -28,12 +28,6 @@ function Declare({ route, onClose }: { route: Route; onClose: () => void }): VNo
     sources: "",
   });
   const action = useAction();
-  const bound = (
-    field: keyof typeof typed,
-  ): { value: string; onChange: (text: string) => void } => ({
-    value: typed[field],
-    onChange: (text) => setTyped({ ...typed, [field]: text }),
-  });
 
   async function declare(): Promise<void> {
     const { node } = await client.declareNode({

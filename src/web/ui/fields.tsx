@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 
 interface Bound<Value> {
   label: string;
@@ -43,6 +43,17 @@ export function TextField(props: TextProps): VNode {
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
+}
+
+/** The state of a form's text fields, and for each the props that tie a `TextField` to it. */
+export function useTyped<Field extends string>(
+  initial: Record<Field, string>,
+): [typed: Record<Field, string>, bound: (field: Field) => Omit<Bound<string>, "label">] {
+  const [typed, setTyped] = useState(initial);
+  return [
+    typed,
+    (field) => ({ value: typed[field], onChange: (text) => setTyped({ ...typed, [field]: text }) }),
+  ];
 }
 
 interface OptionsProps<Value extends string> extends Bound<Value> {

@@ -4,11 +4,8 @@ import { useRef, useState } from "preact/hooks";
 import { toWire } from "../../api/http.ts";
 import { type Input, type OperationName, operations } from "../../api/index.ts";
 import type { Operation } from "../../api/operation.ts";
+import { shellQuoted } from "../../core/text/shell.ts";
 import { Button } from "./fields.tsx";
-
-export function shellQuoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** The request that the client would send, for a POSIX shell. A key is left to `$KEY`. */
 export function curl<Name extends OperationName>(name: Name, input: Input<Name>): string {

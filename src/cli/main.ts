@@ -35,8 +35,11 @@ addShieldCommands(program);
 function nextStep(error: MemoryFusionError, options: Common): string {
   const storedKey = !options.key && !process.env.MEMORY_FUSION_KEY;
   if (error.code === "forbidden" && storedKey && !options.owner) return " Add --owner.";
+  if (error.code === "forbidden" && !storedKey && options.owner) {
+    return ` --owner has no effect while ${options.key ? "--key" : "MEMORY_FUSION_KEY"} gives the key.`;
+  }
   if (error.code === "unavailable" && error.cause) {
-    return " Is it running? Start it with `memory-fusion serve`, or check --url.";
+    return " Is it running? Start it with `memory-fusion serve`, or check the address.";
   }
   return "";
 }
@@ -55,8 +58,12 @@ function report(error: unknown): number {
   return refusal?.code === "shield_refused" ? 1 : 2;
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", ({ code }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early. A full disk must not pass for a backup.
+  if (code === "EPIPE") process.exit();
+  warn(`Cannot write the output (${code}).`);
+  process.exit(2);
+});
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
 });

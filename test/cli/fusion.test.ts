@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
-import { cleanUp, cli, scratch, serve } from "../support/serve.ts";
+import { CLI, cleanUp, cli, exec, scratch, serve } from "../support/serve.ts";
 
 afterEach(cleanUp);
 
@@ -43,6 +43,19 @@ describe("fuse with no server", () => {
     expect(await fuse("[]", "--min-sources", "2", "--min-sources", "a=3")).toMatchObject(
       failure("only pairs"),
     );
+    expect(await fuse("[]", "--min-sources", "a=3", "--min-sources", "a=1")).toMatchObject(
+      failure("each dimension once"),
+    );
+  });
+
+  const against = [{ basis: "tests", delta: -5 }];
+  test.each([
+    ["a list on a line", lines(reports[0], against), "line 2, holds a list"],
+    ["a request on a line", lines(reports[0], { reports: against }), "line 2, holds a list"],
+    ["a miscased request", lines({ Reports: against }), "did you mean reports?"],
+    ["what jq prints", reports.map((each) => JSON.stringify(each, null, 2)).join("\n"), "jq -c"],
+  ])("refuses %s, and does not pass over its reports", async (_, content, detail) => {
+    expect(await fuse(content, "--basis", "tests")).toMatchObject(failure(detail));
   });
 
   test("gives no decision on a file that it cannot read whole", async () => {
@@ -103,7 +116,22 @@ test("errors name the next step, and stored keys go to no other server", async (
   expect(await ours.cli(["node", "list", "--url", other.url])).toMatchObject(
     failure("No key is known"),
   );
+  expect(await ours.cli(["node", "list", "--url", ""])).toMatchObject(failure("--url is empty"));
+  const env = { MEMORY_FUSION_KEY: ours.agent_key };
+  expect(await ours.cli(["keys", "list", "--owner"], { env })).toMatchObject(
+    failure("no effect while MEMORY_FUSION_KEY"),
+  );
   await ours.kill();
-  expect(await ours.cli(["node", "wait", "n"])).toMatchObject(failure("Is it running?"));
+  expect(await ours.cli(["node", "wait", "n"])).toMatchObject(
+    failure("(ECONNREFUSED). Is it running?"),
+  );
   expect(await cli(["node", "frobnicate"])).toMatchObject(failure("--help"));
+});
+
+test.skipIf(!existsSync("/dev/full"))("output that cannot be written is an error", async () => {
+  const command = [process.execPath, CLI, "fuse", "-", "--basis", "a"];
+  const input = lines({ basis: "a" });
+  expect(await exec("sh", ["-c", '"$@" > /dev/full', "sh", ...command], { input })).toMatchObject(
+    failure("Cannot write the output (ENOSPC)"),
+  );
 });

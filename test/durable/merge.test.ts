@@ -88,6 +88,19 @@ test("no waiting reader is told ship while a sync has more pages to come", async
   expect((await a("GET /api/nodes/n")).body.catching_up).toBeUndefined();
 });
 
+test("every reply with a node's decision says that it is catching up, until the node is erased", async () => {
+  await a("POST /api/nodes/n/merge", state({ "x/ci/#for": 1 }, { more: true }));
+  const decisions = [
+    (await send(a)).body,
+    (await a("GET /api/nodes")).body.nodes[0],
+    (await a("PUT /api/nodes/n", { basis: ["x"] })).body,
+    (await a("POST /api/nodes/n/revocations", { source: "bot" })).body,
+  ];
+  expect(decisions).toMatchObject(times(4, () => ({ decision: "ship", catching_up: true })));
+  await a("DELETE /api/nodes/n");
+  expect((await a("PUT /api/nodes/n", { basis: ["x"] })).body.catching_up).toBeUndefined();
+});
+
 describe("pages", () => {
   test("follow the order of learning, and a cursor gives only what changed after it", async () => {
     await send(a, { basis: "x", id: "z" });
@@ -125,7 +138,14 @@ describe("a bad state is refused whole", () => {
     ["a key that is no slot", state({ ...good, x: 1 }), 400, "not a slot key"],
     ["broken percent-encoding", state({ ...good, "x/ci/#%zz": 1 }), 400, "not a slot key"],
     ["an attempt on a running total", state({ ...good, "x/ci/@r/2": 1 }), 400, "not a slot key"],
-    ["a later version", state(good, { version: 2 }), 400, "version"],
+    ["a later version", state(good, { version: 2 }), 400, "a later release"],
+    ["an empty body", {}, 400, "holds no counter"],
+    [
+      "a refusal from the other side",
+      { error: "not_found", detail: "…" },
+      400,
+      'error "not_found"',
+    ],
     ["a missing half", state(good, { negative: undefined }), 400, "negative"],
     ["a bad revocation", state(good, { revoked: [{}] }), 400, "revoked[0]"],
     ["a delta past the limit", state({ ...good, "x/ci/#r": 1e9 + 1 }), 413, "for one delta"],
@@ -187,7 +207,7 @@ describe("foreign forms", () => {
     expect(await a("POST /api/nodes/n/merge", town)).toMatchObject(
       refusal(400, "bad_request", "?basis="),
     );
-    await a("POST /api/nodes/n/merge?basis=X", town);
+    await a("POST /api/nodes/n/merge?basis=X", { ...town, version: null });
     const { positive, negative } = await stateOf(a);
     expect([positive, negative]).toEqual([{ "x/a/@a": 3 }, { "x/b/@b": 2 }]);
   });

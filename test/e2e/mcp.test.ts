@@ -69,6 +69,15 @@ describe.each([
     expect((await call("report", { node, threshold: 0 })).refused).toContain("bad_request");
   });
 
+  test("is told when a ship rests on half of a sync", async () => {
+    const { call, space: node } = await connect(server.agent_key);
+    const page = { basis: ["a"], positive: { "a/ci/#r": 1 }, negative: {}, more: true };
+    await server.client.mergeNode({ node, state: { crdt: "pn_counter", version: 1, ...page } });
+    for (const tool of ["decision", "report"]) {
+      expect(await call(tool, { node })).toMatchObject({ decision: "ship", catching_up: true });
+    }
+  });
+
   test("offers nine tools with a key, and the stateless two without", async () => {
     const tools = await (await connect(server.agent_key)).tools();
     expect(tools).toHaveLength(9);
@@ -97,4 +106,15 @@ describe.each([
 test("a page of another origin is turned away", async () => {
   const answer = await server.agent("POST /mcp", {}, { Origin: "https://example.com" });
   expect(answer).toMatchObject(refusal(403, "forbidden"));
+});
+
+test.each([
+  ["spaces=team", "did you mean space?"],
+  ["Space=team", "did you mean space?"],
+  ["space=", "space must not be empty"],
+  ["space=a&space=b", "twice"],
+])("?%s is refused, and does not mean the default space", async (query, detail) => {
+  expect(await server.agent(`POST /mcp?${query}`, {})).toMatchObject(
+    refusal(400, "bad_request", detail),
+  );
 });

@@ -44,6 +44,12 @@ describe("bad input is refused with its place, and changes nothing", () => {
     ["broken JSON", '{"reports": [{"basis": "a"}', 400, "not valid JSON"],
     ["Latin-1", new Uint8Array([0x22, 0xe9, 0x22]), 400, "Save it as UTF-8"],
     ["a list", good, 400, "must be a JSON object"],
+    [
+      "a report as the whole body",
+      { basis: ["a"], delta: -1 },
+      400,
+      "delta is a field of a report",
+    ],
     ["a wrong type", { reports: good, threshold: true }, 400, "threshold must be"],
     ["a wrong entry", { reports: good, basis: ["a", 1] }, 400, "basis[1] must be text"],
     [
@@ -87,6 +93,7 @@ test("an unknown route is 404, and a wrong method 405 with Allow", async () => {
   const answer = await anyone("PATCH /api/nodes/n");
   expect(answer).toMatchObject(refusal(405, "method_not_allowed"));
   expect(answer.headers.get("Allow")).toBe("PUT, GET, DELETE");
+  expect(await anyone("POST /")).toMatchObject(refusal(405, "method_not_allowed", "takes GET"));
 });
 
 test("only the stateless routes are open to other origins, their errors included", async () => {

@@ -6,6 +6,7 @@ import type { Memory } from "../../src/core/metabolism/memory.ts";
 import { count, outlook } from "../../src/core/space/census.ts";
 import { plainly } from "../../src/core/space/erase.ts";
 import { memoryId, memoryNumber } from "../../src/core/space/ids.ts";
+import type { SpaceMemory } from "../../src/core/space/memory.ts";
 import { trackConflicts } from "./conflicts.ts";
 import type { Head } from "./head.ts";
 import { index, unindex } from "./search.ts";
@@ -101,12 +102,12 @@ export class MemoryTable implements Graph {
   }
 
   /** Saves a memory. With `refile` its keys and terms are made again though it has not changed. */
-  put(after: Memory, refile = false): void {
+  put(after: SpaceMemory, refile = false): void {
     const [sql, head, number] = [this.#sql, this.#head, memoryNumber(after.id)];
     const row = this.#row(after.id);
-    const before: Memory | undefined = row && JSON.parse(row.memory);
+    const before: SpaceMemory | undefined = row && JSON.parse(row.memory);
     let keys: string[] = JSON.parse(row?.keys ?? "[]");
-    const same = (["unit", "topic", "status", "store"] as const).every(
+    const same = (["unit", "topic", "heading", "status", "store"] as const).every(
       (field) => before?.[field] === after[field],
     );
     if (refile || !same) {

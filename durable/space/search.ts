@@ -1,4 +1,5 @@
 import type { Memory } from "../../src/core/metabolism/memory.ts";
+import type { SpaceMemory } from "../../src/core/space/memory.ts";
 import { type Index, POSTINGS } from "../../src/core/space/recall/rank.ts";
 import { termsOf } from "../../src/core/space/recall/terms.ts";
 import type { Head } from "./head.ts";
@@ -16,10 +17,11 @@ export function unindex(sql: SqlStorage, head: Head, number: number): void {
   }
 }
 
-export function index(sql: SqlStorage, head: Head, number: number, memory: Memory): void {
+export function index(sql: SqlStorage, head: Head, number: number, memory: SpaceMemory): void {
   const shelf = shelfOf(memory);
   const own = termsOf(memory.unit);
-  const terms = [...own, ...termsOf(memory.topic ?? "").filter((term) => !own.includes(term))];
+  const labels = termsOf(`${memory.topic ?? ""} ${memory.heading ?? ""}`);
+  const terms = [...own, ...labels.filter((term) => !own.includes(term))];
   const shelved = terms.map((term) => shelf + term).join(" ");
   sql.exec("INSERT INTO search (rowid, terms) VALUES (CAST(? AS INTEGER), ?)", number, shelved);
   head.indexed++;

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import * as field from "../core/input/fields.ts";
 import { LIMITS } from "../core/limits.ts";
-import { GivenFact, Memory, STATUSES } from "../core/metabolism/memory.ts";
+import { GivenFact, STATUSES } from "../core/metabolism/memory.ts";
 import { Store } from "../core/shield/policy.ts";
 import { ExportPage } from "../core/space/export.ts";
 import { ChangeRecord, HistoryEntry, origin } from "../core/space/log.ts";
+import { SpaceMemory } from "../core/space/memory.ts";
 import {
   ChangeFilter,
   Conflict,
@@ -76,7 +77,7 @@ export const spaceOperations = {
     access: WRITERS,
     input: z.strictObject({ space, ...GivenFact.shape, ...provenance }),
     output: IngestReply.extend({
-      memory: Memory.nullable().describe("Null if the gate ignored it."),
+      memory: SpaceMemory.nullable().describe("Null if the gate ignored it."),
     }),
     example: {
       space: "default",
@@ -97,7 +98,7 @@ export const spaceOperations = {
       ...paging,
       limit: paging.limit.unwrap().optional().describe("Default: 20 for a search, 100 for a list."),
     }),
-    output: z.object({ memories: z.array(Memory), cursor: nextCursor }),
+    output: z.object({ memories: z.array(SpaceMemory), cursor: nextCursor }),
     example: { space: "default", q: "Where does the user live?" },
   }),
   getMemory: operation({
@@ -106,7 +107,7 @@ export const spaceOperations = {
     summary: "Read a memory, with its history",
     access: READERS,
     input: z.strictObject({ space, id }),
-    output: Memory.extend({
+    output: SpaceMemory.extend({
       history: z.array(HistoryEntry).describe("The last 200, oldest first."),
     }),
     example: { space: "default", id: "m1" },

@@ -76,6 +76,12 @@ test("a folder is imported file by file, and a bad file holds up no other", asyn
   expect((await run.json("import", folder, "--owner")).imported).toBe(0);
 });
 
+test("an imported entry is shown with its heading", async () => {
+  const run = inNewSpace();
+  await run("import", folderOf({ "MEMORY.md": "## Never do\n- Push to main" }), "--owner");
+  expect((await run("recall", "push")).stdout).toBe("m1  notes  [Never do] Push to main\n");
+});
+
 test("JSON Lines past one request's limit go in parts, and export and import in pages", async () => {
   const run = inNewSpace();
   const entities = times(1_001, (at) =>

@@ -1,6 +1,6 @@
 import type { Input, Output } from "../../api/index.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Memory } from "../../core/metabolism/memory.ts";
+import type { SpaceMemory } from "../../core/space/memory.ts";
 import type { Conflict, Keep } from "../../core/space/requests.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
@@ -11,11 +11,14 @@ export interface InSpace extends Common {
   space: string;
 }
 
+const withHeading = ({ heading, unit }: SpaceMemory): string =>
+  heading ? `[${heading}] ${unit}` : unit;
+
 function describeIngest(reply: Output<"ingest">): string {
   const touched = reply.updated_memory_graph.nodes.map((memory) => [
     memory.id,
     memory.conflicts_with.length > 0 ? "in conflict" : memory.status.toLowerCase(),
-    memory.unit,
+    withHeading(memory),
   ]);
   const ignored = reply.ignored.map(({ reason, text }) => ["", `ignored: ${reason}`, text]);
   const change = reply.change ? ` (change ${reply.change})` : "";
@@ -57,7 +60,7 @@ export async function recall(
 ): Promise<void> {
   const { space, store, status, limit } = options;
   const query = { space, store, status, q: words.join(" "), limit: Math.min(limit, LIMITS.page) };
-  const memories: Memory[] = [];
+  const memories: SpaceMemory[] = [];
   for await (const page of (await connect(options)).pages("listMemories", query)) {
     memories.push(...page.memories.slice(0, limit - memories.length));
     if (memories.length === limit) break;
@@ -66,7 +69,7 @@ export async function recall(
     each.id,
     each.store,
     ...(status ? [each.status.toLowerCase()] : []),
-    each.unit,
+    withHeading(each),
   ]);
   show({ memories }, options.json, () => table(rows, `Nothing found in the space ${space}.`));
 }
@@ -76,7 +79,7 @@ const sides = (conflict: Conflict): string[][] =>
     side === "old" ? conflict.id : "",
     side,
     conflict[side].status.toLowerCase(),
-    conflict[side].unit,
+    withHeading(conflict[side]),
   ]);
 
 export async function conflicts(

@@ -1,8 +1,10 @@
-import type { Skipped } from "../formats/entry.ts";
+import { HEADING_TEXT, type Skipped } from "../formats/entry.ts";
 import type { Language } from "../metabolism/language.ts";
 import { Memory } from "../metabolism/memory.ts";
 import { readNodes } from "../metabolism/node-graph.ts";
+import { excerpt } from "../text/fold.ts";
 import type { Arrivals, Export } from "./import.ts";
+import type { SpaceMemory } from "./memory.ts";
 import { judged, type Plan, type Scene } from "./plan.ts";
 import { type Past, wasUndone } from "./undo/revision.ts";
 
@@ -26,22 +28,28 @@ export function planImport(
   const skipped = [...arrivals.skipped];
   const ids = new Map<string, string>();
   const added = new Map<string, string>();
+  /** A text that stands in several sections is one memory, under all their headings. */
+  const headings = new Map<string, Set<string>>();
   const fresh = readNodes(language, nodes, "nodes").filter(({ id, unit, status }, at) => {
     // A retired twin counts too: importing an old file again must not bring a stale fact back.
     const twin =
       added.get(`${status} ${unit}`) ?? past.saying(unit).find((each) => !wasUndone(each))?.id;
-    ids.set(id, twin ?? scene.graph.newId());
-    if (twin)
-      skipped.push({ where: arrivals.nodes[at]?.where ?? id, reason: `It repeats ${twin}.` });
-    else added.set(`${status} ${unit}`, ids.get(id) as string);
+    const { where = id, heading } = arrivals.nodes[at] ?? {};
+    const home = twin ?? scene.graph.newId();
+    ids.set(id, home);
+    if (heading) headings.set(home, (headings.get(home) ?? new Set<string>()).add(heading));
+    if (twin) skipped.push({ where, reason: `It repeats ${twin}.` });
+    else added.set(`${status} ${unit}`, home);
     return !twin;
   });
 
   const renamed = (list: string[]): string[] => [
     ...new Set(list.flatMap((id) => ids.get(id) ?? [])),
   ];
+  const headingOf = (id = ""): string | undefined =>
+    excerpt([...(headings.get(id) ?? [])].join("; "), HEADING_TEXT) || undefined;
   const memories = fresh.map(
-    (each): Memory => ({
+    (each): SpaceMemory => ({
       // A space has no place for fields of the caller's own.
       ...Memory.parse(each),
       id: ids.get(each.id) as string,
@@ -49,6 +57,7 @@ export function planImport(
       derived_from: renamed(each.derived_from),
       conflicts_with: renamed(each.conflicts_with),
       replaced_by: ids.get(each.replaced_by ?? ""),
+      heading: headingOf(ids.get(each.id)),
     }),
   );
   const changes = memories.map((after) => ({ after }));
@@ -69,7 +78,7 @@ export function activeIn({ pages, skipped }: Export): Arrivals {
     format: "memory-fusion",
     nodes: memories
       .filter(({ status }) => status === "ACTIVE")
-      .map((node) => ({ where: node.id, node })),
+      .map((node) => ({ where: node.id, node, heading: node.heading })),
     skipped: [
       ...skipped,
       ...memories

@@ -3,6 +3,7 @@ import type { Memory } from "../metabolism/memory.ts";
 import { excerpt, fold, quoted } from "../text/fold.ts";
 import { requireMemory } from "./actor.ts";
 import type { LoggedWrite } from "./log.ts";
+import type { SpaceMemory } from "./memory.ts";
 import { LOGGED_TEXT } from "./plan.ts";
 
 /** What stands where an erased text stood. */
@@ -77,7 +78,7 @@ export class Erasure {
   }
 
   /** Another memory's state without the erased text. Its own present text is its own. */
-  cleaned(state: Memory, presentUnit: string): Memory {
+  cleaned(state: SpaceMemory, presentUnit: string): SpaceMemory {
     const clean = (text: string | undefined): string | undefined =>
       this.#quotes(text) ? ERASED : text;
     const wasCopy = state.unit !== presentUnit && this.#plain.has(plainly(state.unit));
@@ -86,6 +87,7 @@ export class Erasure {
       unit: wasCopy ? ERASED : state.unit,
       archived_reason: clean(state.archived_reason),
       note: clean(state.note),
+      heading: this.#quotes(state.heading) ? undefined : state.heading,
       replaced_by: this.#heir(state.replaced_by),
       conflicts_with: state.conflicts_with.filter((id) => !this.memories.has(id)),
     };

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { Memory } from "../metabolism/memory.ts";
 import { CHANGE_ID, MEMORY_ID } from "./ids.ts";
 import { ChangeRecord } from "./log.ts";
+import { SpaceMemory } from "./memory.ts";
 import { Settings } from "./settings.ts";
 
-const version = Memory.extend({
+const version = SpaceMemory.extend({
   id: z.string().regex(MEMORY_ID),
   change: z.string().regex(CHANGE_ID).describe("The change that left it so."),
 });

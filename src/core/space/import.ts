@@ -10,7 +10,7 @@ import { ExportPage } from "./export.ts";
 
 /** Memories to add, each with its place in the file. Their ids are the file's own. */
 export interface Arrivals extends Omit<MemoryFile, "entries"> {
-  nodes: { where: string; node: Node }[];
+  nodes: { where: string; node: Node; heading?: string | undefined }[];
 }
 
 export interface Export {
@@ -80,5 +80,8 @@ export function readImport(sent: string, name: string | undefined): Import {
   if (pages) return pages;
 
   const { entries, ...file } = readMemoryFile(sent, name);
-  return { ...file, nodes: entries.map(({ where, ...node }) => ({ where, node })) };
+  return {
+    ...file,
+    nodes: entries.map(({ where, heading, ...node }) => ({ where, node, heading })),
+  };
 }

@@ -3,11 +3,11 @@ import * as z from "zod";
 import { Reports } from "../fusion/fuse.ts";
 import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
-import { Memory } from "../metabolism/memory.ts";
 import { Health, Ignored, MetabolizeReply } from "../metabolism/reply.ts";
 import { informationFields } from "../metabolism/request.ts";
 import { Action, ContextKind } from "../shield/policy.ts";
 import { origin } from "./log.ts";
+import { SpaceMemory } from "./memory.ts";
 import { Settings } from "./settings.ts";
 
 /** What any way of adding facts may say about them. */
@@ -35,21 +35,21 @@ const outcome = {
 };
 
 export const IngestReply = MetabolizeReply.extend({
-  updated_memory_graph: z.object({ nodes: z.array(Memory) }).describe("The memories touched."),
+  updated_memory_graph: z.object({ nodes: z.array(SpaceMemory) }).describe("The memories touched."),
   ignored: z.array(Ignored.extend({ id: z.string().optional(), basis: z.string().optional() })),
   ...outcome,
 });
 export type IngestReply = z.output<typeof IngestReply>;
 
 export const EditReply = z.object({
-  memory: Memory.nullable().describe("As it is now; null once erased."),
+  memory: SpaceMemory.nullable().describe("As it is now; null once erased."),
   cascade_effects: z.array(z.string()),
   erased: z.array(z.string()).optional().describe("For an erase: every memory that went."),
   ...outcome,
 });
 export type EditReply = z.output<typeof EditReply>;
 
-export const Conflict = z.object({ id: z.string(), old: Memory, new: Memory });
+export const Conflict = z.object({ id: z.string(), old: SpaceMemory, new: SpaceMemory });
 export type Conflict = z.output<typeof Conflict>;
 
 export const Keep = z.enum(["old", "new", "both"]);

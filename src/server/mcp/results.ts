@@ -1,18 +1,19 @@
 // Replies cut down to what a model needs, since each token of a result costs it.
 import type { Output } from "../../api/index.ts";
-import type { Memory } from "../../core/metabolism/memory.ts";
 import { conflictId } from "../../core/space/ids.ts";
+import type { SpaceMemory } from "../../core/space/memory.ts";
 
 export type Result = Record<string, unknown>;
 
 const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined =>
   list?.length ? list : undefined;
 
-export function brief(memory: Memory): Result {
+export function brief(memory: SpaceMemory): Result {
   const { id, unit, store, status, confidence, version, observed_at, conflicts_with } = memory;
   const conflicts = unlessEmpty(conflicts_with.map((rival) => conflictId(id, rival)));
   return {
     id,
+    heading: memory.heading,
     unit,
     store,
     status,

@@ -89,6 +89,23 @@ describe("Markdown", () => {
     expect(dates).toEqual(["2026-03-01", "2026-03-02", "2026-03-03", undefined]);
   });
 
+  test.each([
+    ["- a", [undefined]],
+    [
+      "# People\n## Ada ##\n- a\n### Work\nb\n## Bob:\n- c",
+      ["People > Ada", "People > Ada > Work", "People > Bob"],
+    ],
+    ["## C#\n- a\n##\n- b", ["C#", undefined]],
+    [
+      "Me\n===\n\n**Likes**\n- a\n\n**Hates**\n- b\n## **Work**\n- c",
+      ["Me > Likes", "Me > Hates", "Me > Work"],
+    ],
+    ["## Hosts\n| Host |\n|---|\n| db |", ["Hosts"]],
+    [`# ${LONG}\n## ${LONG}\n### ${LONG}\n#### Pump\n- a`, [`${LONG} > ${LONG} > Pump`]],
+  ])("the entries of %j stand under %j", (text, headings) => {
+    expect(readMemoryFile(text).entries.map(({ heading }) => heading)).toEqual(headings);
+  });
+
   test("a nested list past the limit goes on in further entries", () => {
     const items = Array.from({ length: 900 }, (_, at) => `crate ${at} is full`);
     const text = `- Crates\n${items.map((item) => `  - ${item}`).join("\n")}`;

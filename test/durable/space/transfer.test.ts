@@ -143,6 +143,22 @@ test("an import is one change, word for word, retires nothing, and brings no sta
   expect((await owner.ok("POST /import", file)).imported).toBe(1);
 });
 
+test("an entry keeps its words, and is found and exported with its headings", async () => {
+  const [first, copy, joined] = [await newSpace(), await newSpace(), space];
+  const file =
+    "## Ada\n- Allergic to nuts\n- Is an admin\n## Bob\n- Allergic to soy\n- Is an admin";
+  expect((await first.owner.ok("POST /import", file)).imported).toBe(3);
+  for (const other of [copy, joined])
+    await other.owner.ok("POST /import", await first.owner.ok("GET /export"));
+  for (const { owner: api } of [first, copy, joined]) {
+    expect((await api.search("What is Bob allergic to?"))[0]).toBe("Allergic to soy");
+    expect(await api.list("q=ada")).toMatchObject([
+      { unit: "Allergic to nuts", heading: "Ada" },
+      { unit: "Is an admin", heading: "Ada; Bob" },
+    ]);
+  }
+});
+
 test("a graph keeps its statuses and links under new ids, and a broken node loses no other", async () => {
   const nodes = [
     { id: "a", unit: "The kiln is off", status: "ARCHIVED", replaced_by: "b" },

@@ -164,6 +164,13 @@ describe("erase", () => {
     );
   });
 
+  test("takes the text where it is another memory's heading", async () => {
+    await owner.ok("POST /import", "- Project zebrafinch\n## Project zebrafinch\n- Ships in May");
+    await owner.ok("DELETE /memories/m1?erase=true");
+    expect(await space.dump()).not.toContain("brafinch");
+    expect(await agent.search("ships")).toEqual(["Ships in May"]);
+  });
+
   test("takes retired copies and earlier texts of other memories too", async () => {
     const { change } = await agent.ok("POST /memories", { unit: "The code is zebrafinch" });
     await owner.ok("POST /undo", { changes: [change] });

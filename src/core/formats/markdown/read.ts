@@ -4,6 +4,7 @@ import type { Details, Findings } from "../findings.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import { describesFile, fillerReason, isBareLabel } from "./filler.ts";
 import { isExplanation, leadsIn, wraps } from "./joining.ts";
+import { BOLD_LEVEL, Outline } from "./outline.ts";
 import { cellsOf, rowText } from "./table.ts";
 
 /** An entry that later lines may still add to. */
@@ -26,12 +27,11 @@ const BOLD_TITLE = /^\*\*[^*.!?]{1,40}\*\*:?$/;
 class Reader {
   readonly #details: Details;
   readonly #found: Findings;
+  readonly #outline = new Outline();
   #draft: Draft | undefined;
   #columns: string[] | undefined;
   /** The latest heading, while nothing has come under it. */
   #bareHeading: Block | undefined;
-  /** The date in a heading, which holds for its whole section. */
-  #dated: { date: string; level: number } | undefined;
 
   constructor(details: Details, found: Findings) {
     this.#details = details;
@@ -47,7 +47,7 @@ class Reader {
     this.#bareHeading = undefined;
     if (block.kind === "comment") this.#comment(block);
     else if (block.kind === "rule") this.#close();
-    else if (block.kind === "underline") this.#underline();
+    else if (block.kind === "underline") this.#underline(block);
     else if (block.kind === "delimiter") this.#startTable();
     else if (block.kind === "text" && this.#columns && block.text.includes("|")) this.#row(block);
     else if (block.text !== "") this.#content(block, underTitle);
@@ -63,9 +63,7 @@ class Reader {
     const level = block.marker.length;
     if (level <= (this.#bareHeading?.marker.length ?? 0)) this.#reportBareHeading();
     this.#bareHeading = block;
-    const date = leadingDate(block.text);
-    if (date) this.#dated = { date, level };
-    else if (level <= (this.#dated?.level ?? 0)) this.#dated = undefined;
+    this.#outline.enter(level, block.text);
   }
 
   /** It may be a fact that was written as a heading. */
@@ -79,10 +77,11 @@ class Reader {
     else this.#skip(block, "a comment");
   }
 
-  #underline(): void {
+  #underline(block: Block): void {
     const draft = this.#draft;
     if (draft?.first.kind === "text" && draft.first === draft.last && draft.text.length < 60) {
       this.#skip(draft.first, "an underlined heading");
+      this.#outline.enter(block.text.startsWith("=") ? 1 : 2, draft.text);
       this.#draft = undefined;
     }
     this.#close();
@@ -130,17 +129,20 @@ class Reader {
     this.#draft = this.#columns = undefined;
     if (!draft) return;
     const { first, text, date, preamble } = draft;
-    if (first.kind === "text" && BOLD_TITLE.test(text)) this.#skip(first, "a heading in bold");
-    else if (isBareLabel(text)) this.#skip(first, "a label with nothing after it");
+    if (first.kind === "text" && BOLD_TITLE.test(text)) {
+      this.#skip(first, "a heading in bold");
+      this.#outline.enter(BOLD_LEVEL, text);
+    } else if (isBareLabel(text)) this.#skip(first, "a label with nothing after it");
     else if (preamble && describesFile(text)) this.#skip(first, "it describes the file itself");
     else this.#add(first, text, date);
   }
 
   #add(block: Block, text: string, date?: string): void {
     const reason = block.kind !== "code" && text.length <= HOPELESS && fillerReason(text);
-    const observed_at = date ?? leadingDate(text) ?? this.#dated?.date ?? this.#details.observed_at;
+    const { heading, date: sectionDate } = this.#outline;
+    const observed_at = date ?? leadingDate(text) ?? sectionDate ?? this.#details.observed_at;
     if (reason) this.#skip(block, reason);
-    else this.#found.add(`line ${block.line}`, text, { ...this.#details, observed_at });
+    else this.#found.add(`line ${block.line}`, text, { ...this.#details, observed_at, heading });
   }
 
   #skip(block: Block, reason: string): void {

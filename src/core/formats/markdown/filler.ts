@@ -37,10 +37,14 @@ export function isBareLabel(text: string): boolean {
   return LABEL.exec(text)?.[0] === text;
 }
 
-const ABOUT_THE_FILE =
-  /\b(?:this (?:file|document|index|template)|(?:auto-?|re)generated|seeded with|do not edit)\b/i;
+/** "Do not edit dist/" and "the client is auto-generated" are facts: they name something else. */
+const ABOUT_THE_FILE = [
+  /\bthis (?:file|document|index|template)\b(?! (?:format|name|type|system)\b)/i,
+  /(?:^|[.!:;(—*_] ?)(?:(?:auto-?|re)generated(?: by\b| from\b| ?[.!,;:)—*_]|$)|seeded with\b)/i,
+  /\bdo not edit(?: by hand| manually| directly)?(?:[.!,;)*_](?!\w)|$)/i,
+];
 
 /** Starter files and generated indexes open with a paragraph on how to use them. */
 export function describesFile(preamble: string): boolean {
-  return ABOUT_THE_FILE.test(preamble);
+  return ABOUT_THE_FILE.some((pattern) => pattern.test(preamble));
 }

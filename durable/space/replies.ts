@@ -21,16 +21,22 @@ function partsOf(sql: SqlStorage, source: string, id: string): Row[] {
 
 const joined = (parts: Row[]): unknown => JSON.parse(parts.map((part) => part.reply).join(""));
 
-/** The first reply to this request: `undefined` if it is new, `null` if an erase took the reply. */
+/** The first reply to this request: `undefined` if it is to be run, `null` if an erase took the reply. */
 export function firstReply(sql: SqlStorage, { source, id, digest }: Ticket): unknown {
   const parts = partsOf(sql, fold(source), id);
   const [first] = parts;
-  if (!first || first.reply === null) return first?.reply;
-  if (first.digest === digest) return joined(parts);
+  if (!first) return undefined;
+  if (first.digest === null) return null;
+  if (first.digest === digest) return first.reply === null ? undefined : joined(parts);
   return fail(
     "id_conflict",
     `The id ${quoted(id)} was used for a different request. Give this one its own.`,
   );
+}
+
+/** Takes an id without keeping a reply, so that the same request runs again and another is refused. */
+export function keepId(sql: SqlStorage, { source, id, digest }: Ticket): void {
+  sql.exec("INSERT OR IGNORE INTO replies VALUES (?, ?, 0, ?, NULL)", fold(source), id, digest);
 }
 
 export function keepReply(sql: SqlStorage, { source, id, digest }: Ticket, reply: unknown): void {
@@ -39,7 +45,7 @@ export function keepReply(sql: SqlStorage, { source, id, digest }: Ticket, reply
     // Never between the halves of a surrogate pair, which SQLite would mangle.
     const end = start + PART + (/[\ud800-\udbff]/.test(json.charAt(start + PART - 1)) ? 1 : 0);
     sql.exec(
-      "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
+      "INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?)",
       fold(source),
       id,
       part,

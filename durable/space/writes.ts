@@ -16,7 +16,7 @@ import type {
   UndoRequest,
 } from "../../src/core/space/requests.ts";
 import { planUndo } from "../../src/core/space/undo/plan.ts";
-import { firstReply, keepReply, type Ticket } from "./replies.ts";
+import { firstReply, keepId, keepReply, type Ticket } from "./replies.ts";
 import type { SpaceStore } from "./store.ts";
 
 /** Who writes, and where they read it. */
@@ -81,8 +81,9 @@ export function ingest(
       ...done,
       memory: current(space, first),
     };
-    // One that changed nothing is as safe to run again as to answer from memory.
-    if (ticket && done.change !== null) keepReply(space.sql, ticket, reply);
+    // With no fact in it, its reply holds only ignored text, which has no id to erase it by.
+    if (ticket && first === undefined && done.change === null) keepId(space.sql, ticket);
+    else if (ticket) keepReply(space.sql, ticket, reply);
     return reply;
   });
 }

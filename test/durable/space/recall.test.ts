@@ -51,6 +51,16 @@ test("equal matches go by confidence, then by recency", async () => {
   expect(await owner.search("crate")).toEqual([1, 2, 0].map((at) => nodes[at].unit));
 });
 
+test("a question about the user puts the user before shorter memories of others", async () => {
+  const { owner } = await newSpace();
+  const [mine, his] = ["User lives in Porto with Sam and two cats", "Bob lives in Rome"];
+  const others = ["User likes tea", "User owns a kayak", "User plays chess on Monday evenings"];
+  await owner.ok("POST /import", { nodes: [mine, his, ...others].map((unit) => ({ unit })) });
+  expect(await owner.search("Where do I live?")).toEqual([mine, his]);
+  expect((await owner.search("Where does the user live?"))[0]).toBe(mine);
+  expect((await owner.search("Do I know where Bob lives?"))[0]).toBe(his);
+});
+
 test("an old memory is found behind thousands that share its words, and pages do not overlap", async () => {
   const { owner, tenant } = await newSpace();
   const later = times(

@@ -15,6 +15,9 @@ export const FUNCTION_WORDS = new Set(
 
 export const FIRST_PERSON = new Set(words("i me my mine myself"));
 
+/** Words that make a question one about the user. "Me" is not one, because of "tell me". */
+export const ASKER = new Set(words("i my mine myself user"));
+
 /** Forms that a stemmer cannot join, each group under its first word. */
 export const IRREGULAR = new Map(
   words(`

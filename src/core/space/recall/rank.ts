@@ -1,7 +1,7 @@
 // BM25 in two stages, so that a search reads a bounded part of the index however large the space.
 // FTS5's own bm25() scores every match and counts every word's matches, which for "user" is all.
 import type { Memory } from "../../metabolism/memory.ts";
-import { questionTerms } from "./terms.ts";
+import { isAboutUser, questionTerms } from "./terms.ts";
 
 /** How many of the newest matches are read for one term. A term that has more is common. */
 export const POSTINGS = 400;
@@ -11,6 +11,11 @@ const MOST_TERMS = 64;
 const MOST_COMMON_TERMS = 6;
 const K1 = 1.2;
 const B = 0.75;
+/**
+ * "I" is no search term, and "user" is too common to weigh much, so "Where do I live?" would put a
+ * short "Bob lives in Rome" first. This is enough to outweigh length, but not a second matching word.
+ */
+const ABOUT_USER = 1.5;
 
 export interface Index {
   size: number;
@@ -102,13 +107,17 @@ export function recall(
   reachBack(index, terms);
   const numbers = candidates(terms);
   const weights = new Map(terms.map((term) => [term.text, term.weight]));
+  const personal = isAboutUser(question);
+  const scoreOf = ({ store }: Memory, held: readonly string[]): number =>
+    bm25(weights, held, index.meanLength) *
+    (personal && store === "profile" && held.includes("user") ? ABOUT_USER : 1);
 
   const first = offset - (offset % BLOCK);
   const ranked: Memory[] = [];
   for (let start = first; start < Math.min(offset + limit, numbers.length); start += BLOCK) {
     const scored = index
       .read(numbers.slice(start, start + BLOCK))
-      .map(({ memory, terms: held }) => ({ memory, score: bm25(weights, held, index.meanLength) }));
+      .map(({ memory, terms: held }) => ({ memory, score: scoreOf(memory, held) }));
     const observed = ({ memory }: { memory: Memory }): number =>
       Date.parse(memory.observed_at ?? "") || 0;
     scored.sort(

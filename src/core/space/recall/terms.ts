@@ -1,7 +1,7 @@
 // Text to search terms. A term is letters and digits only, so no text can be query syntax.
 import { stemmer } from "stemmer";
 import { fold } from "../../text/fold.ts";
-import { FIRST_PERSON, FUNCTION_WORDS, IRREGULAR } from "./english.ts";
+import { ASKER, FIRST_PERSON, FUNCTION_WORDS, IRREGULAR } from "./english.ts";
 
 /** Goes up whenever a text would give other terms, so that a space files its memories again. */
 export const TERMS_VERSION = 1;
@@ -93,6 +93,11 @@ function terms(text: string, keep: (word: string) => boolean): string[] {
 
 export function termsOf(text: string): string[] {
   return terms(text, () => true);
+}
+
+/** A slash stays inside its word, so that "I/O" is not the asker. */
+export function isAboutUser(question: string): boolean {
+  return (question.toLowerCase().match(/[\p{L}\p{N}/]+/gu) ?? []).some((word) => ASKER.has(word));
 }
 
 /** What a question is about. Capitals save "US" and "IT" from being passed over. */

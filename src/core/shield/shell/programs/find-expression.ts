@@ -17,7 +17,7 @@ export interface Found {
 type Test = (found: Found) => boolean | "maybe";
 
 const WITH_VALUE =
-  /^-(?:[amc](?:time|min|newer)|newer\w*|size|user|group|[ug]id|perm|links|inum|samefile|i?lname|fstype)$/;
+  /^-(?:[amc](?:time|min|newer)|newer\w*|user|group|[ug]id|perm|links|inum|samefile|fstype)$/;
 const SETTINGS = /^-(?:depth|d|xdev|mount|follow|daystart|noleaf|true)$/;
 
 /** The tests and actions that follow the starting points of `find`. */
@@ -120,9 +120,22 @@ export class FindExpression {
         const matches = lineMatcher(this.#next(), word === "-iregex", knowledge.budget);
         return ({ shown }) => matches?.(shown) ?? "maybe";
       }
-      case "-type": {
+      case "-type":
+      case "-xtype": {
         const types = this.#next();
         return ({ folder }) => types.includes(folder ? "d" : "f");
+      }
+      // A memory is taken to be a plain file of text: no link, no program, and under a megabyte.
+      case "-lname":
+      case "-ilname":
+        this.#next();
+        return () => false;
+      case "-executable":
+        return ({ folder }) => folder;
+      case "-size": {
+        const size = this.#next();
+        if (size === "0") return this.#condition("-empty");
+        return () => (/^\+[1-9]\d*[MG]$/.test(size) ? false : "maybe");
       }
       case "-empty":
         return ({ path, folder }) => !folder && knowledge.read(path) === "";
@@ -136,9 +149,7 @@ export class FindExpression {
         this[word === "-mindepth" ? "minDepth" : "maxDepth"] = Number(this.#next());
         return () => true;
       default:
-        if (WITH_VALUE.test(word) && this.#next() === "0" && word === "-size") {
-          return this.#condition("-empty");
-        }
+        if (WITH_VALUE.test(word)) this.#next();
         return () => SETTINGS.test(word) || "maybe";
     }
   }

@@ -101,8 +101,12 @@ export const WRAPPERS: Programs = {
     else if (PACKAGED.includes(verb)) shell.run([verb, ...args]);
     else shell.print(`${UNKNOWN}\n`);
   },
-  "uv poetry pipenv pipx"([verb, ...args], shell) {
+  "uv poetry pipenv pipx pdm hatch"([verb, ...args], shell) {
     if (verb === "run") wrapper({ valued: "p python with project" })(args, shell);
+  },
+  "conda mamba micromamba pixi"([verb, ...args], shell) {
+    const valued = "n p e name prefix environment cwd";
+    if (verb === "run") wrapper({ valued, folder: "cwd" })(args, shell);
   },
   // Not in a subshell, so that `command cd` still moves.
   "command builtin"(args, shell) {

@@ -1,13 +1,21 @@
 import { loadLanguage } from "../../src/core/metabolism/language.ts";
 import { isObject } from "../../src/core/text/json.ts";
 import { type Kind, share } from "./kind.ts";
-import { type Result, scorePersona, scoreUpdate, type Update } from "./score.ts";
+import {
+  type Pair,
+  pairsOf,
+  type Result,
+  scorePersona,
+  scoreUpdate,
+  type Update,
+} from "./score.ts";
 
 /** For each expectation: the right result, and the shares that are reported. */
-const EXPECTED: Record<Update["expect"], { right: Result[]; shown: Result[][] }> = {
+const EXPECTED: Record<Pair["expect"], { right: Result[]; shown: Result[][] }> = {
   keeps: { right: ["kept", "repeated"], shown: [["retired"], ["flagged"], ["repeated"]] },
   replaces: { right: ["retired"], shown: [["retired"], ["retired", "flagged"]] },
   repeats: { right: ["repeated"], shown: [["repeated"], ["retired"]] },
+  bystanders: { right: ["kept", "repeated"], shown: [["retired"], ["flagged"]] },
 };
 
 export const updates: Kind<Update> = {
@@ -19,7 +27,9 @@ export const updates: Kind<Update> = {
     Object.hasOwn(EXPECTED, String(row.expect)),
   async measure(rows) {
     const language = await loadLanguage();
-    const scored = rows.map((row) => ({ ...row, result: scoreUpdate(language, row) }));
+    const scored = rows
+      .flatMap(pairsOf)
+      .map((row) => ({ ...row, result: scoreUpdate(language, row) }));
     const totals = Object.entries(EXPECTED).flatMap(([expect, { shown }]) => {
       const cases = scored.filter((row) => row.expect === expect);
       const shares = shown.map(

@@ -8,12 +8,26 @@ export interface Update {
   old: string;
   new: string;
   expect: "replaces" | "repeats" | "keeps";
+  /** Other memories, much like `old` or `new`, that the new text leaves true. */
+  bystanders?: string[];
 }
 
 export type Result = "retired" | "flagged" | "repeated" | "kept";
 
 /** Fixed, so that a figure does not depend on the day on which it is measured. */
-const now = Date.parse("2026-12-01T12:00:00Z");
+export const now = Date.parse("2026-12-01T12:00:00Z");
+
+export interface Pair extends Pick<Update, "old" | "new"> {
+  expect: Update["expect"] | "bystanders";
+}
+
+/** An update, and each of its bystanders as a pair of its own. */
+export function pairsOf({ bystanders = [], ...update }: Update): Pair[] {
+  return [
+    update,
+    ...bystanders.map((old) => ({ old, new: update.new, expect: "bystanders" as const })),
+  ];
+}
 
 export function scoreUpdate(language: Language, update: Pick<Update, "old" | "new">): Result {
   const existing_memory_json = { nodes: [{ id: "old", unit: update.old }] };

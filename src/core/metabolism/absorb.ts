@@ -73,9 +73,10 @@ function derive(run: Run, event: Memory, ended: readonly Memory[]): void {
 /** What a fact does to a memory; or, if the memory is the newer and does away with it, "stale". */
 function bearing(run: Run, fact: Fact, old: Memory): Effect | "stale" | undefined {
   const [known, fresh] = [analyse(run.language, old.unit), analyse(run.language, fact.unit)];
-  const effect = effectOf(known, fresh, { at: run.observedAt, signal: fact.signal });
+  const around = (fact.neighbours ?? []).map((unit) => analyse(run.language, unit));
+  const effect = effectOf(known, fresh, { at: run.observedAt, signal: fact.signal, around });
   if (!observedLater(run, old)) return effect;
-  const reverse = effectOf(fresh, known, { at: run.now, signal: undefined });
+  const reverse = effectOf(fresh, known, { at: run.now, signal: undefined, around: [] });
   if (reverse) return reverse === "disputes" ? reverse : "stale";
   // "Left X" in March, and "works at X" in June: both happened.
   return effect && effect !== "overtakes" ? "disputes" : undefined;

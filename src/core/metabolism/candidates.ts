@@ -1,10 +1,10 @@
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Draft } from "./draft.ts";
+import type { Claim } from "./grammar/claim.ts";
 import { lookupKeys } from "./keys.ts";
+import { MANY_VALUED, SINGLE_VALUED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory, Signal } from "./memory.ts";
-import type { Claim } from "./grammar/claim.ts";
-import { MANY_VALUED, SINGLE_VALUED } from "./knowledge/relations.ts";
 import { repeats } from "./rules/repeat.ts";
 
 /** What bounds the work of one fact, however large the graph. */

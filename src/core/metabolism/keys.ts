@@ -18,7 +18,7 @@ import { weighty } from "./rules/subjects.ts";
 import { choicesOf } from "./rules/values.ts";
 
 /** Goes up whenever `indexKeys` would file a memory differently, so that a space refiles its own. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 /** A key costs a row, so a long memory is filed under its first clauses and words only. */
 const FILED = { clauses: 4, words: 6, fields: 1 };

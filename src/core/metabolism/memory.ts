@@ -77,4 +77,6 @@ export interface Fact extends GivenFact {
   confidence: number;
   decay: Decay;
   signal?: Signal | undefined;
+  /** The units of the facts that were read just before and after it, which may tell the rest of its news. */
+  neighbours?: string[] | undefined;
 }

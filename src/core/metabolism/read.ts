@@ -121,5 +121,7 @@ export function readText(language: Language, text: string, observedAt: number): 
     if (reading.facts.length > LIMITS.facts)
       tooLarge("new_information", LIMITS.facts, "facts", "Send it in parts.");
   }
+  for (const [at, fact] of reading.facts.entries())
+    fact.neighbours = [at - 1, at + 1].flatMap((each) => reading.facts[each]?.unit ?? []);
   return reading;
 }

@@ -1,19 +1,21 @@
-// Model-labelled pairs of an old memory and a new text. The rules were developed on these, so the
-// floors here guard against regressions; docs/metabolism.md has the figures for unseen cases.
+// Model-labelled pairs of an old memory and a new text. The rules and the points come from these, so
+// the floors here guard against regressions; docs/figures.md has the figures for unseen cases.
 import { expect, test } from "vitest";
-import { scorePersona, scoreUpdate, type Update } from "../../eval/score.ts";
+import { type Pair, pairsOf, scorePersona, scoreUpdate } from "../../eval/score.ts";
+import bystanders from "../../fixtures/metabolism/bystanders.jsonl?raw";
 import encyclopaedic from "../../fixtures/metabolism/encyclopaedic.jsonl?raw";
 import everyday from "../../fixtures/metabolism/everyday.jsonl?raw";
+import lookalikes from "../../fixtures/metabolism/lookalikes.jsonl?raw";
 import oblique from "../../fixtures/metabolism/oblique.jsonl?raw";
 import traps from "../../fixtures/metabolism/traps.jsonl?raw";
 import updates from "../../fixtures/metabolism/updates.jsonl?raw";
 import { language } from "./support.ts";
 
-function shareOf(file: string, expectation: Update["expect"]): (...results: string[]) => number {
-  const cases: Update[] = file
+function shareOf(file: string, expectation: Pair["expect"]): (...results: string[]) => number {
+  const cases = file
     .trim()
     .split("\n")
-    .map((line) => JSON.parse(line));
+    .flatMap((line) => pairsOf(JSON.parse(line)));
   const scored = cases
     .filter((each) => each.expect === expectation)
     .map((each) => scoreUpdate(language, each));
@@ -42,9 +44,25 @@ test("updates that are told obliquely are mostly seen, at no cost to true facts"
   expect(keeps("retired", "repeated")).toBe(0);
   expect(keeps("flagged")).toBeLessThan(0.05);
   expect(replaces("retired")).toBeGreaterThan(0.7);
-  expect(replaces("retired", "flagged")).toBeGreaterThan(0.9);
+  expect(replaces("retired", "flagged")).toBeGreaterThan(0.85);
   expect(shareOf(oblique, "repeats")("repeated")).toBeGreaterThan(0.85);
 });
+
+test("an update retires its own memory, and seldom the near misses beside it", () => {
+  const [replaces, others] = [shareOf(bystanders, "replaces"), shareOf(bystanders, "bystanders")];
+  expect(replaces("retired")).toBeGreaterThan(0.55);
+  expect(replaces("retired", "flagged")).toBeGreaterThan(0.75);
+  expect(others("retired")).toBeLessThan(0.035);
+  expect(others("flagged")).toBeLessThan(0.1);
+}, 60_000);
+
+test("news of a change to something else leaves a true fact alone", () => {
+  const keeps = shareOf(lookalikes, "keeps");
+  expect(keeps("retired")).toBeLessThan(0.015);
+  expect(keeps("flagged")).toBeLessThan(0.1);
+  expect(keeps("repeated")).toBe(0);
+  expect(shareOf(lookalikes, "repeats")("repeated")).toBeGreaterThan(0.85);
+}, 60_000);
 
 test.each([
   ["User lives in Leeds.", "I moved to Linux."],

@@ -2,20 +2,32 @@
 import {
   ADMISSIONS,
   DISOWNING,
+  INFORMING,
   REMINDER_PADDING,
   REMINDING,
   SAYINGS,
 } from "../knowledge/function-words.ts";
 import { among, is, isPunctuation, keyIn, type Word } from "./word.ts";
 
+/** "Sorry, wrong date": with no verb and no article, it is the speaker who got it wrong. */
+function namesSlip(words: readonly Word[]): boolean {
+  const at = words.findIndex((word) => !is(word, "sorry", "oops", ","));
+  const next = words[at + 2];
+  return is(words[at], "wrong") && at + 1 < words.length && (!next || isPunctuation(next));
+}
+
 /** "I misspoke" and "wait, no" take something back, where "the wrong bus" only tells of a mishap. */
 export function admitsMistake(words: readonly Word[]): boolean {
   const [first, second] = words.filter((word) => !isPunctuation(word));
   return (
     (is(first, "wait", "sorry", "oops", "no") && is(second, "no", "wait", "sorry")) ||
+    namesSlip(words) ||
     words.some(
       (word, at) =>
         (among(word, ADMISSIONS) && words[at + 1]?.tag !== "NOUN") ||
+        (is(word, "wrong") &&
+          words.slice(Math.max(0, at - 3), at).some((each) => INFORMING.has(each.verb ?? ""))) ||
+        (is(word, "error", "mistake") && is(words[at - 2], "was") && at >= words.length - 2) ||
         (among(word, DISOWNING) &&
           words.slice(at + 1, at + 5).some((each) => keyIn(each, SAYINGS))),
     )
@@ -34,6 +46,7 @@ export function preambleIn(words: readonly Word[]): number {
     preamble.length > 1 &&
     preamble.some((word) => keyIn(word, REMINDING)) &&
     preamble.every((word) => keyIn(word, REMINDING) || among(word, REMINDER_PADDING));
-  const aside = reminds || (admitsMistake(preamble) && preamble.every(empty));
+  const aside =
+    reminds || (admitsMistake(preamble) && (preamble.every(empty) || namesSlip(preamble)));
   return aside && end < words.length - 2 ? end + 1 : 0;
 }

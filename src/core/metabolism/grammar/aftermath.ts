@@ -110,7 +110,9 @@ function ending(state: Claim, event: Claim): Claim[] {
   )
     return [];
 
-  const job = first ? keyIn(first.head, JOBS) : !["leave", "lose"].includes(relation);
+  // To give up "the treasurer's post" is to go on working.
+  const whole = first?.terms.every(({ owner, key }) => !owner || key === "user");
+  const job = first ? keyIn(first.head, JOBS) && whole : !["leave", "lose"].includes(relation);
   if (LEAVING_WORK.has(relation) && job) {
     const employer = rest.filter((phrase) => inSlot(phrase, "at", "with"));
     return ended(["work"], employer);
@@ -159,10 +161,10 @@ function ending(state: Claim, event: Claim): Claim[] {
 /** "Settled into the new flat in X" says where somebody now lives. */
 function newHome(state: Claim): Claim[] {
   const [home, place] = state.phrases;
+  const renewed = home?.article === "the" && home.terms.some(({ lower }) => lower === "new");
   const settles =
     keyIn(home?.head, DWELLINGS) &&
-    home?.article === "the" &&
-    home.terms.some(({ lower }) => lower === "new");
+    (renewed || (state.relation === "move" && inSlot(home, "to", "into")));
   if (state.relation === "settle" && inSlot(home, "in") && home && isNamed(home))
     return [{ ...state, relation: "live", phrases: [home] }];
   return settles && place?.slot === "in" && isNamed(place)

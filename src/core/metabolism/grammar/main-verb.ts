@@ -27,7 +27,7 @@ export interface MainVerb {
 export function isPast(word: Word): boolean {
   return (
     word.form === "past" ||
-    (word.form === "base" && /^(?:quit|cut|put|set|shut|split|reset)\b/i.test(word.text))
+    (word.form === "base" && /^(?:quit|cut|put|set|shut|split|reset|let)\b/i.test(word.text))
   );
 }
 

@@ -1,7 +1,10 @@
 // How a clause is meant: as news, as an addition, for a while, of long ago, or only as an idea.
+
+import { SUCCEEDING } from "../knowledge/events.ts";
 import { HYPOTHETICAL_OPENERS, MARKERS, SUPPOSING } from "../knowledge/function-words.ts";
 import { BYGONE, SHORT_SPANS, YOUTH } from "../knowledge/nouns.ts";
 import { STAYING } from "../knowledge/relations.ts";
+import { PERIODS } from "../knowledge/units.ts";
 import type { Claim } from "./claim.ts";
 import { inSlot, type Phrase } from "./phrases.ts";
 import { among, is, keyIn, type Word } from "./word.ts";
@@ -26,7 +29,12 @@ function isTemporary(
     if (phrase.slot === "until") return at > 0 || relation === "be";
     if (phrase.slot === "for")
       return tense !== "done" && (progressive || STAYING.has(relation)) && isShort(phrase.head);
-    return phrase.slot === "when" && !changed && (tense === "present" || tense === "future");
+    return (
+      phrase.slot === "when" &&
+      !changed &&
+      !SUCCEEDING.has(relation) &&
+      (tense === "present" || tense === "future")
+    );
   });
 }
 
@@ -59,14 +67,17 @@ function isExperience(
   );
 }
 
+const isDated = ({ terms: [first], article }: Phrase): boolean =>
+  first?.measure === "date" || (article === "the" && keyIn(first, PERIODS) && !isShort(first));
+
 /** "Since the move" and "from this week" say that it was otherwise before; "since 2019" does not. */
 function datesChange(phrase: Phrase, phrases: readonly Phrase[]): boolean {
   if (phrase.slot === "since") return !phrase.head?.measure;
-  if (phrase.aside && inSlot(phrase, "after", "under")) return true;
+  if (phrase.aside && inSlot(phrase, "after", "under", "with")) return true;
   const openEnded = phrase !== phrases[0] && !phrases.some((each) => inSlot(each, "to", "until"));
   return (
-    inSlot(phrase, "as_of", "following") ||
-    (phrase.slot === "from" && phrase.terms[0]?.measure === "date" && openEnded)
+    inSlot(phrase, "as_of", "following", "now_that") ||
+    (phrase.slot === "from" && isDated(phrase) && openEnded)
   );
 }
 

@@ -24,11 +24,27 @@ export interface Outline {
 
 const SUFFIX = /(?<=.{3})ment$|(?<=.{4})(?:ship|ing|ation|ion|ance|ly|al|ier|er|or|ed|ate|e|y)$/;
 
+/** Weighing asks for a word's root once for every word that it is compared with. */
+const roots = new WeakMap<Word, string>();
+
 /** What "supply", "supplies" and "supplier" have in common. A name has no family. */
-export function rootOf({ key, name, measure }: Word): string {
+export function rootOf(word: Word): string {
+  let root = roots.get(word);
+  if (root === undefined) {
+    root = stemOf(word);
+    roots.set(word, root);
+  }
+  return root;
+}
+
+function stemOf({ key, name, measure }: Word): string {
   if (measure) return key;
   if (name && !FAMILIES.has(key)) return key.replace(/(?<=.{3})s$/, "");
   return (FAMILIES.get(key) ?? key).replace(SUFFIX, "").replace(SUFFIX, "");
+}
+
+export function inSubject({ claim }: Outline, word: Word): boolean {
+  return claim?.subject.some(({ key }) => key === word.key) ?? false;
 }
 
 export function fieldsOf(words: readonly Word[]): Set<string> {
@@ -52,8 +68,7 @@ export function outlineOf(words: readonly Word[], claim: Claim | undefined): Out
     // In "takes no calls after lunch", it is what narrows the claim.
     const narrows =
       is(word, "after") && !(claim && hasHappened(claim)) && !is(words[at + 1], "the", "a");
-    aside ||=
-      (among(word, CIRCUMSTANCES) && !narrows) || (is(word, "that") && is(words[at - 1], "now"));
+    aside ||= among(word, CIRCUMSTANCES) && !narrows;
     if (!aside && !explaining.includes(word) && hasContent(word) && !opensTime(words, at - 1))
       terms.push(word);
   }

@@ -70,7 +70,7 @@ function withParticle(relation: string, rest: readonly Word[]): [string, readonl
     const next = rest[index + 1];
     const governs =
       next && (next.tag === "NOUN" || next.name || next.measure || isDeterminer(next));
-    return among(word, PARTICLES) && (!governs || opensTime(rest, index + 1));
+    return (among(word, PARTICLES) || is(word, "go")) && (!governs || opensTime(rest, index + 1));
   });
   const idiom = VERB_IDIOMS.get(`${relation}_${rest[at]?.lower}`);
   return idiom ? [idiom, rest.toSpliced(at, 1)] : [relation, rest];
@@ -144,11 +144,10 @@ function withOwner(claim: Claim, front: readonly Word[]): Claim {
   };
 }
 
-/** "That" and the owner in "their name" carry no content, but leave the subject unknown. */
+/** The owner in "their name" carries no content, but leaves the subject unknown. */
 function unknownIn(front: readonly Word[]): Word[] {
   const first = front.find((word) => !isAdverb(word));
-  if (is(first, "his", "her", "its", "their")) return [{ ...understood("it"), owner: true }];
-  return is(first, "this", "that") && front.at(-1) === first ? [understood("it")] : [];
+  return is(first, "his", "her", "its", "their") ? [{ ...understood("it"), owner: true }] : [];
 }
 
 function subjectTerms(phrases: readonly Phrase[]): Word[] {
@@ -175,7 +174,7 @@ export function claimOf(clause: readonly Word[]): Claim | undefined {
   const start = subjectStart(words.slice(0, at));
   const front = words.slice(start, at);
   const loose = adverbsRound(front);
-  const subject = phrasesOf(front.filter((word) => !loose.includes(word)));
+  const subject = phrasesOf(front.filter((word) => !loose.includes(word) && !is(word, "none")));
   const manner = phrasesOf([...loose, ...adverbs].filter((word) => !among(word, NEGATIONS)));
   const phrases = [
     ...phrasesOf(rest),
@@ -186,7 +185,7 @@ export function claimOf(clause: readonly Word[]): Claim | undefined {
   const denied =
     verb.negated ||
     loose.some((word) => among(word, NEGATIONS)) ||
-    is(front[0], "no", "nobody") ||
+    is(front[0], "no", "nobody", "none") ||
     is(rest[0], "no", "no_longer", "neither");
   const opposite = NEGATIVES.get(relation);
   const claim: Claim = {

@@ -11,7 +11,16 @@ import {
   RELATIVES,
 } from "../knowledge/function-words.ts";
 import { PERIODS, RECURRENCES, RELATIVE_DAYS } from "../knowledge/units.ts";
-import { among, BE_OR_HAVE, is, isPreposition, isPunctuation, keyIn, type Word } from "./word.ts";
+import {
+  among,
+  BE_OR_HAVE,
+  is,
+  isPreposition,
+  isPunctuation,
+  keyIn,
+  understood,
+  type Word,
+} from "./word.ts";
 
 export interface Phrase {
   /**
@@ -113,8 +122,14 @@ function partsItems(words: readonly Word[], at: number): boolean {
 function tellsOfUpheaval({ slot, terms, head, article }: Phrase): boolean {
   const has = (...spellings: string[]): boolean => terms.some((word) => is(word, ...spellings));
   if (slot === "under") return has("new", "revised", "latest") && keyIn(head, RULES);
+  if (slot === "with") return article === "the" && is(terms[0], "new") && keyIn(head, RULES);
   const once = article === "the" && (keyIn(head, UPHEAVALS) || among(head, UPHEAVALS));
   return slot === "after" && (once || has("latest", "recent"));
+}
+
+/** As "that" does in "no longer sells that", where it is the object. */
+function standsAlone(words: readonly Word[], at: number): boolean {
+  return words.slice(at + 1).every((word) => among(word, MARKERS) || isPunctuation(word));
 }
 
 export function phrasesOf(words: readonly Word[]): Phrase[] {
@@ -147,6 +162,9 @@ export function phrasesOf(words: readonly Word[]): Phrase[] {
       const infinitive = is(words[at - 1], "to") && word.verb && word.tag === "VERB";
       open.terms.push(infinitive ? { ...word, key: word.verb as string, doing: true } : word);
       if (!headed) open.head = open.terms.at(-1);
+    } else if (!begun && is(word, "that", "this", "those", "these") && standsAlone(words, at)) {
+      open.head = understood("it");
+      open.terms.push(open.head);
     } else if (!begun) {
       open.possessed ||= among(word, POSSESSIVES) && !is(word, "our", "your");
       open.article ??= among(word, POSSESSIVES) ? "the" : ARTICLES.get(word.lower);

@@ -5,6 +5,7 @@ import {
   BE,
   PARTICLES,
   POSSESSIVES,
+  REPORTING,
   SUBJECT_PRONOUNS,
   WEATHER,
 } from "../knowledge/function-words.ts";
@@ -92,7 +93,7 @@ export function referentIn(words: readonly Word[], reported: boolean): Referent 
           ? subject
           : undefined,
     several:
-      reported && !plural
+      (reported || (head.key === "user" && REPORTING.has(words[at]?.verb ?? ""))) && !plural
         ? [USER]
         : (plural || head.name) && objects.length === 0
           ? subject

@@ -1,6 +1,7 @@
 // What surrounds a statement: its openers, who reported it, and whether it states anything.
 import {
   CORRECTING,
+  FICTIONS,
   HYPOTHETICAL_OPENERS,
   OPENERS,
   PUNCTUATED_OPENERS,
@@ -105,7 +106,10 @@ function requested(words: readonly Word[]): Speech | undefined {
 function reported(words: readonly Word[]): Speech | undefined {
   const at = words.findIndex(
     (word, index) =>
-      index > 0 && (word.form === "past" || word.form === "s") && REPORTING.has(word.verb ?? ""),
+      index > 0 &&
+      (word.form === "past" || word.form === "s") &&
+      (REPORTING.has(word.verb ?? "") ||
+        (is(words[index + 1], "to") && is(words[index + 2], "say"))),
   );
   const verb = words[at]?.verb;
   const before = words.slice(0, Math.max(0, at));
@@ -210,7 +214,14 @@ export function reasonToIgnore(sentence: readonly Word[], { words }: Speech): st
     words.some((word) => is(word, "if")) &&
     words.some((word) => is(word, "would", "were", "could"));
   const supposes =
-    among(first, HYPOTHETICAL_OPENERS) ||
+    words.some(
+      (word, at) =>
+        among(word, HYPOTHETICAL_OPENERS) && (at === 0 || is(words[at - 1], ",", "just", "please")),
+    ) ||
+    words.some(
+      (word, at) =>
+        among(word, FICTIONS) && (is(words[at + 1], "where") || is(words[at + 2], "which")),
+    ) ||
     (is(first, "what") && is(second, "if")) ||
     (is(first, "let") && is(words[2], "say", "suppose", "assume", "imagine", "pretend"));
   return supposes || counterfactual ? "hypothetical" : undefined;

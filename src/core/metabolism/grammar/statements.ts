@@ -1,6 +1,7 @@
 // Walks through a text, carrying from one sentence to the next what the next may lean on.
 
 import { CHANGING, DEPARTING, SHIFTS } from "../knowledge/events.ts";
+import { SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
 import type { Language } from "../language.ts";
 import type { Signal } from "../memory.ts";
 import { admitsMistake } from "./admissions.ts";
@@ -9,7 +10,7 @@ import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
 import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
-import { is, isDeterminer, type Word } from "./word.ts";
+import { among, is, isDeterminer, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
 /** Parsing is worse than linear in a sentence's length, so a longer one is kept as it was said. */
@@ -65,6 +66,21 @@ function makesWay({ words }: Clause): boolean {
 interface Context {
   referent?: Referent | undefined;
   signal?: Signal | undefined;
+  /** The clause that announced a change. */
+  announcement?: Word[] | undefined;
+}
+
+/** Whether a sentence goes on about the change, and does not turn to something else. */
+function goesOn(announcement: readonly Word[], clauses: readonly Clause[]): boolean {
+  const told = new Set(
+    announcement.filter(({ name, tag }) => name || tag === "NOUN").map(({ key }) => key),
+  );
+  return (
+    isHeadline(announcement) ||
+    clauses.some(({ words }) =>
+      words.some((word) => told.has(word.key) || among(word, SUBJECT_PRONOUNS)),
+    )
+  );
 }
 
 function resolvedClauses(speech: Speech, narrator: Word[] | undefined, context: Context): Clause[] {
@@ -79,8 +95,8 @@ function resolvedClauses(speech: Speech, narrator: Word[] | undefined, context: 
 }
 
 function statementOf(language: Language, sentence: string, context: Context): Statement {
-  const inherited = context.signal;
-  context.signal = undefined;
+  const { signal: inherited, announcement } = context;
+  context.signal = context.announcement = undefined;
   const unparsed = { sentence, clauses: [], attribution: [] };
   const words = sentence.length > LONGEST_PARSED.characters ? [] : wordsOf(language, sentence);
   if (words.length === 0 || words.length > LONGEST_PARSED.words) {
@@ -109,18 +125,16 @@ function statementOf(language: Language, sentence: string, context: Context): St
     ? undefined
     : [USER];
   const clauses = resolvedClauses(speech, narrator, context);
-  if (clauses.slice(-1).some(announcesChange)) context.signal ??= "change";
-  const announced = clauses
-    .slice(0, -1)
-    .some((clause) => announcesChange(clause) || makesWay(clause))
-    ? "change"
-    : undefined;
+  context.announcement = clauses.slice(-1).find(announcesChange)?.words;
+  const announced =
+    (announcement && goesOn(announcement, clauses)) ||
+    clauses.slice(0, -1).some((clause) => announcesChange(clause) || makesWay(clause));
   const attribution = resolved(speech.attribution, narrator, undefined);
   return {
     sentence,
     clauses,
     attribution,
-    signal: corrects ? correction : (inherited ?? announced),
+    signal: corrects ? correction : (inherited ?? (announced ? "change" : undefined)),
   };
 }
 

@@ -47,6 +47,7 @@ type Outcome = "more" | "done" | undefined;
 function isParticiple({ words, next, after, nextAt }: Step): boolean {
   if (!next?.verb || next.name || !(isPast(next) || /^(?:run|read|come|become)\b/.test(next.text)))
     return false;
+  if (next.verb === "afraid") return false;
   // In "is fried rice", the participle only describes the noun.
   const describes =
     after?.tag === "NOUN" &&
@@ -86,7 +87,12 @@ function modal(step: Step): Outcome {
   // "Would like" is a wish, not a liking.
   if (would && TASTES.has(next?.verb ?? ""))
     return finish(step, next?.verb === "prefer" ? "prefer" : "want", nextAt + 1);
-  const mood = MODALS.get(word.lower);
+  // "May no longer park here" forbids.
+  const forbids =
+    is(word, "may") &&
+    words.some((each) => is(each, "no_longer", "anymore", "now")) &&
+    among(words[group.end + 1], NEGATIONS);
+  const mood = forbids ? "able" : MODALS.get(word.lower);
   // "Will be here from now on" has begun.
   if (mood === "future")
     return moveTo(step, nextAt, words.some((each) => is(each, "now")) ? undefined : "future");
@@ -102,6 +108,8 @@ function auxiliary(step: Step): Outcome {
     (nextAt > group.end + 1 || TASTES.has(next?.verb ?? ""))
   )
     return moveTo(step, nextAt, is(word, "did") ? "past" : undefined);
+  if (among(word, HAVE) && is(next, "changed_my_mind"))
+    return finish(step, "reconsider", nextAt + 1);
   if (among(word, HAVE) && is(next, "got") && !(after && isPast(after) && after.tag === "VERB"))
     return finish(step, "have", nextAt + 1);
   if (

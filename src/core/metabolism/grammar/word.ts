@@ -56,6 +56,10 @@ export function understood(key: string, text = key): Word {
   };
 }
 
+export function verbOf(word: Word): string {
+  return word.verb ?? word.key;
+}
+
 export function textOf(words: readonly Word[]): string {
   return words
     .map(({ gap, text }, at) => (at ? gap + text : text))

@@ -1,10 +1,13 @@
 // From a sentence to its words, each with what the dictionary and its neighbours say of it.
 
+import { STATES } from "../knowledge/alternatives.ts";
+import { ALTERATIONS, CESSATIONS } from "../knowledge/changes.ts";
 import { EVENT_NOUNS } from "../knowledge/events.ts";
 import {
   ARTICLES,
   MARKERS,
   OPENERS,
+  PARTICLES,
   POSSESSIVES,
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
@@ -14,7 +17,16 @@ import { isKnownVerb } from "../knowledge/verbs.ts";
 import type { Language } from "../language.ts";
 import { withQuantities } from "./quantities.ts";
 import { type Token, tokensOf } from "./tokens.ts";
-import { among, is, isAuxiliary, isPreposition, joined, type Word } from "./word.ts";
+import {
+  among,
+  is,
+  isAuxiliary,
+  isPreposition,
+  isPunctuation,
+  joined,
+  keyIn,
+  type Word,
+} from "./word.ts";
 
 const standard = (word: string): string => SYNONYMS.get(word) ?? word;
 
@@ -27,7 +39,10 @@ function verbLemma(language: Language, lower: string): string {
     lower.replace(/(?:ed|ing)$/, "e"),
     lower.replace(/(.)\1(?:ed|ing)$/, "$1"),
   ];
-  const listed = lower.length > 4 ? stems.find(isKnownVerb) : undefined;
+  const listed =
+    lower.length > 4
+      ? stems.find((stem) => isKnownVerb(stem) || ALTERATIONS.has(stem) || CESSATIONS.has(stem))
+      : undefined;
   return listed && !isKnownVerb(lower) && !isKnownNoun(lower) ? listed : lower;
 }
 
@@ -120,13 +135,22 @@ function leadsName(words: readonly Word[], at: number): boolean {
   );
 }
 
+function isInitialism(word: Word): boolean {
+  return (
+    /^\p{Lu}{2,4}$/u.test(word.text) &&
+    !isGrammatical(word) &&
+    word.tags[0] !== "VERB" &&
+    !EMPHASIS.test(word.text)
+  );
+}
+
 function markNames(words: readonly Word[]): void {
   const shouted = words.length > 2 && !words.some(({ text }) => /^\p{Ll}{2}/u.test(text));
   for (const [at, word] of words.entries()) {
     if (isGrammatical(word)) word.name = false;
     if (shouted || !isCapitalised(word)) continue;
     if (at === 0 || is(words[at - 1], ":", '"', "“", "(", "—", "–", "-")) {
-      word.name ||= leadsName(words, at);
+      word.name ||= leadsName(words, at) || isInitialism(word);
     } else if (!EMPHASIS.test(word.text)) {
       Object.assign(word, {
         name: true,
@@ -142,6 +166,15 @@ function markNames(words: readonly Word[]): void {
 function verbIn(next: Word | undefined, after: Word | undefined): string | undefined {
   if (is(next, "been", "got")) return "has";
   if (/^\d+$/.test(next?.lower ?? "") && (!after || is(after, ",", ".", "!", "now", "years")))
+    return "is";
+  if (is(next, "gone", "come", "become") && after) return "has";
+  // "The pool's open again", but "the pool's open day".
+  const ends = !after || isPunctuation(after) || isPreposition(after) || among(after, MARKERS);
+  if (
+    ends &&
+    (among(next, PARTICLES) || next?.tags[0] === "ADJ" || keyIn(next, STATES)) &&
+    next?.tags[0] !== "NOUN"
+  )
     return "is";
   const participle = next?.tags[0] === "VERB" && (next.form === "ing" || next.form === "past");
   const predicate = participle && (isPreposition(after) || among(after, ARTICLES));

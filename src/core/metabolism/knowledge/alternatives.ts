@@ -7,17 +7,18 @@ export const STATES = alternatives({
     back reachable succeed | fail break down take_down offline red unhealthy crash flaky unstable unreachable degrade
     leak faulty damage`,
   power:
-    "enable on live active activate reactivate resume restart | disable take_down off inactive deactivate suspend pause",
+    "enable on live active activate reactivate resume restart reinstate restore | disable take_down off inactive deactivate suspend pause",
   door: "open reopen unresolved | close resolve fix merge finish do",
   progress: `pending underway ongoing in_review outstanding await wait draft todo development
-    process open unresolved |
+    process open unresolved construction negotiation queue |
     finish do deliver ship merge publish release approve sign launch live resolve submit send accept grant fill award |
     cancel abandon reject decline deny withdraw | pause`,
   blockage: "block stick | unblock resolve finish merge do",
   timing: "on_track | delay late overdue",
-  supply: "available restock vacant free | sold_out unavailable occupy fill book busy discontinue",
+  supply:
+    "available restock vacant free back | sold_out unavailable occupy fill book busy discontinue",
   fullness: "full | empty",
-  access: "public | private",
+  access: "public | private privately",
   lock: "lock freeze | unlock unfreeze",
   demand: "need mandatory compulsory | optional",
   permission: "allow permit | forbid ban prohibit block",
@@ -30,7 +31,7 @@ export const STATES = alternatives({
   life: "alive | dead die",
   wellness: "sick injure sore | well healthy recover better heal back",
   presence: "miss lose | find",
-  profit: "profitable | unprofitable",
+  profit: "profitable profit | unprofitable loss",
   hours: "full_time | part_time",
   workplace: "remote remotely | hybrid | in_person onsite",
   sale: "sale market | sell sold_out",
@@ -94,6 +95,7 @@ export const OPTIONS = alternatives({
   company: "alone solo | group together",
   gearbox: "manual | automatic",
   sex: "male | female",
+  sign: "positive | negative",
   hours: "full_time | part_time",
   truth: "true yes on enable | false off disable",
   visibility: "public | private",
@@ -122,4 +124,5 @@ export const COMBINABLE = wordSet("drink color pet season kin");
 export const UNSETTLED = wordSet(`
   pending underway ongoing in_review outstanding await wait draft process open unresolved block stick
   fail break down offline leak faulty sick injure miss unpaid overdue delay pause
-  beta expire lag transit recruit strike force effect`);
+  beta expire lag transit recruit strike force effect suspend sold_out unavailable construction
+  vacant lock freeze negotiation queue hospital provisional temporary interim`);

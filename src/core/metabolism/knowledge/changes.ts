@@ -9,11 +9,6 @@ export const CESSATIONS = wordSet(`
   demolish dismantle deprecate deactivate outgrow repay forfeit void annul retract hand_over
   take_down destroy relinquish resign overturn`);
 
-/** After one of these, the thing itself is no more. */
-export const REMOVALS = wordSet(`
-  abolish cancel decommission demolish destroy discontinue dismantle dissolve disband repeal rescind
-  revoke scrap take_down annul overturn  fell`);
-
 /** These end a thing as often as they do something harmless to it. */
 export const LOSSES = wordSet(`
   close disable sell donate lose delete lift leave finish return spend use_up recover heal cure clear
@@ -29,7 +24,8 @@ export const ALTERATIONS = wordSet(`
   promote demote escalate deescalate succeed supersede take_over hand_over hand appoint elect become
   trade exchange renew renegotiate negotiate relicense rewrite rebuild repaint redo dye port shift
   reverse overturn restore resume reopen reinstate reset reroute redirect reclassify
-  rehouse reprice rebook refinance relax tighten loosen widen narrow expand push emigrate unfreeze unlock unblock warm_to tire_of outsource rehost repoint reorganize`);
+  rehouse reprice rebook refinance relax tighten loosen widen narrow expand push emigrate unfreeze unlock unblock warm_to tire_of outsource rehost repoint reorganize
+  retime recast remortgage reincorporate relaunch overtake unmute`);
 
 /** Words other than verbs that set the present against the past. */
 export const NOVELTIES = wordSet(`
@@ -37,7 +33,9 @@ export const NOVELTIES = wordSet(`
   effective permanent obsolete outdated successor replacement handover`);
 
 /** What follows these says when or why, and is no part of what has changed. */
-export const CIRCUMSTANCES = wordSet("since after because following due_to as_of despite");
+export const CIRCUMSTANCES = wordSet(
+  "since after because following due_to as_of despite now_that according_to",
+);
 
 /** Words with no topic of their own. */
 export const VACUOUS = wordSet(`
@@ -49,14 +47,6 @@ export const VACUOUS = wordSet(`
 export const CARRIERS = wordSet(`
   be have do get go come make take give keep hold run use offer provide include cover carry stock
   support accept allow permit charge need follow apply feature sell serve wear pay attend subscribe`);
-
-/** Denied, these deny whatever a carrier said: what is not had is not offered or used. */
-export const BARE_VERBS = wordSet("be have do get offer available exist");
-
-/** Words that go with an amount without saying what it is an amount of. */
-export const MEASURING = wordSet(`
-  count number amount figure price cost value size level
-  stand reach hit bring put set turn weigh measure say show read final current should`);
 
 /** Verbs whose object is a level, even in the past: "has reached 50". */
 export const LEVELS = wordSet("reach hit turn");
@@ -81,7 +71,7 @@ export const QUANTITIES = wordMap({
 });
 
 /** The word that brings in what has been ousted, as in "succeeding Ann". */
-export const OUSTING = wordSet("replace succeed supersede take_over instead_of");
+export const OUSTING = wordSet("replace succeed supersede take_over overtake");
 
 /** Words of one family that no ending relates. */
 export const FAMILIES = wordMap({
@@ -104,21 +94,11 @@ export const FAMILIES = wordMap({
   paint: "repaint",
 });
 
-/** Of those, the ones that leave none of the old value, whatever sort of value it is. */
-export const EXCHANGES = wordSet("change switch swap replace trade exchange upgrade downgrade");
-
 /** Relations that gather values, so that "now" tells of one more and not of another. */
 export const ACCUMULATING = wordSet(`
   accept support sell offer stock export import translate learn know speak include ship deliver
   manage mentor teach own collect integrate sponsor serve publish distribute certify available
   follow cover open like`);
-
-/** Words for having had enough of a thing: as a feeling, or as the first word of an order. */
-export const AVERSIONS = wordMap({
-  feeling: `bore boring annoy annoying irritate irritating disgust disgusting tedious unbearable
-    grate repel sicken tiresome`,
-  order: "enough lose drop ditch stop quit",
-});
 
 /** Events that happen once and leave things otherwise. */
 export const UPHEAVALS = wordSet(`
@@ -132,18 +112,19 @@ export const RULES = wordSet(`
   rule policy timetable schedule contract lease law regulation agreement term plan system scheme
   management owner tariff arrangement rota guideline deal price`);
 
-/** With no more said, these leave whatever post their subject held. */
-export const VACATING = wordSet("quit retire fire");
+/** What follows one of these is done with. */
+export const FAREWELLS = wordSet("goodbye bye farewell forget instead_of off without");
 
-/** Those of whom one has one at a time for a service. */
-export const PROVIDERS = wordSet(
-  "supplier bank insurer gp pharmacy host landlord agency gym vendor",
+/** Said of a thing, these mean that it is over, or never was. */
+export const WRITE_OFFS = wordSet(
+  "gone over done history out off dead wrong incorrect mistaken mistake typo error misprint",
 );
 
-/** Either wording may leave one of these out, but two different ones measure two things. */
-export const DIMENSIONS = wordSet("long old tall high wide deep thick heavy");
+/** After one of these, "than" or "over" brings in the loser. */
+export const RANKINGS = wordSet("rather sooner better more pick choose take");
 
-/** These put an end to whatever was under way, or amiss, with a thing. */
-export const RESOLUTIONS = wordSet(
-  "finish resolve settle clear heal lift end reinstate reopen restore resume expire lapse",
-);
+/** When it is the speaker who does one of these, it is as often an accident or an errand. */
+export const MISHAPS = wordSet("leave drop lose miss skip");
+
+/** Verbs whose object is a difference. */
+export const STEPS = wordSet("add gain lose hire buy sell spend save shed");

@@ -119,15 +119,10 @@ export const LIGHT_ORDERS = wordSet("use give send include add put show do want"
 /** Verbs that tell of a change without saying what it ends. */
 export const CHANGING = wordSet("change switch replace swap update");
 
-/** Said of a thing, these put in doubt whatever it was doing. */
-export const EXPIRING = wordSet(
-  "end expire lapse sell close disable take_down break_up stop finish cancel",
-);
-
 /** Before "to" and a verb, these say that it was done: "had to move", "has grown to like". */
 export const IMPLICATIVES = wordSet("have manage grow come turn_out happen");
 
-export const DWELLINGS = wordSet("place home apartment house");
+export const DWELLINGS = wordSet("place home apartment house cottage bungalow studio farm");
 
 /** Events as nouns, by their verb, and the verbs that say that one has taken place. */
 export const EVENT_NOUNS = wordMap({
@@ -148,9 +143,6 @@ export const WEARINESS = wordMap({
   quit: "done_with finished_with through_with",
   back: "back_from",
 });
-
-/** In a predicate, these hint that something is over or has come round: "is back", "is gone". */
-export const TURNING_WORDS = wordSet("back over off home stop");
 
 /** Verbs that pass a role to whoever follows "to". */
 export const PASSING = wordSet("go pass hand give hand_over transfer reassign");

@@ -14,11 +14,11 @@ export const PREPOSITIONS = wordSet(`
   about above across after against along among around as at before behind below beside between by
   despite during except following for from in inside into near of on onto outside over per since
   than through throughout till to toward towards under until upon via with within without
-  when whenever while if unless because instead_of as_of due_to`);
+  when whenever while if unless because instead_of as_of due_to now_that according_to`);
 /** These mean much the same from one wording to the next, so a repeat may swap them. */
 export const PLAIN_PREPOSITIONS = wordSet("at in on of for to into onto as by per upon via");
 /** What follows says when or why something changed, not what is so. */
-export const ASIDES = wordSet("since as_of because due_to following despite");
+export const ASIDES = wordSet("since as_of because due_to following despite now_that according_to");
 export const PARTICLES = wordSet("up down on off out over back away");
 
 export const BE = wordSet("am is are was were be been being");
@@ -35,7 +35,7 @@ export const NEGATIONS = wordSet("not never no no_longer neither");
 
 /** Words that leave the content of a statement as it is, by what else they say. */
 export const MARKERS = wordMap({
-  changed: `now anymore no_longer instead henceforth nowadays again finally lately
+  changed: `now now_that anymore no_longer instead henceforth nowadays again finally lately
     actually recently newly just`,
   additive: "also too additionally",
   unreal: `maybe perhaps possibly probably someday hopefully supposedly allegedly reportedly
@@ -64,15 +64,18 @@ export const ADMISSIONS = wordSet(
   `typo mistyped misspelled misspelt incorrect incorrectly misread misspoke misheard misremembered
   mistaken mistakenly wrong wrongly correction changed_my_mind scratch_that my_mistake erratum
   misstated misquoted miscounted miscalculated mislabelled mislabeled misreported misunderstood
-  erroneously`,
+  erroneously misdiagnosed misdiagnosis misattributed misprint transposed muddled`,
 );
 /** One of these before one of the next takes back what was said: "ignore my last message". */
 export const DISOWNING = wordSet(
   "disregard ignore forget amend amending amended correcting corrected retract retracting fixing",
 );
 export const SAYINGS = wordSet(
-  "note message earlier previous record entry say tell myself statement",
+  "note message msg earlier previous record entry say tell myself statement",
 );
+
+/** To do one of these with "the wrong" thing is to misinform, where to take the wrong bus is not. */
+export const INFORMING = wordSet("give name tell say write type quote note record list");
 
 /** Verbs that pass a statement on as true. */
 export const REPORTING = wordSet(`
@@ -89,6 +92,9 @@ export const QUESTION_WORDS = wordSet("what when where which who whom whose why 
 export const HYPOTHETICAL_OPENERS = wordSet(
   "suppose supposing imagine assume assuming pretend hypothetically",
 );
+
+/** Before "where" or "in which", these bring in what is only made up. */
+export const FICTIONS = wordSet("scenario world story simulation universe");
 
 /** A sentence of nothing but these says nothing to remember. */
 export const SMALL_TALK = wordSet(`

@@ -6,7 +6,7 @@ import { wordMap } from "./table.ts";
 export const VERB_IDIOMS = wordMap({
   hate: "can_not_stand can_not_bear can_not_abide",
   tire_of:
-    "have_had_enough_of have_enough_of grow_tired_of get_tired_of get_sick_of get_bored_of get_bored_with lose_my_taste_for lose_interest_in go_off decide_against turn_against",
+    "have_had_enough_of have_enough_of grow_tired_of get_tired_of get_sick_of get_bored_of get_bored_with lose_my_taste_for lose_their_taste_for lose_interest_in lose_faith_in lose_patience_with cool_on go_off decide_against turn_against",
   turn_out: "turn_out",
 
   warm_to:
@@ -14,7 +14,7 @@ export const VERB_IDIOMS = wordMap({
   reject: "turn_down",
   arrive: "turn_up show_up",
   marry: "tie_the_knot",
-  quit: "pack_in give_up step_down step_aside stand_down walk_away",
+  quit: "pack_in give_up_on give_up step_back step_down step_aside stand_down walk_away",
   drop_out: "drop_out",
   return: "hand_back give_back send_back",
   drop: "cut_out get_rid_of phase_out move_off move_away_from do_away_with rip_out opt_out throw_out throw_away",
@@ -25,7 +25,7 @@ export const VERB_IDIOMS = wordMap({
   increase: "go_up put_up scale_up bump_up",
   decrease: "come_down bring_down scale_down cut_back",
   shut_down:
-    "close_for_good close_permanently close_its_doors shut_down close_down wind_down tear_down go_bankrupt go_into_liquidation go_into_administration file_for_bankruptcy go_bust go_under go_out_of_business cease_trading cease_operations",
+    "close_for_good close_permanently close_its_doors wind_up shut_down close_down wind_down tear_down go_bankrupt go_into_liquidation go_into_administration file_for_bankruptcy go_bust go_under go_out_of_business cease_trading cease_operations",
   die: "pass_away",
   repay: "pay_off pay_back",
   break_up: "break_up split_up",
@@ -50,7 +50,8 @@ export const VERB_IDIOMS = wordMap({
   come_from: "hail_from",
   go_by: "go_by",
   point_out: "point_out",
-  elect: "vote_in",
+  elect: "vote_in swear_in",
+  replace: "take_the_place_of",
   approve: "sign_off",
   let_know: "let_me_know let_us_know",
   recover: "clear_up get_over",
@@ -64,7 +65,7 @@ export const VERB_IDIOMS = wordMap({
 export const FIXED_IDIOMS = wordMap({
   no_longer: "no_longer no_more",
   anymore: "any_more any_longer",
-  now: "right_now these_days from_now_on going_forward from_here_on as_of_now effective_immediately starting_today starting_now from_today as_of_today in_future at_this_point moving_forward from_here_onwards for_good after_all",
+  now: "right_now these_days from_now_on going_forward from_here_on as_of_now effective_immediately effective_today effective_now with_immediate_effect starting_today starting_now from_today as_of_today in_future at_this_point moving_forward from_here_onwards for_good after_all",
   also: "as_well in_addition not_only not_just",
   sometimes: "now_and_then now_and_again from_time_to_time",
   currently: "at_the_moment at_present",
@@ -79,6 +80,8 @@ export const FIXED_IDIOMS = wordMap({
   instead_of: "instead_of rather_than in_place_of as_opposed_to",
   as_of: "as_of as_from starting_from effective_from with_effect_from",
   due_to: "due_to_the because_of thanks_to owing_to",
+  now_that: "now_that",
+  according_to: "according_to",
   before: "prior_to",
   near: "close_to next_to",
   daily: "every_day each_day per_day once_a_day",
@@ -149,7 +152,8 @@ export const SYNONYMS = wordMap({
   move: "relocate",
   increase: "hike",
   decrease: "reduce",
-  fire: "sack dismiss",
+  fire: "sack dismiss oust",
+  replace: "displace supplant",
   quit: "resign",
   favorite: "favourite fave fav",
   color: "colour",

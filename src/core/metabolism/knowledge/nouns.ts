@@ -73,7 +73,7 @@ export const FORMS = wordSet(`
 export const DISTINGUISHING = wordSet(`
   production stage development test sandbox local remote work home office school admin anonymous guest personal business
   old former previous original backup secondary spare other next last first upstairs downstairs
-  north south east west left right front back upper lower inner outer internal external public
+  north south east west left right front back upper lower inner outer inside outside indoor outdoor internal external public
   private mobile desktop web free premium enterprise basic pro student senior junior child adult
   morning afternoon evening night overnight day daytime weekend weekday winter spring summer autumn
   vacation travel breakfast lunch dinner minimum maximum average middle maiden peak emergency small big`);
@@ -97,7 +97,8 @@ export const PLACE_SIZES = wordMap({
     oregon pennsylvania tennessee texas utah vermont virginia washington wisconsin wyoming ontario
     quebec alberta manitoba columbia queensland victoria tasmania bavaria catalonia tuscany yorkshire
     cornwall midwest county province state`,
-  region: "region coast valley island",
+  region: "region coast valley island countryside",
+  town: "town city",
   district:
     "district neighborhood neighbourhood borough suburb quarter downtown area side village heights",
   street: "street road avenue lane drive boulevard square way crescent terrace",

@@ -17,6 +17,11 @@ export const ORDINALS: ReadonlyMap<string, number> = new Map([
   ["thirtieth", 30],
 ]);
 
+/** Only the everyday ones, since "3/5" is as likely a date or a score. */
+export const FRACTIONS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ "1/2": 0.5, "½": 0.5, "1/4": 0.25, "¼": 0.25, "3/4": 0.75, "¾": 0.75 }),
+);
+
 export const MULTIPLIERS: ReadonlyMap<string, number> = new Map(
   Object.entries({
     dozen: 12,
@@ -52,7 +57,7 @@ export interface Unit {
 const SPELLINGS: [measure: string, base: string, factors: Record<string, number>][] = [
   ["money", "$", { "$ usd dollar buck": 1, cent: 0.01 }],
   ["money", "€", { "€ eur euro": 1 }],
-  ["money", "£", { "£ gbp pound quid": 1 }],
+  ["money", "£", { "£ gbp pound quid": 1, "p pence": 0.01 }],
   ["money", "¥", { "¥ jpy yen": 1 }],
   ["money", "₹", { "₹ inr rupee": 1 }],
   ["money", "chf", { "chf franc": 1 }],
@@ -106,6 +111,8 @@ const SPELLINGS: [measure: string, base: string, factors: Record<string, number>
       "tb tib terabyte": 1e12,
     },
   ],
+  ["volume", "tsp", { "tsp teaspoon": 1, "tbsp tablespoon": 3 }],
+  ["power", "w", { watt: 1, "kw kilowatt": 1e3, "mw megawatt": 1e6 }],
   ["heat", "°", { "° °c c celsius degree": 1 }],
   ["heat", "°f", { "°f f fahrenheit": 1 }],
 ];

@@ -3,35 +3,26 @@ import type { Analysis, Assertion } from "../analysis.ts";
 import { settled } from "../grammar/aftermath.ts";
 import { type Claim, hasHappened, holdsNow, objectOf, valuesOf } from "../grammar/claim.ts";
 import { targetOf } from "../grammar/event.ts";
-import type { Outline } from "../grammar/outline.ts";
-import { inSlot, isMoment, termsOf } from "../grammar/phrases.ts";
+import { periodOf } from "../grammar/period.ts";
+import { isMoment, termsOf } from "../grammar/phrases.ts";
 import { is } from "../grammar/word.ts";
 import { UNDOING } from "../knowledge/events.ts";
 import { MUTUAL, TASTES } from "../knowledge/relations.ts";
-import type { Signal } from "../memory.ts";
+import type { Evidence } from "../weighing/evidence.ts";
+import type { Occasion } from "../weighing/passage.ts";
+import { gather, weigh } from "../weighing/weigh.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
-import { isConvincing } from "./conviction.ts";
 import { denial } from "./denial.ts";
-import { raisesDoubt } from "./doubt.ts";
-import { matchOf } from "./match.ts";
 import { opposition } from "./opposition.ts";
-import { endsOutright } from "./outright.ts";
 import { overtaking } from "./overtaking.ts";
 import { rejection, replacement } from "./rejection.ts";
 import { saysTheSame } from "./repeat.ts";
 import { revision } from "./revision.ts";
 import { rivalry } from "./rivalry.ts";
 import { shift } from "./shift.ts";
-import { isPerson, isUnknown, mentioned } from "./subjects.ts";
-import { suspicion } from "./suspicion.ts";
+import { isPerson, mentioned } from "./subjects.ts";
 
 export type Effect = "contradicts" | "overtakes" | "disputes";
-
-export interface Occasion {
-  /** When the new text was observed. */
-  at: number;
-  signal: Signal | undefined;
-}
 
 /** Whether two clauses reject one thing and ask for another, which makes them one preference. */
 export function isContrast(claims: readonly (Claim | undefined)[]): boolean {
@@ -41,26 +32,6 @@ export function isContrast(claims: readonly (Claim | undefined)[]): boolean {
   return (
     TASTES.has(a.relation) && TASTES.has(b.relation) && (a.negated ? b : a).relation !== "like"
   );
-}
-
-/** Where a claim's dates put it. A date that is its value, as in "is due in May", puts it nowhere. */
-function periodOf(claim: Claim, at: number): "long ago" | "to come" | undefined {
-  if (claim.bygone) return "long ago";
-  for (const phrase of [...claim.phrases, ...claim.asides]) {
-    if (inSlot(phrase, "to", "since", "until")) continue;
-    const starts = inSlot(phrase, "from", "as_of", "when") && !hasHappened(claim);
-    if (starts && phrase.terms.some((word) => is(word, "next", "tomorrow"))) return "to come";
-    const [year, month, day] =
-      phrase.terms
-        .find(({ measure }) => measure === "date")
-        ?.key.split("-")
-        .map(Number) ?? [];
-    if (!year) continue;
-    if (year < new Date(at).getUTCFullYear() - 1 && (claim.implied || hasHappened(claim)))
-      return "long ago";
-    if (starts && Date.UTC(year, (month || 1) - 1, day || 1) > at) return "to come";
-  }
-  return undefined;
 }
 
 function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
@@ -106,7 +77,6 @@ function contradiction(old: Claim, fresh: Claim, at: number): Certainty {
     shift(old, fresh),
     replacement(old, fresh),
     revision(old, fresh),
-    suspicion(old, fresh),
   );
 }
 
@@ -147,50 +117,17 @@ function judge({ readings }: Assertion, news: readonly Claim[], at: number): Ver
   return verdict;
 }
 
-/** Whether a clause tells how things are from now on, and not of an idea, a spell or another time. */
-function isNews({ claim, words }: Outline, at: number): boolean {
-  if (is(words[0], "when", "once")) return false;
-  if (!claim) return !words.some((word) => is(word, "also", "too", "another", "maybe"));
-  const ahead = claim.tense === "future" && !claim.changed;
-  const idea = claim.modal === "unreal" && (!claim.changed || claim.conditional);
-  return !(
-    idea ||
-    ahead ||
-    claim.additive ||
-    claim.temporary ||
-    claim.tense === "former" ||
-    periodOf(claim, at)
-  );
-}
-
-/** What the words alone say, where the readings have not settled it. */
-function byOutline(old: Outline, news: readonly Outline[], signal: Signal | undefined): Certainty {
-  const { claim } = old;
-  if (
-    claim &&
-    (claim.modal === "unreal" || claim.tense === "former" || claim.bygone || isUnknown(claim))
-  )
-    return NO;
-  return most(
-    ...news.map((fresh) => {
-      const match = matchOf(old, fresh, signal);
-      const settled =
-        fresh.claim?.modal !== "unreal" && fresh.claim?.tense !== "future" && !claim?.members;
-      if (settled && endsOutright(match)) return SURE;
-      if (!raisesDoubt(match)) return NO;
-      return settled && isConvincing(match) ? SURE : MAYBE;
-    }),
-  );
-}
-
 const literal = ({ assertions }: Analysis): (Claim | undefined)[] =>
   assertions.map(({ readings }) => readings[0]);
 
+/** `scales` is there for the fitting of the points, which has to see each piece of evidence. */
 export function effectOf(
   old: Analysis,
   fresh: Analysis,
-  { at, signal }: Occasion,
+  occasion: Occasion,
+  scales: (evidence: Evidence) => Certainty = weigh,
 ): Effect | undefined {
+  const { at, signal } = occasion;
   const corrects = [signal, fresh.signal].some((each) => each !== undefined && each !== "change");
   const retracts = signal === "retraction";
   const changed = (signal ?? fresh.signal) !== undefined || isContrast(literal(fresh));
@@ -206,30 +143,25 @@ export function effectOf(
       modal:
         retracts && claim.modal === "must" && claim.relation === "be" ? undefined : claim.modal,
     }));
-  const outlines = fresh.assertions
-    .map(({ outline }) => outline)
-    .filter((each) => isNews(each, at));
+  // Two things said in one breath are meant to hold together, so it takes a rule to part them.
+  const saidTogether = occasion.around.some(({ wording }) => wording === old.wording);
   const verdicts = old.assertions
     .filter((known) => !fresh.assertions.some((each) => saysTheSame(known, each)))
     .map((known) => {
       const { contradicted, overtaken } = judge(known, news, at);
-      const worded =
-        most(contradicted, overtaken) === SURE
-          ? NO
-          : byOutline(known.outline, outlines, corrects ? "correction" : (signal ?? fresh.signal));
+      const ruled = most(contradicted, overtaken);
+      const evidence = saidTogether ? undefined : gather(known.outline, fresh, occasion, ruled);
       return {
         independent: known.independent,
-        contradicted: most(contradicted, worded),
-        overtaken,
+        overtaken: overtaken === SURE,
+        certainty: evidence ? scales(evidence) : ruled,
       };
     });
-  const certaintyOf = ({ contradicted, overtaken }: Verdict): Certainty =>
-    most(contradicted, overtaken);
-  if (!verdicts.some(certaintyOf)) return undefined;
+  if (!verdicts.some(({ certainty }) => certainty)) return undefined;
 
   // A memory falls whole, so each part of it that could stand alone has to be false or said again.
   const parts = verdicts.filter(({ independent }) => independent);
-  const falls = (verdict: Verdict): boolean => certaintyOf(verdict) === SURE;
+  const falls = ({ certainty }: { certainty: Certainty }): boolean => certainty === SURE;
   const whole = isContrast(literal(old)) || parts.every(falls);
   const undone = literal(fresh)
     .slice(1)
@@ -238,5 +170,5 @@ export function effectOf(
         claim && hasHappened(claim) && [...mentioned(claim)].some((key) => UNDOING.has(key)),
     );
   if (undone || !verdicts.some(falls) || !whole || old.partial) return "disputes";
-  return verdicts.some(({ overtaken }) => overtaken === SURE) ? "overtakes" : "contradicts";
+  return verdicts.some(({ overtaken }) => overtaken) ? "overtakes" : "contradicts";
 }

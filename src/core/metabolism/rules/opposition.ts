@@ -8,6 +8,7 @@ import { areAlike, choiceBetween } from "../knowledge/table.ts";
 import { type Certainty, least, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 import { sameScope } from "./scope.ts";
 import { isPerson, sameSubject } from "./subjects.ts";
+import { differenceOf } from "./values.ts";
 
 interface State {
   key: string;
@@ -46,7 +47,7 @@ function stateOf(claim: Claim): State | undefined {
   return word && { key: word.key, words: first.terms };
 }
 
-function areOpposite(a: string, b: string): boolean {
+export function areOpposite(a: string, b: string): boolean {
   const undoes = (one: string, other: string): boolean =>
     other.length > 3 &&
     ["un", "in", "im", "dis", "non", "de"].some((prefix) =>
@@ -100,9 +101,14 @@ export function opposition(old: Claim, fresh: Claim): Certainty {
   const contested = [...cause, ...before.words, ...after.words, ...termsOf(circumstances)];
   // Many who are retired do some work.
   const sideline = !news.changed && [before.key, after.key].includes("work") && isPerson(fresh);
+  // One can be subscribed to this, and unsubscribe from that.
+  const { gone, come } = differenceOf(old, fresh);
+  const apart = [gone, come].every((words) =>
+    words.some((word) => word.tag === "NOUN" && !contested.includes(word)),
+  );
   return least(
     opposite,
-    sureIf(!recalled && !sideline),
+    sureIf(!recalled && !sideline && !apart),
     sameSubject(old, news),
     sameScope(old, news, contested),
   );

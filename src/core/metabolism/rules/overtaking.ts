@@ -55,9 +55,13 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
     (ORIGINS.has(old.relation) && old.passive) || old.head?.key === "name" || old.inverted;
   if (ofOrigin || finalEventOf(old) || (hasHappened(old) && !funding && old.tense === "past"))
     return NO;
+  // Whoever drops a supplier is rid of it, and others still have it.
+  const agent = event === "removal" && fresh.head?.name ? phraseIn(fresh, "by") : undefined;
+  if (agent && missingFrom(mentioned(old), agent.terms).length > 0) return NO;
   // The end of a gym membership is not the end of the gym.
-  const arrangement = keyIn(fresh.head, FORMS) && !mentioned(old).has(fresh.head?.key ?? "");
-  const subject = arrangement ? NO : sameSubject(old, { ...fresh, changed: true });
+  const part = keyIn(fresh.head, FORMS) || fresh.subject.some(({ owner }) => owner);
+  const apart = old.subject.length === 0 || (part && !mentioned(old).has(fresh.head?.key ?? ""));
+  const subject = apart ? NO : sameSubject(old, { ...fresh, changed: true });
   // Much of what a person is, such as the author of a book, they remain. And a car that dies may start again.
   const mortal = fresh.head?.name || keyIn(fresh.head, PEOPLE) || keyIn(fresh.head, SEVERAL);
   if (subject && event === "death") return least(subject, sureIf(mortal && old.relation !== "be"));

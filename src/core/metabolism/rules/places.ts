@@ -40,9 +40,7 @@ function sizeOf({ terms, head }: Phrase): number {
   const size = own
     .flatMap(({ lower, key }) => PLACE_SIZES.get(lower) ?? PLACE_SIZES.get(key) ?? [])
     .at(-1);
-  return SIZES.indexOf(
-    isCountry(name) ? "country" : head?.key === "city" ? "town" : (size ?? "town"),
-  );
+  return SIZES.indexOf(isCountry(name) ? "country" : (size ?? "town"));
 }
 
 /** How surely two values of a relation that holds one are two, and not one inside the other. */

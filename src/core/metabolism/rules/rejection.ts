@@ -10,6 +10,7 @@ import { type Certainty, least, maybeIf, most, NO, SURE, sureIf } from "./certai
 import { plainRelation } from "./rivalry.ts";
 import { sameScope } from "./scope.ts";
 import {
+  isPerson,
   isSpeaker,
   isUnknown,
   keysOf,
@@ -84,11 +85,12 @@ export function rejection(old: Claim, fresh: Claim): Certainty {
   if (old.rejected.length > 0 && !old.rejected.some((word) => includes(valuesOf(fresh), word)))
     return maybeIf(fresh.changed);
 
+  const ofSomebodyElse = old.head?.key !== fresh.head?.key && isPerson(old);
   // With "it" or "his name" for a subject, the rejected value has to say what is meant.
   const vague =
     isUnknown(fresh) ||
     fresh.subject.length === 0 ||
-    (fresh.subject.length === 1 && mentioned(old).has(fresh.head?.key ?? ""));
+    (fresh.subject.length === 1 && mentioned(old).has(fresh.head?.key ?? "") && !ofSomebodyElse);
   const telling =
     held.some(({ name, measure }) => name || measure) || mentioned(fresh).has(old.relation);
   const exact = held.every(

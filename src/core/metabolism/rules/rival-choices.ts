@@ -38,7 +38,11 @@ export function quantities(old: Claim, fresh: Claim, rivals: Rivals): Certainty 
     inSlot(phrase, "from", "to", "until", "before", "after", "over", "under"),
   );
   const unlike = rivals.before.measure !== rivals.after.measure;
-  if (before.slot !== after.slot && bounds && (!changed || unlike)) return NO;
+  if (
+    before.slot !== after.slot &&
+    (unlike ? bounds || !isMoment(rivals.after) : bounds && !changed)
+  )
+    return NO;
   // "Is 41" is no rival of "is the youngest of 3", nor of "has been vegan for 6 years".
   const counts = (phrase: Phrase): boolean => phrase.terms.some(({ measure }) => !measure);
   const apart =

@@ -89,9 +89,9 @@ function identity(contest: Contest): Certainty {
     return maybeIf(a.name && b.name && !inverted && isAdjective(a) === isAdjective(b));
   if (!inverted && [a, b].every((word) => keyIn(word, OCCUPATIONS) || keyIn(word, OFFICES))) {
     // A doctor who is made captain of a team is still a doctor.
-    const elsewhere = after.terms
-      .slice(after.terms.indexOf(b) + 1)
-      .some((word) => !includes(valuesOf(old), word));
+    const elsewhere = after.terms.some(
+      (word, at) => (word.owner || at > after.terms.indexOf(b)) && !includes(valuesOf(old), word),
+    );
     if (!keyIn(b, OCCUPATIONS) || elsewhere || after.terms[0]?.measure)
       return maybeIf(changed && keyIn(a, OFFICES) && before.article !== "a");
     return changed

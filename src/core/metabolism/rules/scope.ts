@@ -7,6 +7,23 @@ import { TASTES } from "../knowledge/relations.ts";
 import { type Certainty, MAYBE, maybeIf, NO, SURE, sureIf } from "./certainty.ts";
 import { differenceOf, phraseWith } from "./values.ts";
 
+const SIDES = new Map(
+  [
+    "before after",
+    "inside outside",
+    "with without",
+    "above below",
+    "over under",
+    "to from",
+  ].flatMap((pair) => {
+    const [one, other] = pair.split(" ") as [string, string];
+    return [
+      [one, other],
+      [other, one],
+    ] as const;
+  }),
+);
+
 function limits(claim: Claim, word: Word): boolean {
   const phrase = phraseWith(claim, word);
   // A preference is for what it says it is for.
@@ -24,13 +41,27 @@ function limits(claim: Claim, word: Word): boolean {
 /** In news of a change, a date says when it happened, and "for work" why. */
 function explains(claim: Claim, word: Word): boolean {
   if (!claim.changed) return false;
-  if (claim.implied && claim.relation === "move" && phraseWith(claim, word).slot === "for")
+  if (claim.implied && claim.relation === "move" && inSlot(phraseWith(claim, word), "for", "with"))
     return true;
   return isCalendar(word) && (claim.implied === true || word.measure === "date");
 }
 
+/** "Before lunch" and "after lunch" have the same words, and nothing else in common. */
+export function areOnTwoSides(old: Claim, fresh: Claim): boolean {
+  return (
+    old.phrases
+      .slice(1)
+      .some((a) =>
+        fresh.phrases
+          .slice(1)
+          .some((b) => a.head?.key === b.head?.key && SIDES.get(a.slot) === b.slot),
+      ) && !fresh.changed
+  );
+}
+
 /** What is left of a contradiction once the differences other than the `contested` words are weighed. */
 export function sameScope(old: Claim, fresh: Claim, contested: readonly Word[]): Certainty {
+  if (areOnTwoSides(old, fresh)) return NO;
   const { gone, come } = differenceOf(old, fresh);
   const restOf = (claim: Claim, words: Word[]): Word[] =>
     words.filter((word) => !contested.includes(word) && !explains(claim, word));

@@ -4,7 +4,7 @@ import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/
 import { targetOf } from "../grammar/event.ts";
 import { inSlot, isMoment, isNamed, type Phrase, termsOf } from "../grammar/phrases.ts";
 import { keyIn, type Word } from "../grammar/word.ts";
-import { CHOICES, REMAKING, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
+import { CHOICES, DWELLINGS, REMAKING, SHIFTED, SHIFTS, type Shift } from "../knowledge/events.ts";
 import { PLATFORMS } from "../knowledge/fields.ts";
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, PLACE_SIZES } from "../knowledge/nouns.ts";
 import { ATTITUDES, MANY_VALUED, ORIGINS, TASTES } from "../knowledge/relations.ts";
@@ -128,7 +128,10 @@ function toName(move: Move): Certainty {
     )
       return scopeOf(move, value.terms);
     if (isPerson(fresh) && old.relation === "be") return maybeIf(isNamed(value) && isNamed(target));
-    if (old.relation === "live" && target.terms.some((word) => keyIn(word, PLATFORMS))) return NO;
+    const habitable = isNamed(target)
+      ? !target.terms.some((word) => keyIn(word, PLATFORMS))
+      : [PLACE_SIZES, DWELLINGS].some((table) => keyIn(target.head, table));
+    if (old.relation === "live" && !habitable) return NO;
     // A person or a team switches all sorts of things.
     const vague =
       (sort === "choice" && isSpeaker(fresh)) ||

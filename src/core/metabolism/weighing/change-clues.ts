@@ -1,0 +1,139 @@
+// Clues to whether the news does away with the old answer, and to how easily that can happen.
+import { hasHappened, holdsNow, objectOf } from "../grammar/claim.ts";
+import { isPast } from "../grammar/main-verb.ts";
+import { inSubject } from "../grammar/outline.ts";
+import { takenUp } from "../grammar/partings.ts";
+import { isMoment } from "../grammar/phrases.ts";
+import { isDeterminer, isPreposition, verbOf, type Word } from "../grammar/word.ts";
+import { ACCUMULATING, ALTERATIONS, MISHAPS, STEPS } from "../knowledge/changes.ts";
+import { CHOICES } from "../knowledge/events.ts";
+import { TASTES } from "../knowledge/relations.ts";
+import { MAYBE } from "../rules/certainty.ts";
+import { isSpeaker } from "../rules/subjects.ts";
+import type { Clue, Evidence } from "./evidence.ts";
+import { holds } from "./kinship.ts";
+
+/** An amount seldom changes by more than this, so one that is further off is of something else. */
+const LIKELY_FACTOR = 3;
+
+const relationOf = ({ old }: Evidence): string => old.claim?.relation ?? "";
+
+/** The preposition that brings a word in, or "" for none. */
+function slotOf(words: readonly Word[], word: Word): string {
+  const before = words
+    .slice(0, words.indexOf(word))
+    .findLast((each) => !isDeterminer(each) && !each.name && each.tag !== "NOUN");
+  return before && isPreposition(before) ? before.lower : "";
+}
+
+const tellsOfChange: Clue = ({ matches, signal }) =>
+  signal !== undefined || matches.some(({ changed }) => changed);
+
+const tellsOfEvent: Clue = ({ words, matches, known }) =>
+  words.some((word) => isPast(word) && !known(word)) &&
+  matches.some(({ claim }) => !claim || hasHappened(claim));
+
+const deniesIt: Clue = ({ old, matches }) =>
+  !old.claim?.negated &&
+  matches.some(
+    ({ claim, negated, shared }) =>
+      negated && claim?.negated && shared.some((word) => !inSubject(old, word)),
+  );
+
+/** News that sounds like an end or a new value, and may well be neither. It never retires by points. */
+export function isAmbiguous(evidence: Evidence): boolean {
+  const { old, closest, answer, added, said, signal } = evidence;
+  const { claim, words, turns } = closest;
+  // Who no longer bakes bread may still sell it.
+  const hasOwnVerb = (relation: string | undefined, own: readonly Word[]): boolean =>
+    own.some((word) => verbOf(word) === relation);
+  const lacking = old.terms.filter((word) => !said(word));
+  if (
+    claim?.negated &&
+    hasOwnVerb(claim.relation, added) &&
+    hasOwnVerb(old.claim?.relation, lacking)
+  )
+    return true;
+  if (!claim || !hasHappened(claim) || signal === "correction") return false;
+  // "Has added 15" tells of a step, and not of the new level.
+  const step =
+    answer.sort === "amount" &&
+    STEPS.has(claim.relation) &&
+    objectOf(claim)?.terms.includes(answer.after as Word);
+  // A pump that stopped will start again, and "was divorced" may tell of an earlier marriage.
+  const halted = turns.some((word) => verbOf(word) === "stop" && word === words.at(-1));
+  const recalled =
+    claim.tense === "past" &&
+    claim.passive &&
+    !claim.changed &&
+    isSpeaker(claim) &&
+    claim.phrases.length === 0;
+  const resumed = claim.relation === "return" && claim.phrases[0]?.slot === "to";
+  return Boolean(step || halted || recalled || resumed);
+}
+
+export const CHANGE_CLUES = {
+  doubtedByRules: ({ ruled }) => ruled === MAYBE,
+  tellsOfChange,
+  tellsOfEvent,
+  tellsOfNothing: (evidence) =>
+    !tellsOfChange(evidence) && !tellsOfEvent(evidence) && !evidence.closest.negated,
+  altersSomething: ({ matches }) =>
+    matches.some(({ turns }) => turns.some((word) => ALTERATIONS.has(verbOf(word)))),
+  /** The rules understand two clauses with one verb, and would have spoken. */
+  sameVerb: (evidence) =>
+    relationOf(evidence) !== "be" &&
+    evidence.matches.some(({ claim }) => claim?.relation === relationOf(evidence)),
+  /** "Left it on the bus" ends nothing. */
+  mishap: ({ closest: { claim }, answer }) =>
+    claim && MISHAPS.has(claim.relation) && isSpeaker(claim) && !answer.after,
+
+  rivalIsSubject: ({ answer: { after }, matches }) =>
+    after && matches.some((match) => inSubject(match, after)),
+  rivalInSameSlot: ({
+    old,
+    words,
+    answer: {
+      before: [before],
+      after,
+    },
+  }) => before && after && slotOf(words, after) === slotOf(old.words, before),
+  nearAmount({
+    answer: {
+      sort,
+      before: [before],
+      after,
+    },
+  }) {
+    if (sort !== "amount" || before?.measure !== after?.measure || isMoment(after)) return false;
+    const amounts = [before, after].map((word) => Number.parseFloat(word?.key ?? ""));
+    return Math.max(...amounts) <= LIKELY_FACTOR * Math.min(...amounts);
+  },
+  oppositeState: ({ answer }) => answer.sort === "state",
+  dropsAnswerExactly: ({ dropped, known }) => dropped?.every(known),
+  dropsSomethingElse: ({ old, parted, dropped }) =>
+    parted.length > 0 && !dropped && !parted.some((phrase) => holds(phrase, old.claim?.head)),
+  dropsForRival: ({ dropped, answer }) => dropped && answer.after !== undefined,
+  keepsAnswer: ({ answer }) => answer.sort === "none",
+  liftsDenial: ({ old, closest }) => old.claim?.negated && !closest.negated,
+  turnsOnTaste: (evidence) =>
+    (TASTES.has(relationOf(evidence)) || evidence.old.claim?.imperative) &&
+    (evidence.dropped !== undefined || deniesIt(evidence)),
+  takesUpOldValue: ({ matches, value }) =>
+    matches.flatMap(takenUp).some((phrase) => value.some((word) => holds(phrase, word))),
+  repeatsWholeValue: ({ value, said }) => value.length > 0 && value.every(said),
+  repeatsNoValue: ({ value, said }) => value.length > 0 && !value.some(said),
+  correctsThePast: ({ old: { claim }, signal }) =>
+    claim && !holdsNow(claim) && signal === "correction",
+
+  wasUnparsed: ({ old }) => !old.claim,
+  wasPassing: ({ answer }) => answer.sort === "passing",
+  wasUnderWay: ({ old }) => old.claim?.progressive,
+  wasOfSpeaker: ({ old }) => old.claim && isSpeaker(old.claim),
+  wasPreference: ({ old: { claim } }) =>
+    claim && (claim.relation === "prefer" || claim.rejected.length > 0),
+  wasPossession: (evidence) => ["have", "own"].includes(relationOf(evidence)),
+  wasOneOfMany: (evidence) => ACCUMULATING.has(relationOf(evidence)),
+  wasChoice: (evidence) => CHOICES.has(relationOf(evidence)),
+  wasOfAKind: ({ old: { claim } }) => claim?.relation === "be" && claim.phrases[0]?.article === "a",
+} satisfies Record<string, Clue>;

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { scoreUpdate } from "../../eval/score.ts";
+import { language, tell } from "./support.ts";
+
+test.each([
+  ["The firm matches charity donations.", "The firm has dropped donation matching."],
+  ["We get a fruit box delivered.", "We don't get the fruit box any longer."],
+  ["Ilka is the first-choice striker.", "Rosa has displaced Ilka as first-choice striker."],
+  ["The cellar door is unlocked.", "Locked the cellar door this morning."],
+  ["The annual meeting is in the barn.", "We gave up on the barn for the annual meeting."],
+  ["The leak claim is open.", "We settled the leak claim."],
+  ["Ines holds 20% of Acme.", "The new round diluted Ines's Acme stake to 15%."],
+])("%s is retired by a change that names what it says: %s", (old, news) => {
+  expect(scoreUpdate(language, { old, new: news })).toBe("retired");
+});
+
+test.each([
+  ["Kim lives in Canada.", "Kim is in fact right-handed."],
+  ["The invoice is overdue.", "I misread it, the invoice total was $540."],
+  ["The flight takes 90 minutes.", "Correction, the flight is on Wednesday."],
+  ["User drinks coffee.", "User has gone over to soya milk in their coffee."],
+  ["User has a credit card.", "The bank unfroze the user's debit card."],
+  ["Secrets are kept in Vault.", "Every secret has been migrated into Vault."],
+  ["Use a formal tone with clients.", "Drop the formal tone in my emails."],
+  ["Dov is a member of the union.", "Dov was chosen as the new union rep."],
+  ["User's dentist is Ann.", "My dentist has a new Tesla."],
+  ["Acme is hiring.", "Acme's main rival stopped hiring."],
+  ["The shop opens at 9.", "The shop now closes at 7."],
+  ["User's brother prefers rye.", "User says they now like spelt better than rye."],
+  ["There are 26 pupils in class 4B.", "The team has been disbanded."],
+  ["User works in insurance.", "User gave up the treasurer's post."],
+  ["User works as a dietitian.", "I've taken over from Neil as Mum's main carer."],
+  ["User is 43.", "We're on 4.6% as of this month."],
+  ["User has a wasp nest in the loft.", "User has changed their mind on risk."],
+  ["The course has a final exam.", "The course's group project has been scrapped."],
+  ["Customer is subscribed to delivery alerts.", "Customer unsubscribed from the newsletter."],
+  ["I live on the ninth floor.", "I have moved up to the harder routes."],
+  ["I go to Anvil Gym.", "My neighbour quit Anvil Gym."],
+  ["The limit is 50 outside the village.", "The limit is 30 inside the village."],
+  ["The agent collects CPU metrics.", "The agent no longer collects that."],
+  ["Una is the lab manager.", "For the game, pretend Una has resigned."],
+  ["We charge $60 for a tune-up.", "Model a scenario where the tune-up is now $75."],
+  ["My passport application is pending.", "Passed my test today!"],
+  [
+    "Rooms are 70 euros in low season.",
+    "The exam was moved to July. Rooms are 130 euros in August.",
+  ],
+])("%s outlasts other news of its subject: %s", (old, news) => {
+  expect(scoreUpdate(language, { old, new: news })).not.toBe("retired");
+});
+
+test("a clause is weighed with the one beside it, but two said together both stay", () => {
+  const old = "Bram runs the night market.";
+  expect(
+    scoreUpdate(language, { old, new: "Bram stepped down and Edda runs the night market." }),
+  ).toBe("retired");
+  const together = tell("My visa application was approved and the visa came today.");
+  expect(together).toMatchObject([
+    { status: "ACTIVE", conflicts_with: [] },
+    { status: "ACTIVE", conflicts_with: [] },
+  ]);
+});
+
+test.each([
+  ["User takes 1/2 a tablet at night.", "User takes half a tablet at night."],
+  ["A refill costs 80p.", "A refill costs eighty pence."],
+  ["The hall has 150 seats.", "The hall has a hundred and fifty seats."],
+  ["The baby weighs 3.5 kg.", "The baby weighs three and a half kilos."],
+  ["A lesson lasts 90 minutes.", "A lesson lasts an hour and a half."],
+  ["School finishes at 3:30.", "School finishes at half past three."],
+  ["The bus leaves at 8:15pm.", "The bus leaves at quarter past eight in the evening."],
+  ["The squad meets on Tues and Thurs.", "The squad meets on Tuesday and Thursday."],
+])("%s is only repeated by: %s", (old, news) => {
+  expect(scoreUpdate(language, { old, new: news })).toBe("repeated");
+});

@@ -44,7 +44,3 @@ export function progress(text = ""): void {
   const line = inline(text).replace(UNSAFE, escaped);
   process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
 }
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}

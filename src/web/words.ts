@@ -10,10 +10,6 @@ export function signed(number: number): string {
   return number > 0 ? `+${figure(number)}` : figure(number);
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${figure(count)} ${count === 1 ? one : many}`;
-}
-
 /** `SLOW_DECAY` as "slow decay". */
 export function plain(word: string): string {
   return word.toLowerCase().replaceAll("_", " ");

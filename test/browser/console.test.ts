@@ -203,6 +203,13 @@ test("a new key is shown once with the lines for an MCP client, and can be revok
   await expect(coder.whoami({})).rejects.toMatchObject({ code: "unauthorized" });
 });
 
+test("an imported memory shows the heading that it stood under", async () => {
+  const { owner, signIn } = await newTenant(service);
+  await owner.importFile({ space, name: "MEMORY.md", content: "## Never do\n\n- Push to main" });
+  const page = await signIn();
+  await expect.poll(() => rows(page, "Memories").innerText()).toMatch(/Never do\s+Push to main/);
+});
+
 test("lists follow their cursors to the end", async () => {
   const { owner, signIn } = await newTenant(service);
   const content = times(120, (at) => `- Build step ${at} is cached`).join("\n");

@@ -32,8 +32,9 @@ describe("input as people and models send it", () => {
     });
   });
 
-  test("times become UTC", () => {
-    const { at } = parseInput(schema, { at: "2026-04-16 01:30+02:00" });
+  // The second is what a query makes of a `+` that was not escaped.
+  test.each(["2026-04-16 01:30+02:00", "2026-04-16T01:30:00 02:00"])("%s becomes UTC", (sent) => {
+    const { at } = parseInput(schema, { at: sent });
     expect(at).toBe("2026-04-15T23:30:00.000Z");
   });
 

@@ -75,6 +75,13 @@ test("the OpenAPI document passes a validator", async () => {
   expect((await new Validator().validate(body)).valid).toBe(false);
 });
 
+test("behind a proxy that ends TLS, the documents give the caller's own address", async () => {
+  const reply = await fetch(`${server.url}/llms.txt`, {
+    headers: { "X-Forwarded-Proto": "https" },
+  });
+  expect(await reply.text()).toContain(`https://127.0.0.1:${server.port}/skill.md`);
+});
+
 test("every curl call in /skill.md works, and /llms.txt points to it", async () => {
   const skill = (await server.anyone("GET /skill.md")).body;
   expect(parse(skill.split("---\n")[1])).toEqual({

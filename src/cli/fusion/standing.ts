@@ -1,7 +1,8 @@
 import type { NodeView, Standing, Totals } from "../../core/fusion/decision.ts";
 import type { Rules } from "../../core/fusion/definition.ts";
 import type { FuseReply } from "../../core/fusion/fuse.ts";
-import { counted, inline, show, table } from "../terminal.ts";
+import { counted } from "../../core/text/counted.ts";
+import { inline, show, table } from "../terminal.ts";
 
 export interface RuleFlags {
   basis?: string[];

@@ -5,9 +5,10 @@ import type { Client } from "../../client/client.ts";
 import { MemoryFusionError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { ImportReply } from "../../core/space/requests.ts";
+import { counted } from "../../core/text/counted.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
-import { counted, inline, print, progress, table, warn } from "../terminal.ts";
+import { inline, print, progress, table, warn } from "../terminal.ts";
 import type { InSpace } from "./daily.ts";
 
 const MEMORY_FILE = /\.(md|markdown|txt|json|jsonl|ndjson|lisp)$/i;

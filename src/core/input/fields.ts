@@ -65,9 +65,13 @@ export function list<T extends z.ZodType>(entry: T, limit: number, unit: string)
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
+/** In a query, the `+` of a zone arrives as a space unless it was escaped. */
+const withPlus = (value: string): string =>
+  value.replace(/(?<=T[\d:.]{5,20}) (?=\d\d:?\d\d$)/i, "+");
+
 /** An ISO 8601 date or time as a UTC timestamp. One without a zone is in UTC. */
 export function toTimestamp(value: string): string | undefined {
-  const [, day, time = "00:00", zone = "Z"] = ISO_TIME.exec(value.trim()) ?? [];
+  const [, day, time = "00:00", zone = "Z"] = ISO_TIME.exec(withPlus(value.trim())) ?? [];
   const instant = new Date(`${day}T${time}${zone.toUpperCase()}`);
   if (Number.isNaN(instant.getTime())) return undefined;
   // `Date` would roll 30 February over into March.

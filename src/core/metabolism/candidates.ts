@@ -1,7 +1,7 @@
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Draft } from "./draft.ts";
 import type { Claim } from "./grammar/claim.ts";
-import { lookupKeys } from "./keys.ts";
+import { keysOfRelated, keysOfRepeats } from "./keys.ts";
 import { MANY_VALUED, SINGLE_VALUED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory, Signal } from "./memory.ts";
@@ -16,7 +16,7 @@ export function findRepeated(
   draft: Draft,
   analysis: Analysis,
 ): Memory | undefined {
-  for (const key of lookupKeys(analysis).repeats) {
+  for (const key of keysOfRepeats(analysis)) {
     const found = draft
       .filedUnder(key, READ.underOneKey)
       .find(({ unit }) => repeats(analyse(language, unit), analysis));
@@ -41,7 +41,7 @@ function isRoutine({ assertions, signal }: Analysis): boolean {
 export function findRelated(draft: Draft, analysis: Analysis, signal?: Signal): Memory[] {
   const routine = signal === undefined && isRoutine(analysis);
   const found = new Map<string, { memory: Memory; weight: number }>();
-  for (const key of lookupKeys(analysis).related) {
+  for (const key of keysOfRelated(analysis)) {
     const filed = draft.filedUnder(key, READ.underOneKey);
     // Under a crowded key the newest few are a mere sample, which is worth a look only for real news.
     const crowded = filed.length === READ.underOneKey;

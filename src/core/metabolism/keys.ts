@@ -137,8 +137,13 @@ function threatened(claim: Claim): Iterable<string> {
   return RESTATED.get(claim.relation) ?? [];
 }
 
-/** The keys to look under, the most selective first. */
-export function lookupKeys(analysis: Analysis): { repeats: string[]; related: string[] } {
+/** The keys under which a memory that says the same is filed. */
+export function keysOfRepeats(analysis: Analysis): string[] {
+  return repeatKeys(analysis).map(digest);
+}
+
+/** The keys of the memories that a text may bear on, the most selective first. */
+export function keysOfRelated(analysis: Analysis): string[] {
   const claims = analysis.assertions
     .slice(0, FILED.clauses)
     .flatMap(({ readings }) => readings)
@@ -154,5 +159,5 @@ export function lookupKeys(analysis: Analysis): { repeats: string[]; related: st
     ...fieldKeys(analysis).slice(0, 2 * FILED.fields),
     ...claims.flatMap((claim) => [relationKey(claim, "be"), subjectKey(claim)]),
   ];
-  return { repeats: repeatKeys(analysis).map(digest), related: [...new Set(related)].map(digest) };
+  return [...new Set(related)].map(digest);
 }

@@ -1,4 +1,5 @@
 // The sentences of a reply.
+import { counted } from "../text/counted.ts";
 import { quoted } from "../text/fold.ts";
 import type { Change } from "./graph.ts";
 import type { Memory } from "./memory.ts";
@@ -53,8 +54,8 @@ export function staleEvent(current: Memory, late: Memory): ImmuneEvent {
   };
 }
 
-function counted(count: number, one: string, many: string): string[] {
-  return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];
+function unlessNone(count: number, one: string, many: string): string[] {
+  return count === 0 ? [] : [counted(count, one, many)];
 }
 
 export function summaryOf(
@@ -70,11 +71,11 @@ export function summaryOf(
   const raised = (type: ImmuneEvent["type"]): number =>
     events.filter((event) => event.type === type).length;
   const parts = [
-    ...counted(added.length, "memory added", "memories added"),
-    ...counted(retired.length, "retired", "retired"),
-    ...counted(raised("duplicate"), "repeat", "repeats"),
-    ...counted(raised("conflict"), "conflict", "conflicts"),
-    ...counted(raised("stale"), "late arrival", "late arrivals"),
+    ...unlessNone(added.length, "memory added", "memories added"),
+    ...unlessNone(retired.length, "retired", "retired"),
+    ...unlessNone(raised("duplicate"), "repeat", "repeats"),
+    ...unlessNone(raised("conflict"), "conflict", "conflicts"),
+    ...unlessNone(raised("stale"), "late arrival", "late arrivals"),
   ];
-  return `Read ${counted(facts, "fact", "facts")}: ${parts.join(", ") || "nothing new"}.`;
+  return `Read ${unlessNone(facts, "fact", "facts")}: ${parts.join(", ") || "nothing new"}.`;
 }

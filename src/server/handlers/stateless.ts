@@ -13,6 +13,13 @@ import { llmsText, skillPage } from "../documents/skill.ts";
 import { isDurable } from "../env.ts";
 import type { Handlers } from "../handler.ts";
 
+/** The address that the caller used, which behind a proxy that ends TLS is not the request's own. */
+function originOf(request: Request): string {
+  const url = new URL(request.url);
+  if (request.headers.get("X-Forwarded-Proto") === "https") url.protocol = "https:";
+  return url.origin;
+}
+
 export const statelessHandlers: Handlers<
   keyof typeof fusionOperations | keyof typeof documentOperations
 > = {
@@ -32,8 +39,8 @@ export const statelessHandlers: Handlers<
   examples: () => ({ examples: { calculator: payload() } }),
   demoRun,
   fuse,
-  skill: (_, { request }) => skillPage(new URL(request.url).origin),
-  llms: (_, { request }) => llmsText(new URL(request.url).origin),
-  openapi: (_, { request }) => openapi(new URL(request.url).origin),
+  skill: (_, { request }) => skillPage(originOf(request)),
+  llms: (_, { request }) => llmsText(originOf(request)),
+  openapi: (_, { request }) => openapi(originOf(request)),
   deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
 };

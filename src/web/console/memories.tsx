@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Memory, STORES } from "../../core/metabolism/memory.ts";
+import { STORES } from "../../core/metabolism/memory.ts";
+import type { SpaceMemory } from "../../core/space/memory.ts";
 import type { IngestReply } from "../../core/space/requests.ts";
+import { counted } from "../../core/text/counted.ts";
 import { TYPING_PAUSE_MS, useAction } from "../answer.ts";
 import { hrefOf } from "../route.ts";
 import { Answers, Dialog, Done } from "../ui/dialog.tsx";
@@ -10,7 +12,7 @@ import { Button, Form, Select, TextField } from "../ui/fields.tsx";
 import { Confidence, StatusTag } from "../ui/memory.tsx";
 import { curl, Snippet } from "../ui/snippet.tsx";
 import { Empty, Problem, Tag } from "../ui/states.tsx";
-import { counted, optionsOf, plain } from "../words.ts";
+import { optionsOf, plain } from "../words.ts";
 import { Heading } from "./heading.tsx";
 import { Listed, useList } from "./list.tsx";
 import { useSession } from "./session.ts";
@@ -74,13 +76,14 @@ function Remember({ space, onClose }: { space: Space; onClose: () => void }): VN
   );
 }
 
-function Row({ space, memory }: { space: string; memory: Memory }): VNode {
+function Row({ space, memory }: { space: string; memory: SpaceMemory }): VNode {
   const { id, unit, status, store, type, sources, conflicts_with, confidence } = memory;
   return (
     <li>
       <a class="entry" href={hrefOf({ view: "memories", space, item: id })}>
         <code>{id}</code>
         <div class={plain(status)}>
+          {memory.heading && <small>{memory.heading}</small>}
           <p class="unit">{unit}</p>
           <small>
             {[store, type, sources.length > 0 && `from ${sources.join(", ")}`]

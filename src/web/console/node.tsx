@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { NodeView } from "../../core/fusion/decision.ts";
 import type { LogEntry } from "../../core/fusion/log.ts";
+import { counted } from "../../core/text/counted.ts";
 import { useAnswer } from "../answer.ts";
 import { go, type Route } from "../route.ts";
 import { Confirm } from "../ui/dialog.tsx";
@@ -9,7 +10,7 @@ import { curl, Snippet } from "../ui/snippet.tsx";
 import { Bars, Decision, scaleOf } from "../ui/standing.tsx";
 import { Answered, Empty, Tag } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
-import { counted, figure, signed } from "../words.ts";
+import { figure, signed } from "../words.ts";
 import { Heading } from "./heading.tsx";
 import { Listed, useList } from "./list.tsx";
 import { roleAllows, useSession } from "./session.ts";

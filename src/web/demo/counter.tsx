@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { counterValue } from "../../core/fusion/counter.ts";
+import { counted } from "../../core/text/counted.ts";
 import { Button } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Tag } from "../ui/states.tsx";
-import { counted, figure, signed } from "../words.ts";
+import { figure, signed } from "../words.ts";
 import {
   DIMENSION,
   deliver,

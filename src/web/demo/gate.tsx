@@ -2,13 +2,14 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { spellings } from "../../core/fusion/definition.ts";
 import { basisFromPrompt } from "../../core/fusion/prompt/basis.ts";
+import { counted } from "../../core/text/counted.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Button, Form, TextField } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Bars, Decision } from "../ui/standing.tsx";
 import { Answered } from "../ui/states.tsx";
-import { counted, listed, numberIn } from "../words.ts";
+import { listed, numberIn } from "../words.ts";
 import { Part } from "./part.tsx";
 import { Reports, type Row, reportOf, verdictsOf } from "./reports.tsx";
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Memory, Status } from "../../core/metabolism/memory.ts";
+import type { Status } from "../../core/metabolism/memory.ts";
+import type { SpaceMemory } from "../../core/space/memory.ts";
 import { plain } from "../words.ts";
 import { Meter } from "./meter.tsx";
 import { Tag, type Tone } from "./states.tsx";
@@ -15,7 +16,7 @@ export function Confidence({ value }: { value: number }): VNode {
 }
 
 interface MemoryCardProps {
-  memory: Memory;
+  memory: SpaceMemory;
   isNew?: boolean;
   children?: ComponentChildren;
 }
@@ -32,6 +33,7 @@ export function MemoryCard({ memory, isNew, children }: MemoryCardProps): VNode 
         {conflicts_with.length > 0 && <Tag tone="warn">in conflict</Tag>}
         <Confidence value={confidence} />
       </header>
+      {memory.heading && <small>{memory.heading}</small>}
       <p class="unit">{unit}</p>
       <small>{why ?? `${store} · ${memory.type} · ${plain(decay)}`}</small>
       {children}

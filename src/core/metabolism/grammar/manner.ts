@@ -86,7 +86,9 @@ export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly P
   const conditional = words.some((word) => is(word, "if", "unless"));
   const supposed =
     SUPPOSING.has(verb.relation) ||
-    words.some((word) => among(word, HYPOTHETICAL_OPENERS) || word.key === "rumor");
+    words.some(
+      (word) => among(word, HYPOTHETICAL_OPENERS) || word.key === "rumor" || is(word, "whether"),
+    );
   const changed =
     verb.changed || marks.has("changed") || phrases.some((phrase) => datesChange(phrase, phrases));
   return {

@@ -11,7 +11,7 @@ import {
 } from "../knowledge/changes.ts";
 import { isPast } from "./main-verb.ts";
 import type { Outline } from "./outline.ts";
-import { among, is, isAdverb, isAuxiliary, isDeterminer, type Word } from "./word.ts";
+import { among, is, isAdverb, isAuxiliary, isDeterminer, verbOf, type Word } from "./word.ts";
 
 /** The noun phrase that starts at a word. */
 function phraseFrom({ words, terms }: Outline, start: number): Word[] {
@@ -25,8 +25,9 @@ function phraseFrom({ words, terms }: Outline, start: number): Word[] {
 }
 
 const verbIn = (word: Word | undefined, ...tables: ReadonlySet<string>[]): boolean =>
-  word !== undefined && !word.name && tables.some((table) => table.has(word.verb ?? word.key));
+  word !== undefined && !word.name && tables.some((table) => table.has(verbOf(word)));
 
+/** Whether what follows a word is parted with. */
 function sendsAway(words: readonly Word[], at: number): boolean {
   const word = words[at] as Word;
   const [before, next] = [words[at - 1], words[at + 1]];
@@ -57,7 +58,8 @@ function isOver({ words, claim }: Outline): boolean {
   const rest = words.slice(start + 1);
   const said = rest.find((word) => !isAuxiliary(word) && !isAdverb(word) && !isDeterminer(word));
   if (!claim || !said || claim.negated) return false;
-  const ends = isPast(said) && verbIn(said, CESSATIONS, LOSSES, OUSTING);
+  const ends =
+    isPast(said) && (verbIn(said, CESSATIONS, LOSSES) || (claim.passive && verbIn(said, OUSTING)));
   return among(said, WRITE_OFFS) || (ends && (claim.passive || claim.phrases[0]?.slot !== ""));
 }
 

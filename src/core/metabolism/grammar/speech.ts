@@ -213,14 +213,20 @@ export function reasonToIgnore(sentence: readonly Word[], { words }: Speech): st
     !polite &&
     words.some((word) => is(word, "if")) &&
     words.some((word) => is(word, "would", "were", "could"));
+  const madeUp = words.some((word, at) => {
+    if (is(word, "as")) return is(words[at + 1], "if", "though");
+    if (is(word, "thought")) return is(words[at + 1], "experiment");
+    const opens = is(first, "in") && !words.slice(0, at).some((each) => is(each, ","));
+    return (
+      among(word, FICTIONS) &&
+      (opens || is(words[at + 1], "where", "that") || is(words[at + 2], "which"))
+    );
+  });
   const supposes =
+    madeUp ||
     words.some(
       (word, at) =>
         among(word, HYPOTHETICAL_OPENERS) && (at === 0 || is(words[at - 1], ",", "just", "please")),
-    ) ||
-    words.some(
-      (word, at) =>
-        among(word, FICTIONS) && (is(words[at + 1], "where") || is(words[at + 2], "which")),
     ) ||
     (is(first, "what") && is(second, "if")) ||
     (is(first, "let") && is(words[2], "say", "suppose", "assume", "imagine", "pretend"));

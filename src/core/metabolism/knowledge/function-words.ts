@@ -85,7 +85,8 @@ export const CORRECTING = wordSet("clarify correct");
 /** Verbs after which a clause is only somebody's idea. */
 export const SUPPOSING = wordSet(`
   think believe suspect guess wonder doubt hope wish dream imagine suppose assume pretend claim
-  hear speculate joke fear consider debate propose suggest rumor expect predict deny`);
+  hear speculate joke fear consider debate propose suggest rumor expect predict deny toy float mull contemplate
+  worry argue`);
 export const INTENDING = wordSet("plan intend aim hope consider decide");
 
 export const QUESTION_WORDS = wordSet("what when where which who whom whose why how");
@@ -93,8 +94,8 @@ export const HYPOTHETICAL_OPENERS = wordSet(
   "suppose supposing imagine assume assuming pretend hypothetically",
 );
 
-/** Before "where" or "in which", these bring in what is only made up. */
-export const FICTIONS = wordSet("scenario world story simulation universe");
+/** What happens in one of these is only made up. */
+export const FICTIONS = wordSet("scenario world story simulation universe novel dream nightmare");
 
 /** A sentence of nothing but these says nothing to remember. */
 export const SMALL_TALK = wordSet(`

@@ -26,6 +26,13 @@ export const SEVERAL = wordSet(`
   hobby interest skill pet dog cat project product feature dependency example option idea
   task issue bug problem concern reason subsidiary founder cofounder passion strength weakness`);
 
+/** People whose doings are their own affair, unlike those of one's doctor or landlord. */
+export const ACQUAINTANCES = wordSet(`
+  mother father parent wife husband spouse partner boyfriend girlfriend fiance ex son daughter child
+  brother sister sibling twin cousin niece nephew aunt uncle grandmother grandfather grandchild law
+  eldest youngest friend colleague teammate classmate bandmate officemate mate neighbor roommate mentor
+  man woman guy somebody someone competitor rival`);
+
 /** Roles that have one holder at a time, even when no "the" says so. */
 export const OFFICES = wordSet(`
   ceo cto cfo coo cmo president chair head lead captain coach manager director owner mayor governor

@@ -1,11 +1,11 @@
 // Clues to whether the news does away with the old answer, and to how easily that can happen.
-import { hasHappened, holdsNow, objectOf } from "../grammar/claim.ts";
+import { hasHappened, holdsNow } from "../grammar/claim.ts";
 import { isPast } from "../grammar/main-verb.ts";
 import { inSubject } from "../grammar/outline.ts";
 import { takenUp } from "../grammar/partings.ts";
 import { isMoment } from "../grammar/phrases.ts";
 import { isDeterminer, isPreposition, verbOf, type Word } from "../grammar/word.ts";
-import { ACCUMULATING, ALTERATIONS, MISHAPS, STEPS } from "../knowledge/changes.ts";
+import { ACCUMULATING, ALTERATIONS, MISHAPS } from "../knowledge/changes.ts";
 import { CHOICES } from "../knowledge/events.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import { MAYBE } from "../rules/certainty.ts";
@@ -39,38 +39,6 @@ const deniesIt: Clue = ({ old, matches }) =>
     ({ claim, negated, shared }) =>
       negated && claim?.negated && shared.some((word) => !inSubject(old, word)),
   );
-
-/** News that sounds like an end or a new value, and may well be neither. It never retires by points. */
-export function isAmbiguous(evidence: Evidence): boolean {
-  const { old, closest, answer, added, said, signal } = evidence;
-  const { claim, words, turns } = closest;
-  // Who no longer bakes bread may still sell it.
-  const hasOwnVerb = (relation: string | undefined, own: readonly Word[]): boolean =>
-    own.some((word) => verbOf(word) === relation);
-  const lacking = old.terms.filter((word) => !said(word));
-  if (
-    claim?.negated &&
-    hasOwnVerb(claim.relation, added) &&
-    hasOwnVerb(old.claim?.relation, lacking)
-  )
-    return true;
-  if (!claim || !hasHappened(claim) || signal === "correction") return false;
-  // "Has added 15" tells of a step, and not of the new level.
-  const step =
-    answer.sort === "amount" &&
-    STEPS.has(claim.relation) &&
-    objectOf(claim)?.terms.includes(answer.after as Word);
-  // A pump that stopped will start again, and "was divorced" may tell of an earlier marriage.
-  const halted = turns.some((word) => verbOf(word) === "stop" && word === words.at(-1));
-  const recalled =
-    claim.tense === "past" &&
-    claim.passive &&
-    !claim.changed &&
-    isSpeaker(claim) &&
-    claim.phrases.length === 0;
-  const resumed = claim.relation === "return" && claim.phrases[0]?.slot === "to";
-  return Boolean(step || halted || recalled || resumed);
-}
 
 export const CHANGE_CLUES = {
   doubtedByRules: ({ ruled }) => ruled === MAYBE,

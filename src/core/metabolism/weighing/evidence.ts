@@ -3,6 +3,7 @@ import { fieldsOf, inSubject, type Outline } from "../grammar/outline.ts";
 import { partedWith } from "../grammar/partings.ts";
 import { keyIn, verbOf, type Word } from "../grammar/word.ts";
 import { LIGHT_NOUNS, TITLES } from "../knowledge/nouns.ts";
+import { NEGATIVES } from "../knowledge/relations.ts";
 import type { Certainty } from "../rules/certainty.ts";
 import { type Answer, answerOf, type Pairing } from "./answer.ts";
 import { abbreviated, holds, isWeighty } from "./kinship.ts";
@@ -73,7 +74,7 @@ export function evidenceOf(old: Outline, passage: Passage, ruled: Certainty): Ev
   const said = ({ key }: Word): boolean => repeated.has(key);
   const known = (word: Word): boolean => short.includes(word) || holds(old.words, word);
   const isVerb = (word: Word): boolean =>
-    verbOf(word) === old.claim?.relation && !inSubject(old, word);
+    (NEGATIVES.get(verbOf(word)) ?? verbOf(word)) === old.claim?.relation && !inSubject(old, word);
   const weighty = old.terms.filter(
     (word) => (isWeighty(word) || word.tag === "NOUN") && !isVerb(word),
   );

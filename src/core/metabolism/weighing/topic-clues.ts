@@ -3,8 +3,6 @@ import { inSubject } from "../grammar/outline.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
 
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
-import { TASTES } from "../knowledge/relations.ts";
-import { areOnTwoSides } from "../rules/scope.ts";
 import type { Clue, Evidence } from "./evidence.ts";
 import { areAkin, isWeighty } from "./kinship.ts";
 
@@ -23,10 +21,10 @@ function wordBefore(words: readonly Word[], word: Word): Word | undefined {
 }
 
 /** The old words that the news repeats with a word of its own before them, as in "the east gate". */
-function narrowed({ shared, answer, dropped, words, extra, closest }: Evidence): Word[] {
+function narrowed({ shared, answer, dropped, extra, closest }: Evidence): Word[] {
   return [...shared, ...(dropped ? answer.before : [])].filter((word) => {
-    const twin = words.find((each) => areAkin(word, each));
-    const before = twin && wordBefore(words, twin);
+    const twin = closest.words.find((each) => areAkin(word, each));
+    const before = twin && wordBefore(closest.words, twin);
     if (!before) return false;
     if (before === answer.after) return answer.sort !== "amount";
     return (
@@ -86,20 +84,3 @@ export const TOPIC_CLUES = {
   namesSiblingOfSubject: (evidence) =>
     siblings(evidence).some((word) => inSubject(evidence.old, word)),
 } satisfies Record<string, Clue>;
-
-/** Signs of another topic that are plain enough to overrule the grammar. */
-export function isElsewhere(evidence: Evidence): boolean {
-  const { wasOfAnother, namesSibling, eachHasOwnNoun } = TOPIC_CLUES;
-  const { old, closest } = evidence;
-  const [before, after] = [old.claim, closest.claim];
-  if (before && after && areOnTwoSides(before, after)) return true;
-  // To prefer one thing in shirts says nothing of shoes.
-  const taste = TASTES.has(before?.relation ?? "") && !after?.negated;
-  const anothersTaste = taste && before?.head?.name && lacksHead(evidence);
-  return Boolean(
-    anothersTaste ||
-      wasOfAnother(evidence) ||
-      namesSibling(evidence) ||
-      (taste && eachHasOwnNoun(evidence)),
-  );
-}

@@ -4,17 +4,18 @@ import type { Analysis } from "../analysis.ts";
 import type { Outline } from "../grammar/outline.ts";
 import { type Certainty, least, MAYBE, most, NO, SURE, sureIf } from "../rules/certainty.ts";
 import { isUnknown } from "../rules/subjects.ts";
-import { CHANGE_CLUES, isAmbiguous } from "./change-clues.ts";
+import { isAmbiguous, isElsewhere } from "./cautions.ts";
+import { CHANGE_CLUES } from "./change-clues.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
 import { type Occasion, passageFor } from "./passage.ts";
 import { POINTS } from "./points.ts";
-import { isElsewhere, TOPIC_CLUES } from "./topic-clues.ts";
+import { TOPIC_CLUES } from "./topic-clues.ts";
 
 const CLUES = { always: (): boolean => true, ...TOPIC_CLUES, ...CHANGE_CLUES };
 export type ClueName = keyof typeof CLUES;
 
-/** Ten points multiply the odds by e. Among near misses, these are about 2 to 1 on and 2 to 1 against. */
-const NEEDED = { toRetire: 6, toDoubt: -7 };
+/** Ten points multiply the odds by e. Among near misses, these are about 2 to 1 on and 4 to 1 against. */
+const NEEDED = { toRetire: 6, toDoubt: -13 };
 
 export function cluesIn(evidence: Evidence): ClueName[] {
   return (Object.keys(CLUES) as ClueName[]).filter((name) => CLUES[name](evidence));

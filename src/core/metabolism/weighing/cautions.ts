@@ -1,0 +1,132 @@
+// Signs that are plain enough to stand in the way of a retirement, whatever else speaks for it.
+import { type Claim, hasHappened, objectOf } from "../grammar/claim.ts";
+import { isDating } from "../grammar/event.ts";
+import { inSlot } from "../grammar/phrases.ts";
+import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
+import { STEPS } from "../knowledge/changes.ts";
+import { ACQUAINTANCES } from "../knowledge/nouns.ts";
+import { TASTES } from "../knowledge/relations.ts";
+import { SURE } from "../rules/certainty.ts";
+import { areOnTwoSides } from "../rules/scope.ts";
+import { isSpeaker, isUnknown } from "../rules/subjects.ts";
+import { CHANGE_CLUES } from "./change-clues.ts";
+import type { Clue, Evidence } from "./evidence.ts";
+import { holds } from "./kinship.ts";
+import { TOPIC_CLUES } from "./topic-clues.ts";
+
+/** "Ann rows", and "Ann's sister gave up rowing". A sister who took over from Ann is news of Ann. */
+const isOfAcquaintance: Clue = ({ closest, matches, known, answer }) => {
+  // A bare "she" goes on about whoever the passage began with.
+  const { claim, words } =
+    closest.claim && isUnknown(closest.claim) ? (matches[0] ?? closest) : closest;
+  const head = claim?.head;
+  if (!claim || !head || known(head) || answer.sort === "holder") return false;
+  const theirOwn =
+    claim.subject.some(({ owner }) => owner) && words.some((word) => is(word, "his", "her"));
+  const mentionsUser = claim.phrases.some(({ terms }) => terms.some(({ key }) => key === "user"));
+  return (keyIn(head, ACQUAINTANCES) || theirOwn) && !mentionsUser;
+};
+
+/** Whether a phrase after the answer says for whom or where it holds, in words of the clause's own. */
+function namesCase(
+  claim: Claim | undefined,
+  answer: Word | undefined,
+  own: readonly Word[],
+): boolean {
+  const phrases = claim?.phrases ?? [];
+  return phrases
+    .slice(phrases.findIndex(({ terms }) => terms.includes(answer as Word)) + 1)
+    .filter(
+      (phrase) => !inSlot(phrase, "", "how", "per", "by", "after", "from") && !isDating(phrase),
+    )
+    .some(({ terms }) => terms.some((word) => own.includes(word) && !word.measure));
+}
+
+/** "Is 5 for members", and "rose to 8 for guests". */
+const isForOtherCase: Clue = ({ old, closest, answer, lacking, added }) =>
+  ["amount", "state", "option"].includes(answer.sort) &&
+  namesCase(old.claim, answer.before[0], lacking) &&
+  namesCase(closest.claim, answer.after, added);
+
+/** To prefer one thing in shirts says nothing of shoes, and one person's taste nothing of another's. */
+const isOfOtherTaste: Clue = (evidence) => {
+  const {
+    old: { claim },
+    closest,
+    lacking,
+  } = evidence;
+  if (!claim || !TASTES.has(claim.relation) || closest.claim?.negated) return false;
+  return (
+    TOPIC_CLUES.eachHasOwnNoun(evidence) ||
+    lacking.some((word) => word.name && word.key === claim.head?.key)
+  );
+};
+
+const isOnOtherSide: Clue = ({ old, closest }) =>
+  old.claim && closest.claim && areOnTwoSides(old.claim, closest.claim);
+
+/** Unless the news says only "she", which may be that other. */
+const wasOfAnother: Clue = (evidence) =>
+  TOPIC_CLUES.wasOfAnother(evidence) &&
+  !evidence.matches.some(({ claim }) => claim && isUnknown(claim));
+
+/** "Has a debit card", and "closed the credit card". But "is head cook" does replace "is junior cook". */
+const namesSibling: Clue = (evidence) =>
+  TOPIC_CLUES.namesSibling(evidence) &&
+  (evidence.dropped !== undefined ||
+    TOPIC_CLUES.namesSiblingOfSubject(evidence) ||
+    evidence.ruled !== SURE);
+
+/** "Runs on version 9", and "dropped version 5". */
+const dropsTheRival: Clue = ({ answer, parted, dropped }) =>
+  !dropped && parted.some((phrase) => holds(phrase, answer.after));
+
+const OF_ANOTHER_TOPIC = [
+  dropsTheRival,
+  wasOfAnother,
+  namesSibling,
+  isOfAcquaintance,
+  isForOtherCase,
+  isOfOtherTaste,
+  isOnOtherSide,
+];
+
+/** Whether the news is about something else. This overrules the grammar too. */
+export function isElsewhere(evidence: Evidence): boolean {
+  return OF_ANOTHER_TOPIC.some((sign) => sign(evidence));
+}
+
+/** Who no longer bakes bread may still sell it. */
+const deniesOtherVerb: Clue = ({ old, closest: { claim }, added, said }) =>
+  claim?.negated &&
+  added.some((word) => verbOf(word) === claim.relation) &&
+  old.terms.some((word) => verbOf(word) === old.claim?.relation && !said(word));
+
+/** Words in common are no reason by themselves. */
+const onlyRestates: Clue = (evidence) =>
+  CHANGE_CLUES.tellsOfNothing(evidence) && !evidence.answer.after && !evidence.dropped;
+
+/** An event that sounds like an end or a new value, and may well be neither. */
+const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, signal }) => {
+  if (!claim || !hasHappened(claim) || signal === "correction") return false;
+  const { relation, tense, phrases } = claim;
+  const counted = answer.sort === "amount" && objectOf(claim)?.terms.includes(answer.after as Word);
+  // "Has added 15" tells of a step, and "had 15" of an earlier level.
+  const step = counted && STEPS.has(relation);
+  const earlier =
+    relation === "have" &&
+    tense === "past" &&
+    answer.sort === "amount" &&
+    old.claim?.tense !== "past";
+  // A pump that stopped will start again, and "was divorced" may tell of an earlier marriage.
+  const halted = turns.some((word) => verbOf(word) === "stop" && word === words.at(-1));
+  const recalled =
+    tense === "past" && claim.passive && !claim.changed && isSpeaker(claim) && phrases.length === 0;
+  const resumed = relation === "return" && phrases[0]?.slot === "to";
+  return step || earlier || halted || recalled || resumed;
+};
+
+/** Whether the news leaves room for the old clause. Then no number of points retires it. */
+export function isAmbiguous(evidence: Evidence): boolean {
+  return [deniesOtherVerb, onlyRestates, isPassingEvent].some((sign) => sign(evidence));
+}

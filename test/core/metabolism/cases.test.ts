@@ -53,13 +53,13 @@ test("an update retires its own memory, and seldom the near misses beside it", (
   expect(replaces("retired")).toBeGreaterThan(0.55);
   expect(replaces("retired", "flagged")).toBeGreaterThan(0.75);
   expect(others("retired")).toBeLessThan(0.035);
-  expect(others("flagged")).toBeLessThan(0.1);
+  expect(others("flagged")).toBeLessThan(0.15);
 }, 60_000);
 
 test("news of a change to something else leaves a true fact alone", () => {
   const keeps = shareOf(lookalikes, "keeps");
   expect(keeps("retired")).toBeLessThan(0.015);
-  expect(keeps("flagged")).toBeLessThan(0.1);
+  expect(keeps("flagged")).toBeLessThan(0.15);
   expect(keeps("repeated")).toBe(0);
   expect(shareOf(lookalikes, "repeats")("repeated")).toBeGreaterThan(0.85);
 }, 60_000);

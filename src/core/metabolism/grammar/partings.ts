@@ -9,9 +9,19 @@ import {
   RANKINGS,
   WRITE_OFFS,
 } from "../knowledge/changes.ts";
+import { FORMS } from "../knowledge/nouns.ts";
 import { isPast } from "./main-verb.ts";
 import type { Outline } from "./outline.ts";
-import { among, is, isAdverb, isAuxiliary, isDeterminer, verbOf, type Word } from "./word.ts";
+import {
+  among,
+  is,
+  isAdverb,
+  isAuxiliary,
+  isDeterminer,
+  keyIn,
+  verbOf,
+  type Word,
+} from "./word.ts";
 
 /** The noun phrase that starts at a word. */
 function phraseFrom({ words, terms }: Outline, start: number): Word[] {
@@ -19,7 +29,13 @@ function phraseFrom({ words, terms }: Outline, start: number): Word[] {
   for (const word of words.slice(start, start + 6)) {
     if (terms.includes(word) && !(phrase.length > 0 && isPast(word) && !word.name))
       phrase.push(word);
-    else if (!isDeterminer(word) && word.key !== "user" && !is(word, "all", "&")) break;
+    else if (
+      !isDeterminer(word) &&
+      word.key !== "user" &&
+      !is(word, "all", "&") &&
+      !(is(word, "for") && keyIn(phrase.at(-1), FORMS))
+    )
+      break;
   }
   return phrase;
 }
@@ -60,7 +76,25 @@ function isOver({ words, claim }: Outline): boolean {
   if (!claim || !said || claim.negated) return false;
   const ends =
     isPast(said) && (verbIn(said, CESSATIONS, LOSSES) || (claim.passive && verbIn(said, OUSTING)));
-  return among(said, WRITE_OFFS) || (ends && (claim.passive || claim.phrases[0]?.slot !== ""));
+  // "Was merged and deleted".
+  const last = words.at(-1) as Word;
+  const endsLater =
+    claim.passive && is(words.at(-2), "and") && isPast(last) && verbIn(last, CESSATIONS, LOSSES);
+  return (
+    endsLater ||
+    among(said, WRITE_OFFS) ||
+    (ends && (claim.passive || claim.phrases[0]?.slot !== ""))
+  );
+}
+
+/** "Had the stump removed", "got the cast off". */
+function hadItRemoved(outline: Outline): Word[] {
+  const { words, claim } = outline;
+  const at = words.findIndex((word) => is(word, "had", "got"));
+  const object =
+    at < 0 || !["have", "get"].includes(claim?.relation ?? "") ? [] : phraseFrom(outline, at + 1);
+  const next = words[words.indexOf(object.at(-1) as Word) + 1];
+  return is(next, "off", "out") || verbIn(next, CESSATIONS, OUSTING) ? object : [];
 }
 
 /** Each thing that a clause parts with. */
@@ -69,6 +103,7 @@ export function partedWith(outline: Outline): Word[][] {
   return [
     ...words.map((_, at) => (sendsAway(words, at) ? phraseFrom(outline, at + 1) : [])),
     isOver(outline) ? (claim?.subject ?? []) : [],
+    hadItRemoved(outline),
     claim?.rejected ?? [],
     claim?.negated && claim.changed && !claim.passive ? (claim.phrases[0]?.terms ?? []) : [],
   ].filter((phrase) => phrase.length > 0);

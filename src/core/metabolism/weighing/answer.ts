@@ -1,5 +1,6 @@
 // An old clause is taken for the answer to a question: in "the toll is 4", the toll is its topic and
 // 4 its answer. Which part is the answer depends on what the news has to put in its place.
+
 import { inSubject, type Outline, rootOf } from "../grammar/outline.ts";
 import { isCalendar } from "../grammar/phrases.ts";
 import { is, isAuxiliary, keyIn, verbOf, type Word } from "../grammar/word.ts";
@@ -81,9 +82,13 @@ function state(pairing: Pairing): Answer | undefined {
 function holder(pairing: Pairing): Answer | undefined {
   const { old, said } = pairing;
   const { subject = [], head } = old.claim ?? {};
-  if (!head?.name || !subject.every((word) => word.name || keyIn(word, TITLES))) return undefined;
+  // At the start of a sentence a capital proves nothing, but the news may have the word further on.
+  const isName = (word: Word): boolean =>
+    word.name || pairing.words.some(({ name, lower }) => name && lower === word.lower);
+  if (!head || !isName(head) || !subject.every((word) => isName(word) || keyIn(word, TITLES)))
+    return undefined;
   const after = newNameIn(pairing);
-  const replaced = after && !subject.some((word) => word.name && said(word));
+  const replaced = after && !subject.some((word) => isName(word) && said(word));
   if (!replaced && !subject.some((word) => isParted(pairing, word))) return undefined;
   return { sort: "holder", before: old.terms.filter((word) => inSubject(old, word)), after };
 }
@@ -96,7 +101,11 @@ function option(pairing: Pairing): Answer | undefined {
 function parted(pairing: Pairing): Answer | undefined {
   const { old, value } = pairing;
   const left = value.filter((word) => isParted(pairing, word));
-  if (left.length === 0) return undefined;
+  // "Flies to Oslo", and "ended its flights to Oslo".
+  const deed = old.terms.filter(
+    (word) => verbOf(word) === old.claim?.relation && isParted(pairing, word),
+  );
+  if (left.length === 0) return deed.length > 0 ? { sort: "parted", before: deed } : undefined;
   // Part of a name stands for all of it.
   const names = (old.claim?.phrases ?? [])
     .filter(({ terms }) => terms.some((word) => word.name && left.includes(word)))

@@ -3,7 +3,7 @@ import { type Claim, hasHappened, objectOf } from "../grammar/claim.ts";
 import { isDating } from "../grammar/event.ts";
 import { inSlot } from "../grammar/phrases.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
-import { STEPS } from "../knowledge/changes.ts";
+import { CESSATIONS, STEPS } from "../knowledge/changes.ts";
 import { ACQUAINTANCES } from "../knowledge/nouns.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import { SURE } from "../rules/certainty.ts";
@@ -123,7 +123,9 @@ const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, s
   const recalled =
     tense === "past" && claim.passive && !claim.changed && isSpeaker(claim) && phrases.length === 0;
   const resumed = relation === "return" && phrases[0]?.slot === "to";
-  return step || earlier || halted || recalled || resumed;
+  // What befalls a thing leaves the taste for it.
+  const unfelt = TASTES.has(old.claim?.relation ?? "") && claim.passive && CESSATIONS.has(relation);
+  return unfelt || step || earlier || halted || recalled || resumed;
 };
 
 /** Whether the news leaves room for the old clause. Then no number of points retires it. */

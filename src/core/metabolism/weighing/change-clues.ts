@@ -29,8 +29,8 @@ function slotOf(words: readonly Word[], word: Word): string {
 const tellsOfChange: Clue = ({ matches, signal }) =>
   signal !== undefined || matches.some(({ changed }) => changed);
 
-const tellsOfEvent: Clue = ({ words, matches, known }) =>
-  words.some((word) => isPast(word) && !known(word)) &&
+const tellsOfEvent: Clue = ({ old, words, matches, known }) =>
+  words.some((word) => isPast(word) && (!known(word) || old.claim?.negated)) &&
   matches.some(({ claim }) => !claim || hasHappened(claim));
 
 const deniesIt: Clue = ({ old, matches }) =>
@@ -79,10 +79,16 @@ export const CHANGE_CLUES = {
   },
   oppositeState: ({ answer }) => answer.sort === "state",
   dropsAnswerExactly: ({ dropped, known }) => dropped?.every(known),
-  dropsSomethingElse: ({ old, parted, dropped }) =>
-    parted.length > 0 && !dropped && !parted.some((phrase) => holds(phrase, old.claim?.head)),
+  dropsSomethingElse: ({ parted, known }) => parted.length > 0 && !parted.flat().some(known),
+  deniesAllOfIt: (evidence) =>
+    deniesIt(evidence) && tellsOfChange(evidence) && evidence.lacking.length === 0,
+  speakerDropsIt: ({ old, closest, dropped, lacking }) =>
+    dropped &&
+    lacking.length === 0 &&
+    [old, closest].every(({ claim }) => claim && isSpeaker(claim)),
+  befallsIt: (evidence) =>
+    evidence.answer.sort === "passing" && tellsOfEvent(evidence) && evidence.lacking.length === 0,
   dropsForRival: ({ dropped, answer }) => dropped && answer.after !== undefined,
-  keepsAnswer: ({ answer }) => answer.sort === "none",
   liftsDenial: ({ old, closest }) => old.claim?.negated && !closest.negated,
   turnsOnTaste: (evidence) =>
     (TASTES.has(relationOf(evidence)) || evidence.old.claim?.imperative) &&

@@ -1,7 +1,6 @@
 // Clues to whether the news is about the same thing as the old clause, or only about its like.
 import { inSubject } from "../grammar/outline.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
-
 import { ATTRIBUTES, OCCUPATIONS, OFFICES, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
 import type { Clue, Evidence } from "./evidence.ts";
 import { areAkin, isWeighty } from "./kinship.ts";

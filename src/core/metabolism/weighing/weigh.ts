@@ -14,8 +14,8 @@ import { TOPIC_CLUES } from "./topic-clues.ts";
 const CLUES = { always: (): boolean => true, ...TOPIC_CLUES, ...CHANGE_CLUES };
 export type ClueName = keyof typeof CLUES;
 
-/** Ten points multiply the odds by e. Among near misses, these are about 2 to 1 on and 4 to 1 against. */
-const NEEDED = { toRetire: 6, toDoubt: -13 };
+/** Ten points multiply the odds by e. Among near misses, these are about 5 to 3 on and 4 to 1 against. */
+const NEEDED = { toRetire: 5, toDoubt: -13 };
 
 export function cluesIn(evidence: Evidence): ClueName[] {
   return (Object.keys(CLUES) as ClueName[]).filter((name) => CLUES[name](evidence));

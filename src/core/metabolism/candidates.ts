@@ -1,14 +1,18 @@
 import { type Analysis, analyse } from "./analysis.ts";
 import type { Draft } from "./draft.ts";
 import type { Claim } from "./grammar/claim.ts";
+import { LONGEST_PARSED } from "./grammar/statements.ts";
 import { keysOfRelated, keysOfRepeats } from "./keys.ts";
 import { MANY_VALUED, SINGLE_VALUED } from "./knowledge/relations.ts";
 import type { Language } from "./language.ts";
 import type { Memory, Signal } from "./memory.ts";
 import { repeats } from "./rules/repeat.ts";
 
-/** What bounds the work of one fact, however large the graph. */
-const READ = { underOneKey: 12, inAll: 40 };
+/**
+ * What bounds the work of one fact, however large the graph. Comparing two texts takes about as long
+ * as the product of their lengths, so of long memories fewer are compared.
+ */
+const READ = { underOneKey: 12, inAll: 40, atLeast: 6, characterPairs: 600_000 };
 
 /** The active memory that already says all that a text says. */
 export function findRepeated(
@@ -53,5 +57,12 @@ export function findRelated(draft: Draft, analysis: Analysis, signal?: Signal): 
     }
   }
   const ranked = [...found.values()].sort((a, b) => b.weight - a.weight);
-  return ranked.slice(0, READ.inAll).map(({ memory }) => memory);
+  let pairs = 0;
+  return ranked
+    .slice(0, READ.inAll)
+    .map(({ memory }) => memory)
+    .filter(({ unit }, at) => {
+      if (unit.length <= LONGEST_PARSED.characters) pairs += unit.length * analysis.wording.length;
+      return at < READ.atLeast || pairs <= READ.characterPairs;
+    });
 }

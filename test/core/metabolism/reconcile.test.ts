@@ -1,4 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { analyse } from "../../../src/core/metabolism/analysis.ts";
+import { findRelated } from "../../../src/core/metabolism/candidates.ts";
+import { Draft } from "../../../src/core/metabolism/draft.ts";
 import { completeFacts } from "../../../src/core/metabolism/facts.ts";
 import { reconcile } from "../../../src/core/metabolism/reconcile.ts";
 import { cascade, retire } from "../../../src/core/metabolism/retire.ts";
@@ -306,6 +309,18 @@ describe("among many memories with one subject and verb", () => {
     });
     expect(eventsOf(plan)).toEqual([type]);
     expect(read.size).toBeLessThan(60);
+  });
+
+  test("of long memories only a few are compared, and of short ones many", () => {
+    const compared = (padding: string): number => {
+      const units = ["gate", "shed", "pond"].flatMap((thing) =>
+        Array.from({ length: 9 }, (_, at) => `The ${thing} of plot ${at} is painted${padding}`),
+      );
+      const news = analyse(language, `The gate, the shed and the pond were sold${padding}`);
+      return findRelated(new Draft(graphOf(...units)), news).length;
+    };
+    expect(compared("")).toBe(27);
+    expect(compared(" with extraordinary thoroughness".repeat(13))).toBe(6);
   });
 
   test("numbered look-alikes all stay", () => {

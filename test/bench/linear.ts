@@ -4,7 +4,9 @@ import { serve } from "../support/serve.ts";
 import { interleaved, latency, row } from "./measure.ts";
 
 const anew = () => crypto.randomUUID();
-const sentences = (count) => times(count, (at) => `Crate ${at} holds lot ${at + 1}.`);
+let crates = 0;
+/** Never the same twice: the service remembers its last few analyses, which would flatter a small input. */
+const sentences = (count) => times(count, () => `Crate ${++crates} holds lot ${crates + 1}.`);
 
 export async function linear() {
   const { client } = await serve();
@@ -43,7 +45,7 @@ export async function linear() {
         {
           new_information: "I like tea",
           existing_memory_json: {
-            nodes: sentences(size).map((unit) => ({ unit: `${unit} ${anew()}` })),
+            nodes: sentences(size).map((unit) => ({ unit })),
           },
         },
       ],

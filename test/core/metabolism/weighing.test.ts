@@ -46,6 +46,7 @@ test.each([
   ["I prefer trains to planes.", "My train was cancelled this morning."],
   ["Otto lives in Marseille.", "In the story I'm writing, Otto has moved to the Moon."],
   ["We buy our candles from Wick & Co.", "Wick & Co is where we buy our candles."],
+  ["Ann is friends with Cy.", "Ann is friends with Bo now."],
   ["I go to Anvil Gym.", "My neighbour quit Anvil Gym."],
   ["The limit is 50 outside the village.", "The limit is 30 inside the village."],
   ["The agent collects CPU metrics.", "The agent no longer collects that."],

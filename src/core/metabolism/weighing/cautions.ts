@@ -4,7 +4,7 @@ import { isDating } from "../grammar/event.ts";
 import { inSlot } from "../grammar/phrases.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
 import { CESSATIONS, STEPS } from "../knowledge/changes.ts";
-import { ACQUAINTANCES } from "../knowledge/nouns.ts";
+import { ACQUAINTANCES, SEVERAL } from "../knowledge/nouns.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import { SURE } from "../rules/certainty.ts";
 import { areOnTwoSides } from "../rules/scope.ts";
@@ -102,6 +102,12 @@ const deniesOtherVerb: Clue = ({ old, closest: { claim }, added, said }) =>
   added.some((word) => verbOf(word) === claim.relation) &&
   old.terms.some((word) => verbOf(word) === old.claim?.relation && !said(word));
 
+/** One more friend is no loss of another. */
+const isOneOfSeveral: Clue = ({ shared, answer, dropped }) =>
+  answer.sort === "name" &&
+  !dropped &&
+  shared.some((word) => keyIn(word, SEVERAL) && word.lower !== word.key);
+
 /** Words in common are no reason by themselves. */
 const onlyRestates: Clue = (evidence) =>
   CHANGE_CLUES.tellsOfNothing(evidence) && !evidence.answer.after && !evidence.dropped;
@@ -130,5 +136,7 @@ const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, s
 
 /** Whether the news leaves room for the old clause. Then no number of points retires it. */
 export function isAmbiguous(evidence: Evidence): boolean {
-  return [deniesOtherVerb, onlyRestates, isPassingEvent].some((sign) => sign(evidence));
+  return [deniesOtherVerb, isOneOfSeveral, onlyRestates, isPassingEvent].some((sign) =>
+    sign(evidence),
+  );
 }

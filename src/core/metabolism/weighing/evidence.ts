@@ -29,7 +29,8 @@ export interface Evidence extends Pairing, Pick<Passage, "signal"> {
 }
 
 function shareField(old: Outline, words: readonly Word[]): boolean {
-  return !fieldsOf(old.terms).isDisjointFrom(fieldsOf(words));
+  const fields = fieldsOf(words);
+  return [...fieldsOf(old.terms)].some((field) => fields.has(field));
 }
 
 /** "Service" in "billing service", "customer" in "customer Ann", and the assistant who is spoken to. */

@@ -37,7 +37,7 @@ export function passageFor(
   { at, signal, around }: Occasion,
 ): Passage {
   const sameWords = ({ roots }: Outline): boolean =>
-    roots.size === old.roots.size && roots.isSubsetOf(old.roots);
+    roots.size === old.roots.size && [...roots].every((root) => old.roots.has(root));
   const bears = (clause: Outline): boolean =>
     !sameWords(clause) &&
     clause.terms.some((word) => isWeighty(word) && old.roots.has(rootOf(word)));

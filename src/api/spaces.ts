@@ -214,7 +214,11 @@ export const spaceOperations = {
     }),
     body: { field: "content", as: "text" },
     output: ImportReply,
-    example: { space: "default", name: "MEMORY.md", content: "- Uses make\n- Uses jq\n" },
+    example: {
+      space: "default",
+      name: "MEMORY.md",
+      content: "- Builds with Ninja\n- Reviews on Fridays\n",
+    },
   }),
   deleteSpace: operation({
     method: "DELETE",

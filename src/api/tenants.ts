@@ -17,7 +17,7 @@ export const tenantOperations = {
     input: TenantName,
     output: OwnerKey,
     creates: "always",
-    example: { tenant: "acme" },
+    example: { tenant: "north" },
   }),
   createOwnerKey: operation({
     method: "POST",
@@ -27,7 +27,7 @@ export const tenantOperations = {
     input: TenantName,
     output: OwnerKey,
     creates: "always",
-    example: { tenant: "acme" },
+    example: { tenant: "north" },
   }),
   deleteTenant: operation({
     method: "DELETE",
@@ -36,7 +36,7 @@ export const tenantOperations = {
     access: "admin",
     input: TenantName,
     output: Deleted,
-    example: { tenant: "acme" },
+    example: { tenant: "north" },
   }),
   createKey: operation({
     method: "POST",

@@ -52,6 +52,18 @@ describe("the published example", () => {
       "The user just mentioned they no longer want short answers and prefer detailed explanations. Also Zentrix AI was recently acquired by IBM.",
       "Zentrix AI",
     ],
+    ...[
+      "Oracle bought Globex for $1.1 billion.",
+      "Globex was sold to Initech.",
+      "Initech snapped up Globex.",
+      "Globex is now owned by Initech.",
+      "Globex acquired by Initech for $60M.",
+    ].map((news) => [
+      "User prefers table summaries",
+      "Competitor Globex raised $300M Series D in Oct 2025",
+      `I actually hate tables and want charts. ${news}`,
+      "Globex",
+    ]),
   ])("holds for another story: %s", (preference, funding, new_information, company) => {
     const [m1, m2] = example.request.existing_memory_json.nodes;
     const nodes = [

@@ -119,3 +119,27 @@ test("what a fact does give is kept", () => {
   } as const;
   expect(completeFact(language, given)).toEqual(given);
 });
+
+test.each([
+  ["I told my doctor I am allergic to latex.", /told their doctor .*allergic to latex/],
+  ["I told Sam that the launch is on Friday.", /^User told Sam that the launch is on Friday$/],
+  ["My boss says he wants weekly reports.", /says the user's boss wants weekly reports/],
+  ["I don't eat meat and love tofu.", /^User doesn't eat meat · User loves tofu$/],
+  ["I read Dune last week.", /^User read Dune/],
+  ["World War I ended in 1918.", /^World War I ended in 1918$/],
+  ["I am allergic to peanuts and could die if I eat one.", /allergic to peanuts/],
+  ["Alert me if any files were deleted.", /files were deleted/],
+  ["I would be grateful if you kept answers short.", /answers short/],
+  ["I am writing a novel that is set in Lisbon.", /novel that is set in Lisbon/],
+  ["The user story that covers checkout is PAY-12.", /PAY-12/],
+  ["In the real world, I work as a nurse.", /works as a nurse/],
+  ["In Disney World we stayed at the Polynesian.", /Polynesian/],
+  ["Treat warnings as if they were errors.", /^Treat warnings as if they were errors$/],
+  ["Assume metric units unless I say otherwise.", /metric units/],
+  ["Imagine Dragons is my favourite band.", /^Imagine Dragons is/],
+  ["Do it in Python from now on.", /in Python/],
+  ["Should the build fail, page Dana.", /page Dana/],
+  ["What is most important to me is privacy.", /privacy/],
+])("%s is kept, and keeps its sense", (text, kept) => {
+  expect(unitsIn(text).join(" · ")).toMatch(kept);
+});

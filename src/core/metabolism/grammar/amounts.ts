@@ -17,6 +17,20 @@ function spelledNumberAt(ahead: Ahead): [value: number, length: number] | undefi
   return first >= 20 && second > 0 && second < 10 ? [first + second, 2] : [first, 1];
 }
 
+/** The "two hundred and five" that follows "one thousand". Each part is smaller than the one before. */
+function remainderAt(ahead: Ahead, round: number): [value: number, length: number] {
+  const and = Number(ahead[0] === "and");
+  const [count, length] = NUMBERS.has(ahead[and] ?? "")
+    ? (spelledNumberAt(ahead.slice(and)) ?? [])
+    : [];
+  if (count === undefined || length === undefined) return [0, 0];
+  const factor = MULTIPLIERS.get(ahead[and + length] ?? "");
+  const [value, end] = [count * (factor ?? 1), and + length + Number(factor !== undefined)];
+  if (value >= 10 ** Math.floor(Math.log10(round))) return [0, 0];
+  const [more, further] = factor ? remainderAt(ahead.slice(end), value) : [0, 0];
+  return [value + more, end + further];
+}
+
 export function amountAt(ahead: Ahead, word: Word, before?: Word): Found | undefined {
   const prefix = unitOf(ahead[0] ?? "");
   let unit = prefix?.measure === "money" && (ahead[0] ?? "").length <= 3 ? prefix : undefined;
@@ -50,11 +64,11 @@ export function amountAt(ahead: Ahead, word: Word, before?: Word): Found | undef
     value *= factor;
   }
   const andHalf = (): boolean => rest.slice(used, used + 3).join(" ") === "and a half";
-  const [tail = 0, tailLength = 0] =
-    (used > 0 && rest[used] === "and" && spelledNumberAt(rest.slice(used + 1))) || [];
   if (andHalf()) [value, used] = [value + 0.5, used + 3];
-  else if (tail > 0 && value === Math.round(value / 100) * 100 && value < 1000)
-    [value, used] = [value + tail, used + 1 + tailLength];
+  else if (used > 0 && spelled) {
+    const [more, length] = remainderAt(rest.slice(used), value);
+    [value, used] = [value + more, used + length];
+  }
   if (rest[used] === "per" && rest[used + 1] === "cent") rest.splice(used++, 2, "", "%");
   if (/^degrees?$/.test(rest[used] ?? "") && unitOf(rest[used + 1] ?? "")?.measure === "heat")
     used++;

@@ -1,5 +1,6 @@
 // Cuts a sentence into clauses, and gives a clause that shares its subject a copy of it.
 import { MODALS, SUBJECT_PRONOUNS } from "../knowledge/function-words.ts";
+import { TASTES } from "../knowledge/relations.ts";
 import { isKnownVerb, USUALLY_VERBS } from "../knowledge/verbs.ts";
 import { CERTAIN, isPast, mainVerb } from "./main-verb.ts";
 import { opensTime } from "./phrases.ts";
@@ -66,7 +67,13 @@ function continuesPredicate(left: readonly Word[], first: Word, rest: readonly W
   if (isAuxiliary(verb)) return !is(verb, "be", "been", "being");
   if (!verb.verb || verb.name || verb.form === "ing" || isAuxiliary(next)) return false;
   if (at > 0) return verb.tags[0] === "VERB" || isKnownVerb(verb.verb);
-  if (verb.form === "base" && governsBareVerbs(left)) return false;
+  if (verb.form === "base" && governsBareVerbs(left))
+    return (
+      TASTES.has(verb.verb) &&
+      left.some((word) => is(word, "not")) &&
+      first.form === "base" &&
+      !TASTES.has(left.find((word, index) => word.verb && is(left[index - 1], "not"))?.verb ?? "")
+    );
 
   const form = is(first, "is", "has", "does") ? "s" : is(first, "am", "are") ? "base" : first.form;
   if (verb.form !== form && !isPast(first) && !is(first, "was", "were", "had")) return false;

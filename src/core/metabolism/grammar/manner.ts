@@ -83,11 +83,16 @@ function datesChange(phrase: Phrase, phrases: readonly Phrase[]): boolean {
 
 export function mannerOf(words: readonly Word[], verb: Verb, phrases: readonly Phrase[]): Manner {
   const marks = new Set(words.map((word) => (word.bound ? undefined : MARKERS.get(word.lower))));
-  const conditional = words.some((word) => is(word, "if", "unless"));
+  const conditional = words.some(
+    (word, at) => is(word, "if", "unless") || (is(word, "though") && is(words[at - 1], "as")),
+  );
   const supposed =
     SUPPOSING.has(verb.relation) ||
     words.some(
-      (word) => among(word, HYPOTHETICAL_OPENERS) || word.key === "rumor" || is(word, "whether"),
+      (word) =>
+        (among(word, HYPOTHETICAL_OPENERS) && !word.name) ||
+        word.key === "rumor" ||
+        is(word, "whether"),
     );
   const changed =
     verb.changed || marks.has("changed") || phrases.some((phrase) => datesChange(phrase, phrases));

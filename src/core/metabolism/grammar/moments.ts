@@ -97,7 +97,7 @@ export function timeAt(ahead: Ahead, before?: Word, after?: Word): Found | undef
   const hour = Number(NUMBERS.get(ahead[2] ?? "") ?? ahead[2]);
   const spelled = offset !== undefined && hour >= 1 && hour <= 12;
   const [, key, length = 0] = spelled
-    ? ["time", `${offset < 0 ? hour - 1 : hour}:${(offset + 60) % 60}`, 3]
+    ? ["time", `${offset < 0 ? hour - 1 || 12 : hour}:${(offset + 60) % 60}`, 3]
     : (clockAt(ahead, before, after) ?? []);
   if (key === undefined) return undefined;
   const [, half] =

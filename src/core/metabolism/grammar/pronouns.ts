@@ -140,6 +140,9 @@ function agree(words: Word[], from: number): void {
   while (isAdverb(words[at])) at++;
   const verb = words[at];
   if (!verb) return;
+  // "Read" and "hurt" are their own past.
+  const dated = words.some((word) => is(word, "yesterday", "last", "ago", "earlier"));
+  if (dated && is(verb, "read", "hurt", "hit", "cost", "beat", "spread", "bet")) return;
   words[at] = thirdPerson(verb);
   if (is(words[at + 1], "and", "or") && words[at + 2]?.verb) agree(words, at + 2);
 }
@@ -181,10 +184,9 @@ export function resolved(
     const numeral =
       is(word, "i") &&
       at > 0 &&
-      !next?.verb &&
-      !isAuxiliary(next) &&
-      !isAdverb(next) &&
-      !is(words[at - 1], "and");
+      (is(words[at - 1], "war", "phase", "part", "type", "act", "chapter", "volume")
+        ? words[at - 1]?.name === true || !next?.verb
+        : !next?.verb && !isAuxiliary(next) && !isAdverb(next) && !is(words[at - 1], "and"));
     // In "it is raining" and "it is hard to say", "it" stands for nothing.
     const empty =
       is(word, "it") &&

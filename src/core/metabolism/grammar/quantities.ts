@@ -6,7 +6,7 @@ import { is, joined, type Word } from "./word.ts";
 
 function quantityAt(words: readonly Word[], at: number): Found | undefined {
   const [before, word] = [words[at - 1], words[at] as Word];
-  const ahead = words.slice(at, at + 7).map(({ lower }) => lower);
+  const ahead = words.slice(at, at + 9).map(({ lower }) => lower);
   if (ahead.slice(0, 3).join(" ") === "the week of") {
     const [measure, key, length] =
       dateAt(ahead.slice(3), words[at + 3] ?? word, words[at + 2]) ?? [];

@@ -6,7 +6,16 @@ import { ATTRIBUTE_OF, DOERS, LIKINGS, REQUESTING, ROLE_OF } from "../knowledge/
 import { aftermath } from "./aftermath.ts";
 import { type Claim, hasHappened, objectOf } from "./claim.ts";
 import { inSlot, isNamed, type Phrase, phraseOf } from "./phrases.ts";
-import { active, agentless, inverted, mutual, passive, severally, verbal } from "./voices.ts";
+import {
+  active,
+  agentless,
+  inverted,
+  mutual,
+  passive,
+  purchase,
+  severally,
+  verbal,
+} from "./voices.ts";
 import { is, isAdjective, keyIn, understood, type Word } from "./word.ts";
 
 /** The dictionary takes some first names for nouns, and at the start a capital proves nothing. */
@@ -215,7 +224,7 @@ function wish(claim: Claim): Claim | undefined {
 
 /** Every way to take a claim, the claim itself first. */
 export function readingsOf(claim: Claim): Claim[] {
-  const event = verbal(claim);
+  const event = purchase(verbal(claim));
   const voices = [
     ...new Set([claim, event]),
     active(event) ?? agentless(event) ?? passive(event) ?? [],

@@ -1,13 +1,9 @@
 // What surrounds a statement: its openers, who reported it, and whether it states anything.
 import {
   CORRECTING,
-  FICTIONS,
-  HYPOTHETICAL_OPENERS,
   OPENERS,
   PUNCTUATED_OPENERS,
-  QUESTION_WORDS,
   REPORTING,
-  SMALL_TALK,
   SUBJECT_PRONOUNS,
 } from "../knowledge/function-words.ts";
 import { OCCUPATIONS, PEOPLE } from "../knowledge/nouns.ts";
@@ -19,7 +15,6 @@ import {
   isAdverb,
   isAuxiliary,
   isDeterminer,
-  isPunctuation,
   keyIn,
   understood,
   type Word,
@@ -154,6 +149,12 @@ function reported(words: readonly Word[]): Speech | undefined {
     )
   )
     start++;
+  // In "told Ann that S", what follows the verb is the listener.
+  if (
+    ["tell", "inform", "remind"].includes(verb) &&
+    !words.slice(at, start).some((word) => is(word, "me", "us"))
+  )
+    return undefined;
   const direct = is(words[start], ":", ",") || is(words[start], '"', "“");
   const marked = is(words[start], "that", ":", ",");
   const said = trimmed(words.slice(start + Number(marked)));
@@ -178,57 +179,4 @@ export function speechOf(sentence: readonly Word[]): Speech {
     words: inner.words,
     corrects: outer.corrects || speech.corrects || inner.corrects,
   };
-}
-
-/** Why a sentence states nothing, if it does not. */
-export function reasonToIgnore(sentence: readonly Word[], { words }: Speech): string | undefined {
-  const [first, second] = words;
-  const inverted =
-    isAuxiliary(first) &&
-    (among(second, SUBJECT_PRONOUNS) || is(second, "there")) &&
-    !is(first, "had", "were");
-  const opensWithVerb =
-    is(first, "is", "are", "was", "does", "did", "should") &&
-    (second?.name === true || is(second, "the", "my", "our")) &&
-    words.length > 3;
-  const asks = among(first, QUESTION_WORDS) && isAuxiliary(second);
-  if (
-    sentence.slice(-2).some((word) => is(word, "?", "？", "؟")) ||
-    inverted ||
-    opensWithVerb ||
-    asks
-  )
-    return "question";
-  if (
-    words.every(
-      (word) => isPunctuation(word) || among(word, SMALL_TALK) || !/[\p{L}\p{N}]/u.test(word.text),
-    )
-  )
-    return "small_talk";
-  const polite = words.some(
-    (word, at) =>
-      is(word, "would") && is(words[at + 1], "prefer", "like", "love", "appreciate", "rather"),
-  );
-  const counterfactual =
-    !polite &&
-    words.some((word) => is(word, "if")) &&
-    words.some((word) => is(word, "would", "were", "could"));
-  const madeUp = words.some((word, at) => {
-    if (is(word, "as")) return is(words[at + 1], "if", "though");
-    if (is(word, "thought")) return is(words[at + 1], "experiment");
-    const opens = is(first, "in") && !words.slice(0, at).some((each) => is(each, ","));
-    return (
-      among(word, FICTIONS) &&
-      (opens || is(words[at + 1], "where", "that") || is(words[at + 2], "which"))
-    );
-  });
-  const supposes =
-    madeUp ||
-    words.some(
-      (word, at) =>
-        among(word, HYPOTHETICAL_OPENERS) && (at === 0 || is(words[at - 1], ",", "just", "please")),
-    ) ||
-    (is(first, "what") && is(second, "if")) ||
-    (is(first, "let") && is(words[2], "say", "suppose", "assume", "imagine", "pretend"));
-  return supposes || counterfactual ? "hypothetical" : undefined;
 }

@@ -6,10 +6,11 @@ import type { Language } from "../language.ts";
 import type { Signal } from "../memory.ts";
 import { admitsMistake } from "./admissions.ts";
 import { type Clause, clausesOf, isHeadline } from "./clauses.ts";
+import { reasonToIgnore } from "./ignoring.ts";
 import { isPast, mainVerb } from "./main-verb.ts";
 import { type Referent, referentIn, resolved, speakerAsReferent } from "./pronouns.ts";
 import { sentencesOf } from "./sentences.ts";
-import { reasonToIgnore, type Speech, speechOf, USER } from "./speech.ts";
+import { type Speech, speechOf, USER } from "./speech.ts";
 import { among, is, isDeterminer, type Word } from "./word.ts";
 import { wordsOf } from "./words.ts";
 
@@ -85,8 +86,10 @@ function goesOn(announcement: readonly Word[], clauses: readonly Clause[]): bool
 
 function resolvedClauses(speech: Speech, narrator: Word[] | undefined, context: Context): Clause[] {
   // After `Ann said:`, the first person is Ann.
-  const speaker = speech.direct ? speech.speaker : narrator;
-  if (speech.speaker) context.referent = speakerAsReferent(speech.speaker);
+  const speaker =
+    speech.direct && speech.speaker ? resolved(speech.speaker, narrator, undefined) : narrator;
+  if (speech.speaker)
+    context.referent = speakerAsReferent(resolved(speech.speaker, narrator, undefined));
   return clausesOf(speech.words).map((clause) => {
     const words = resolved(clause.words, speaker, context.referent);
     context.referent = referentIn(words, speech.speaker?.[0] === USER);
@@ -104,7 +107,7 @@ function statementOf(language: Language, sentence: string, context: Context): St
     return /[?？]$/.test(sentence) ? { ...unparsed, ignored: "question" } : unparsed;
   }
   const speech = speechOf(words);
-  const ignored = reasonToIgnore(words, speech);
+  const ignored = reasonToIgnore(words, speech.words);
   const admits = admitsMistake(words);
   const corrects = speech.corrects || admits || words.some((word) => is(word, "actually"));
   // "Sorry, my mistake." says nothing itself, but makes a correction of what follows.

@@ -1,10 +1,17 @@
 // The same claim with another of its parts for a subject.
-import { ACCOMPLISHING, DISMISSING, ENDINGS, EVENT_NOUNS, SHIFTS } from "../knowledge/events.ts";
+import {
+  ACCOMPLISHING,
+  ACQUIRING,
+  DISMISSING,
+  ENDINGS,
+  EVENT_NOUNS,
+  SHIFTS,
+} from "../knowledge/events.ts";
 import { ATTRIBUTES, OFFICES, PEOPLE, SINGLING, SPEAKERS } from "../knowledge/nouns.ts";
 import { MUTUAL } from "../knowledge/relations.ts";
 import { type Claim, hasHappened, isList, objectOf, phraseIn } from "./claim.ts";
 import { isDating } from "./event.ts";
-import { inSlot, type Phrase, phraseOf, termsOf } from "./phrases.ts";
+import { inSlot, isNamed, type Phrase, phraseOf, termsOf } from "./phrases.ts";
 import { keyIn, type Word } from "./word.ts";
 
 /** "Ann is the head of sales" as "the head of sales is Ann". */
@@ -107,6 +114,27 @@ export function verbal(claim: Claim): Claim {
     relation,
     passive: relation === "promote",
     phrases: of.length > 0 ? [phraseOf(of), ...rest] : rest,
+  };
+}
+
+/** "Was sold to Zed", "is now owned by Zed" and the headline "bought by Zed", as "was bought by Zed". */
+export function purchase(claim: Claim): Claim {
+  const {
+    relation,
+    phrases: [first, ...rest],
+  } = claim;
+  if (!claim.head?.name || !isNamed(first) || !first || claim.negated) return claim;
+  const sold = relation === "sell" && first.slot === "to" && hasHappened(claim);
+  const owned = relation === "own" && first.slot === "by" && claim.changed;
+  const headline = ACQUIRING.has(relation) && first.slot === "by" && hasHappened(claim);
+  if (!sold && !owned && !headline) return claim;
+  const phrases = [{ ...first, slot: "by" }, ...rest];
+  return {
+    ...claim,
+    relation: headline ? relation : "buy",
+    tense: owned ? "done" : claim.tense,
+    passive: true,
+    phrases,
   };
 }
 

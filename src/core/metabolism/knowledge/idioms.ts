@@ -30,6 +30,7 @@ export const VERB_IDIOMS = wordMap({
   repay: "pay_off pay_back",
   break_up: "break_up split_up",
   take_over: "take_over",
+  acquire: "snap_up buy_out scoop_up",
   hand_over: "hand_over hand_off",
   enable: "turn_on switch_on",
   disable: "turn_off switch_off take_offline",

@@ -9,7 +9,7 @@ import { is } from "../grammar/word.ts";
 import { UNDOING } from "../knowledge/events.ts";
 import { MUTUAL, TASTES } from "../knowledge/relations.ts";
 import type { Evidence } from "../weighing/evidence.ts";
-import type { Occasion } from "../weighing/passage.ts";
+import { isCorrection, type Occasion } from "../weighing/passage.ts";
 import { gather, weigh } from "../weighing/weigh.ts";
 import { type Certainty, least, MAYBE, maybeIf, most, NO, SURE, sureIf } from "./certainty.ts";
 import { denial } from "./denial.ts";
@@ -128,7 +128,7 @@ export function effectOf(
   scales: (evidence: Evidence) => Certainty = weigh,
 ): Effect | undefined {
   const { at, signal } = occasion;
-  const corrects = [signal, fresh.signal].some((each) => each !== undefined && each !== "change");
+  const corrects = isCorrection(signal, fresh);
   const retracts = signal === "retraction";
   const changed = (signal ?? fresh.signal) !== undefined || isContrast(literal(fresh));
   const news = fresh.assertions

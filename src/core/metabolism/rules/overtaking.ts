@@ -2,6 +2,7 @@
 
 import { type Claim, hasHappened, isList, phraseIn, valuesOf } from "../grammar/claim.ts";
 import { finalEventOf } from "../grammar/event.ts";
+import { isCalendar } from "../grammar/phrases.ts";
 import { keyIn } from "../grammar/word.ts";
 import { ACQUIRING, INDEPENDENCE } from "../knowledge/events.ts";
 import { FORMS, PEOPLE, SEVERAL } from "../knowledge/nouns.ts";
@@ -32,17 +33,21 @@ export function isAcquired(claim: Claim): boolean {
   const priced = valuesOf(claim).some(
     ({ measure, key }) => measure === "money" && Number.parseFloat(key) >= MILLION,
   );
-  return claim.relation === "acquire" || (buyer?.name === true && (priced || !claim.turned));
+  return (
+    claim.relation === "acquire" ||
+    (buyer !== undefined && priced) ||
+    (buyer?.name === true && !claim.turned)
+  );
 }
 
 function byAcquisition(old: Claim, fresh: Claim): Certainty {
   const said = mentioned(old);
   const standing = [...said].some((key) => INDEPENDENCE.has(key)) && !said.has("price");
   const owned = old.relation === "own" && old.passive && differenceOf(old, fresh).gone.length > 0;
-  // What was independent and is bought is a company, whatever the price.
+  // What was independent or raised money, and is bought, is a company, whatever the price.
   const bought =
     isAcquired(fresh) ||
-    (said.has("independent") &&
+    ((said.has("independent") || old.relation === "raise") &&
       ACQUIRING.has(fresh.relation) &&
       fresh.passive &&
       hasHappened(fresh));
@@ -70,7 +75,10 @@ function byEnd(old: Claim, fresh: Claim, event: string): Certainty {
   if (subject)
     return least(
       subject,
-      sureIf(fresh.relation !== "cancel" || fresh.phrases.length + fresh.asides.length === 0),
+      sureIf(
+        fresh.relation !== "cancel" ||
+          (fresh.phrases.length + fresh.asides.length === 0 && !fresh.subject.some(isCalendar)),
+      ),
     );
 
   // "Has a cat named Mog", "uses the old queue".

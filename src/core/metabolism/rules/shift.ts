@@ -220,6 +220,8 @@ export function shift(old: Claim, event: Claim): Certainty {
     (targetOf(old) && hasHappened(old))
   )
     return NO;
+  // Who switches from one language to another still speaks both.
+  if (old.relation === "speak") return NO;
   if (ATTITUDES.has(old.relation) && old.relation !== "prefer" && old.relation !== "want")
     return NO;
 

@@ -12,16 +12,14 @@ function sameDate(a: Word, b: Word): boolean {
   return one.slice(0, 3).every((part, at) => !part || !other[at] || part === other[at]);
 }
 
+/** What says which half of the day a time is in, the 24-hour clock included. */
+const HALF_OF_DAY = /[\d ][ap]\.?m|noon|mid|morning|evening|^(?:0\d|1[3-9]|2\d)/i;
+
 /** "At 7" may be seven in the evening. */
 function sameTime(a: Word, b: Word): boolean {
   const onClock = ({ key }: Word): string =>
     key.replace(/^\d+/, (hour) => String(Number(hour) % 12));
-  return (
-    onClock(a) === onClock(b) &&
-    [a, b].some(
-      ({ text }) => /^(?:[a-z]+|\d\d?|[1-9]:\d\d)$/i.test(text) && !/^(?:noon|mid)/i.test(text),
-    )
-  );
+  return onClock(a) === onClock(b) && [a, b].some(({ text }) => !HALF_OF_DAY.test(text));
 }
 
 /** 5 is 5.0 and "5 kg", and version 3.2.1 is a version 3. */

@@ -1,10 +1,12 @@
 // An old clause is taken for the answer to a question: in "the toll is 4", the toll is its topic and
 // 4 its answer. Which part is the answer depends on what the news has to put in its place.
 
+import { isPast } from "../grammar/main-verb.ts";
 import { inSubject, type Outline, rootOf } from "../grammar/outline.ts";
 import { isCalendar } from "../grammar/phrases.ts";
 import { is, isAuxiliary, keyIn, verbOf, type Word } from "../grammar/word.ts";
 import { STATES, UNSETTLED } from "../knowledge/alternatives.ts";
+import { ALTERATIONS } from "../knowledge/changes.ts";
 import { TITLES } from "../knowledge/nouns.ts";
 import { areOpposite } from "../rules/opposition.ts";
 import { rivalOptions, rivalQuantities } from "../rules/values.ts";
@@ -114,7 +116,19 @@ function parted(pairing: Pairing): Answer | undefined {
   return { sort: "parted", before, after: option(pairing)?.after ?? newNameIn(pairing) };
 }
 
+/** Of one subject, "lives in Hull" and "drives a Saab" answer two questions. */
+function mayAskTheSame(pairing: Pairing): boolean {
+  const { old, words, said } = pairing;
+  const role = old.claim?.relation === "be" && !old.claim.subject.some(({ name }) => name);
+  return (
+    role ||
+    old.terms.some((word) => !inSubject(old, word) && said(word)) ||
+    words.some((word) => isPast(word) && ALTERATIONS.has(verbOf(word)) && !holds(old.words, word))
+  );
+}
+
 function name(pairing: Pairing): Answer | undefined {
+  if (!mayAskTheSame(pairing)) return undefined;
   const after = newNameIn(pairing);
   const phrase = pairing.old.claim?.phrases.find(({ terms }) => {
     const names = terms.filter((word) => word.name);
@@ -126,9 +140,16 @@ function name(pairing: Pairing): Answer | undefined {
 
 /** A state that waits for something to happen needs no opposite to end it. */
 function passing(pairing: Pairing): Answer | undefined {
-  const before = predicateOf(pairing).filter(
-    (word) => keyIn(word, UNSETTLED) || (isNegative(word) && word.tag === "ADJ"),
-  );
+  const { claim } = pairing.old;
+  // Who works at the hospital is not waiting to get out of it.
+  const states = (word: Word): boolean =>
+    !claim ||
+    verbOf(word) === claim.relation ||
+    word.tag !== "NOUN" ||
+    (claim.relation === "be" && holds(claim.phrases[0]?.terms ?? [], word));
+  const before = predicateOf(pairing)
+    .filter(states)
+    .filter((word) => keyIn(word, UNSETTLED) || (isNegative(word) && word.tag === "ADJ"));
   return before.length > 0 ? { sort: "passing", before } : undefined;
 }
 

@@ -3,8 +3,9 @@ import { type Claim, hasHappened, objectOf } from "../grammar/claim.ts";
 import { isDating } from "../grammar/event.ts";
 import { inSlot } from "../grammar/phrases.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
-import { CESSATIONS, STEPS } from "../knowledge/changes.ts";
-import { ACQUAINTANCES, SEVERAL } from "../knowledge/nouns.ts";
+import { CARRIERS, CESSATIONS, STEPS } from "../knowledge/changes.ts";
+import { SHIFTS } from "../knowledge/events.ts";
+import { ACQUAINTANCES, FORMS, SEVERAL } from "../knowledge/nouns.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import { SURE } from "../rules/certainty.ts";
 import { areOnTwoSides } from "../rules/scope.ts";
@@ -14,7 +15,7 @@ import type { Clue, Evidence } from "./evidence.ts";
 import { holds } from "./kinship.ts";
 import { TOPIC_CLUES } from "./topic-clues.ts";
 
-/** "Ann rows", and "Ann's sister gave up rowing". A sister who took over from Ann is news of Ann. */
+/** "Ann fences", and "Ann's sister gave up fencing". A sister who took over from Ann is news of Ann. */
 const isOfAcquaintance: Clue = ({ closest, matches, known, answer }) => {
   // A bare "she" goes on about whoever the passage began with.
   const { claim, words } =
@@ -81,7 +82,25 @@ const namesSibling: Clue = (evidence) =>
 const dropsTheRival: Clue = ({ answer, parted, dropped }) =>
   !dropped && parted.some((phrase) => holds(phrase, answer.after));
 
+/** To drop a phone or a child somewhere, or to move a sum of money, gives up nothing. */
+const isErrand: Clue = ({ closest: { claim }, answer }) => {
+  const object = claim && objectOf(claim);
+  if (!claim || !object || !hasHappened(claim)) return false;
+  if (claim.relation !== "drop")
+    return (
+      SHIFTS.get(claim.relation) === "place" &&
+      object.head?.measure === "money" &&
+      answer.sort !== "amount"
+    );
+  const mine = object.possessed && !keyIn(object.head, FORMS);
+  return (
+    isSpeaker(claim) &&
+    (mine || claim.phrases.some((phrase) => inSlot(phrase, "at") && !isDating(phrase)))
+  );
+};
+
 const OF_ANOTHER_TOPIC = [
+  isErrand,
   dropsTheRival,
   wasOfAnother,
   namesSibling,
@@ -124,13 +143,17 @@ const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, s
     tense === "past" &&
     answer.sort === "amount" &&
     old.claim?.tense !== "past";
-  // A pump that stopped will start again, and "was divorced" may tell of an earlier marriage.
+  // A clock that stopped will start again, and "was divorced" may tell of an earlier marriage.
   const halted = turns.some((word) => verbOf(word) === "stop" && word === words.at(-1));
   const recalled =
     tense === "past" && claim.passive && !claim.changed && isSpeaker(claim) && phrases.length === 0;
   const resumed = relation === "return" && phrases[0]?.slot === "to";
-  // What befalls a thing leaves the taste for it.
-  const unfelt = TASTES.has(old.claim?.relation ?? "") && claim.passive && CESSATIONS.has(relation);
+  // To have had or missed a thing one day leaves the taste for it.
+  const unfelt =
+    TASTES.has(old.claim?.relation ?? "") &&
+    (claim.passive
+      ? CESSATIONS.has(relation)
+      : tense === "past" && !claim.changed && CARRIERS.has(relation));
   return unfelt || step || earlier || halted || recalled || resumed;
 };
 

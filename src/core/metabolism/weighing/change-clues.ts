@@ -9,7 +9,7 @@ import { ACCUMULATING, ALTERATIONS, MISHAPS } from "../knowledge/changes.ts";
 import { CHOICES } from "../knowledge/events.ts";
 import { TASTES } from "../knowledge/relations.ts";
 import { MAYBE } from "../rules/certainty.ts";
-import { isSpeaker } from "../rules/subjects.ts";
+import { isPerson, isSpeaker } from "../rules/subjects.ts";
 import type { Clue, Evidence } from "./evidence.ts";
 import { holds } from "./kinship.ts";
 
@@ -17,6 +17,9 @@ import { holds } from "./kinship.ts";
 const LIKELY_FACTOR = 3;
 
 const relationOf = ({ old }: Evidence): string => old.claim?.relation ?? "";
+
+const isOfSomebody: Clue = ({ old: { claim } }) =>
+  claim && (isPerson(claim) || claim.subject.every(({ name }) => name));
 
 /** The preposition that brings a word in, or "" for none. */
 function slotOf(words: readonly Word[], word: Word): string {
@@ -87,7 +90,10 @@ export const CHANGE_CLUES = {
     lacking.length === 0 &&
     [old, closest].every(({ claim }) => claim && isSpeaker(claim)),
   befallsIt: (evidence) =>
-    evidence.answer.sort === "passing" && tellsOfEvent(evidence) && evidence.lacking.length === 0,
+    evidence.answer.sort === "passing" &&
+    !isOfSomebody(evidence) &&
+    tellsOfEvent(evidence) &&
+    evidence.lacking.length === 0,
   dropsForRival: ({ dropped, answer }) => dropped && answer.after !== undefined,
   liftsDenial: ({ old, closest }) => old.claim?.negated && !closest.negated,
   turnsOnTaste: (evidence) =>

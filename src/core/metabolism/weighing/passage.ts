@@ -4,6 +4,7 @@ import { type Outline, rootOf } from "../grammar/outline.ts";
 import { periodOf } from "../grammar/period.ts";
 import { is } from "../grammar/word.ts";
 import type { Signal } from "../memory.ts";
+import { isSpeaker } from "../rules/subjects.ts";
 import { isWeighty } from "./kinship.ts";
 
 export interface Occasion {
@@ -19,6 +20,10 @@ export interface Passage {
   /** Those that tell how things are from now on. */
   news: Outline[];
   signal: Signal | undefined;
+}
+
+export function isCorrection(signal: Signal | undefined, fresh: Analysis): boolean {
+  return [signal, fresh.signal].some((each) => each !== undefined && each !== "change");
 }
 
 /** Not an idea, an addition, a short spell or another time. */
@@ -43,14 +48,16 @@ export function passageFor(
     clause.terms.some((word) => isWeighty(word) && old.roots.has(rootOf(word)));
   const outlinesOf = ({ assertions }: Analysis): Outline[] =>
     assertions.map(({ outline }) => outline);
-  const own = outlinesOf(fresh);
+  // Whoever "he" or "she" may be, it is not the speaker.
+  const mayConcern = ({ claim }: Outline): boolean =>
+    !(old.claim && isSpeaker(old.claim) && is(claim?.subject[0], "he", "she"));
+  const own = outlinesOf(fresh).filter(mayConcern);
   const clauses = own.some((clause) => isNews(clause, at))
-    ? [...own, ...around.flatMap(outlinesOf).filter(bears)]
+    ? [...own, ...around.flatMap(outlinesOf).filter(mayConcern).filter(bears)]
     : [];
-  const corrects = [signal, fresh.signal].some((each) => each !== undefined && each !== "change");
   return {
     clauses,
     news: clauses.filter((clause) => isNews(clause, at)),
-    signal: corrects ? "correction" : (signal ?? fresh.signal),
+    signal: isCorrection(signal, fresh) ? "correction" : (signal ?? fresh.signal),
   };
 }

@@ -134,9 +134,11 @@ function ending(state: Claim, event: Claim): Claim[] {
     !isNamed(first) &&
     event.head?.key === "user" &&
     !keyIn(first.head, FORMS);
-  // "Left town for the weekend", as against "left X for Y".
+  // "Left town for the weekend", as against "left X for Y"; and who returns from a place gives nothing back.
   const errand =
-    relation === "leave" && rest.some((phrase) => phrase.slot === "for" && !isNamed(phrase));
+    (relation === "return" && first.slot === "from") ||
+    (["leave", "close"].includes(relation) &&
+      rest.some((phrase) => phrase.slot === "for" && !isNamed(phrase)));
   if (
     accident ||
     errand ||

@@ -3,6 +3,7 @@
 import {
   ALTERATIONS,
   CESSATIONS,
+  EXITS,
   FAREWELLS,
   LOSSES,
   OUSTING,
@@ -54,7 +55,9 @@ function sendsAway(words: readonly Word[], at: number): boolean {
         .slice(0, at)
         .some((each) => verbIn(each, OUSTING) || (isPast(each) && verbIn(each, CESSATIONS, LOSSES)))
     );
-  if (is(word, "of")) return is(before, "out", "fed_up", "sick", "tired", "enough");
+  if (is(word, "of") && is(before, "out"))
+    return isAuxiliary(words[at - 2]) || verbIn(words[at - 2], EXITS);
+  if (is(word, "of")) return is(before, "fed_up", "sick", "tired", "enough");
   if (is(word, "with", "about")) return is(before, "done", "finished", "fed_up", "enough", "wrong");
   if (word.verb === "tire_of" || word.verb === "hate") return true;
   if (among(word, FAREWELLS)) return true;

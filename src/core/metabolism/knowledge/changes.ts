@@ -115,6 +115,9 @@ export const RULES = wordSet(`
 /** What follows one of these is done with. */
 export const FAREWELLS = wordSet("goodbye bye farewell forget instead_of off without");
 
+/** With "out of", these leave a state or a body for good. */
+export const EXITS = wordSet("come knock transfer move take grow age vote kick throw");
+
 /** Said of a thing, these mean that it is over, or never was. */
 export const WRITE_OFFS = wordSet(
   "gone over done history out off dead wrong incorrect mistaken mistake typo error misprint",

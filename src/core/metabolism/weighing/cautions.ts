@@ -1,7 +1,7 @@
 // Signs that are plain enough to stand in the way of a retirement, whatever else speaks for it.
 import { type Claim, hasHappened, objectOf } from "../grammar/claim.ts";
 import { isDating } from "../grammar/event.ts";
-import { inSlot } from "../grammar/phrases.ts";
+import { inSlot, isCalendar } from "../grammar/phrases.ts";
 import { is, keyIn, verbOf, type Word } from "../grammar/word.ts";
 import { CARRIERS, CESSATIONS, STEPS } from "../knowledge/changes.ts";
 import { SHIFTS } from "../knowledge/events.ts";
@@ -127,6 +127,14 @@ const isOneOfSeveral: Clue = ({ shared, answer, dropped }) =>
   !dropped &&
   shared.some((word) => keyIn(word, SEVERAL) && word.lower !== word.key);
 
+/** "The claim is pending", and "mislaid the receipt for the claim": it is not the claim that this befell. */
+const befallsSomethingElse: Clue = ({ old, closest: { claim }, answer, added }) => {
+  const underWay = answer.sort === "passing" || (old.claim?.progressive && !answer.after);
+  if (!underWay || !claim) return false;
+  const theme = (objectOf(claim) ?? claim).head;
+  return added.some(({ key }) => key === theme?.key) || (!objectOf(claim) && added.length > 2);
+};
+
 /** Words in common are no reason by themselves. */
 const onlyRestates: Clue = (evidence) =>
   CHANGE_CLUES.tellsOfNothing(evidence) && !evidence.answer.after && !evidence.dropped;
@@ -147,6 +155,7 @@ const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, s
   const halted = turns.some((word) => verbOf(word) === "stop" && word === words.at(-1));
   const recalled =
     tense === "past" && claim.passive && !claim.changed && isSpeaker(claim) && phrases.length === 0;
+  const once = relation === "cancel" && claim.subject.some(isCalendar);
   const resumed = relation === "return" && phrases[0]?.slot === "to";
   // To have had or missed a thing one day leaves the taste for it.
   const unfelt =
@@ -154,12 +163,12 @@ const isPassingEvent: Clue = ({ old, closest: { claim, words, turns }, answer, s
     (claim.passive
       ? CESSATIONS.has(relation)
       : tense === "past" && !claim.changed && CARRIERS.has(relation));
-  return unfelt || step || earlier || halted || recalled || resumed;
+  return unfelt || step || earlier || halted || recalled || once || resumed;
 };
 
 /** Whether the news leaves room for the old clause. Then no number of points retires it. */
 export function isAmbiguous(evidence: Evidence): boolean {
-  return [deniesOtherVerb, isOneOfSeveral, onlyRestates, isPassingEvent].some((sign) =>
-    sign(evidence),
+  return [deniesOtherVerb, befallsSomethingElse, isOneOfSeveral, onlyRestates, isPassingEvent].some(
+    (sign) => sign(evidence),
   );
 }

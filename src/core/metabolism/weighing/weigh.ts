@@ -14,8 +14,11 @@ import { TOPIC_CLUES } from "./topic-clues.ts";
 const CLUES = { always: (): boolean => true, ...TOPIC_CLUES, ...CHANGE_CLUES };
 export type ClueName = keyof typeof CLUES;
 
-/** Ten points multiply the odds by e. Among near misses, these are about 5 to 3 on and 4 to 1 against. */
-const NEEDED = { toRetire: 5, toDoubt: -13 };
+/**
+ * Ten points multiply the odds by e. Most of the fitted pairs were written to mislead, so even odds
+ * among them are long odds in real use. These retire about 1% of their true facts, and doubt 12%.
+ */
+const NEEDED = { toRetire: 2, toDoubt: -15 };
 
 export function cluesIn(evidence: Evidence): ClueName[] {
   return (Object.keys(CLUES) as ClueName[]).filter((name) => CLUES[name](evidence));

@@ -59,6 +59,14 @@ function governsBareVerbs(words: readonly Word[]): boolean {
   );
 }
 
+/** In "don't eat meat and love tofu" the liking is not denied, unlike in "don't like or want it". */
+function escapesDenial(left: readonly Word[], verb: string): boolean {
+  const denied = left.find((word, at) => word.verb && is(left[at - 1], "not"));
+  return (
+    TASTES.has(verb) && left.some((word) => is(word, "not")) && !TASTES.has(denied?.verb ?? "")
+  );
+}
+
 /** Whether some words start with a second verb for the same subject, in step with the first. */
 function continuesPredicate(left: readonly Word[], first: Word, rest: readonly Word[]): boolean {
   const at = rest.findIndex((word) => !isAdverb(word));
@@ -68,12 +76,7 @@ function continuesPredicate(left: readonly Word[], first: Word, rest: readonly W
   if (!verb.verb || verb.name || verb.form === "ing" || isAuxiliary(next)) return false;
   if (at > 0) return verb.tags[0] === "VERB" || isKnownVerb(verb.verb);
   if (verb.form === "base" && governsBareVerbs(left))
-    return (
-      TASTES.has(verb.verb) &&
-      left.some((word) => is(word, "not")) &&
-      first.form === "base" &&
-      !TASTES.has(left.find((word, index) => word.verb && is(left[index - 1], "not"))?.verb ?? "")
-    );
+    return first.form === "base" && escapesDenial(left, verb.verb);
 
   const form = is(first, "is", "has", "does") ? "s" : is(first, "am", "are") ? "base" : first.form;
   if (verb.form !== form && !isPast(first) && !is(first, "was", "were", "had")) return false;

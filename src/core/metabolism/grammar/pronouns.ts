@@ -167,6 +167,15 @@ function replace(words: Word[], at: number, meant: readonly Word[]): void {
   words.splice(at, 1, { ...first, text, gap: pronoun.gap }, ...rest, ...owns);
 }
 
+/** As in "Olaf I" and "phase I". */
+function isNumeral(words: readonly Word[], at: number): boolean {
+  const [before, next] = [words[at - 1], words[at + 1]];
+  if (!before || !is(words[at], "i")) return false;
+  if (is(before, "war", "phase", "part", "type", "act", "chapter", "volume"))
+    return before.name || !next?.verb;
+  return !next?.verb && !isAuxiliary(next) && !isAdverb(next) && !is(before, "and");
+}
+
 /** Replaces "I" and "my" with the speaker, and a pronoun that opens the clause with its referent. */
 export function resolved(
   clause: readonly Word[],
@@ -180,13 +189,7 @@ export function resolved(
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
     const next = words[at + 1];
-    // As in "Olaf I" and "phase I".
-    const numeral =
-      is(word, "i") &&
-      at > 0 &&
-      (is(words[at - 1], "war", "phase", "part", "type", "act", "chapter", "volume")
-        ? words[at - 1]?.name === true || !next?.verb
-        : !next?.verb && !isAuxiliary(next) && !isAdverb(next) && !is(words[at - 1], "and"));
+    const numeral = isNumeral(words, at);
     // In "it is raining" and "it is hard to say", "it" stands for nothing.
     const empty =
       is(word, "it") &&

@@ -61,22 +61,14 @@ export const CHANGE_CLUES = {
 
   rivalIsSubject: ({ answer: { after }, matches }) =>
     after && matches.some((match) => inSubject(match, after)),
-  rivalInSameSlot: ({
-    old,
-    words,
-    answer: {
-      before: [before],
-      after,
-    },
-  }) => before && after && slotOf(words, after) === slotOf(old.words, before),
-  nearAmount({
-    answer: {
-      sort,
-      before: [before],
-      after,
-    },
-  }) {
-    if (sort !== "amount" || before?.measure !== after?.measure || isMoment(after)) return false;
+  rivalInSameSlot({ old, words, answer }) {
+    const [before, after] = [answer.before[0], answer.after];
+    return before && after && slotOf(words, after) === slotOf(old.words, before);
+  },
+  nearAmount({ answer }) {
+    const [before, after] = [answer.before[0], answer.after];
+    if (answer.sort !== "amount" || before?.measure !== after?.measure || isMoment(after))
+      return false;
     const amounts = [before, after].map((word) => Number.parseFloat(word?.key ?? ""));
     return Math.max(...amounts) <= LIKELY_FACTOR * Math.min(...amounts);
   },

@@ -61,6 +61,7 @@ test.each([
   ["Deploys happen on Tuesdays.", "Tuesday's deploy was cancelled."],
   ["The meeting is at 3pm.", "The meeting is at 3 o'clock."],
   ["The meeting is at 7:30pm.", "The meeting is at half past seven."],
+  ["My brother Tim lives in York.", "I live in Ghent now. My brother Tim plays Minecraft now."],
   ["I go to Anvil Gym.", "My neighbour quit Anvil Gym."],
   ["The limit is 50 outside the village.", "The limit is 30 inside the village."],
   ["The agent collects CPU metrics.", "The agent no longer collects that."],
@@ -101,4 +102,29 @@ test.each([
   ["The squad meets on Tues and Thurs.", "The squad meets on Tuesday and Thursday."],
 ])("%s is only repeated by: %s", (old, news) => {
   expect(scoreUpdate(language, { old, new: news })).toBe("repeated");
+});
+
+test.each([
+  ["My brother Tim", "I"],
+  ["Ann", "I"],
+  ["Our accountant", "I"],
+  ["Ann", "Otto"],
+  ["User", "My sister"],
+])("other news of %s, beside a change for %s, retires nothing", (owner, other) => {
+  const changes = [
+    ["lives in York", "moved to Ghent"],
+    ["plays chess", "stopped playing chess"],
+    ["has a van", "sold the van"],
+    ["works at Siemens", "quit Siemens"],
+    ["pays 700 in rent", "can pay 900 in rent now"],
+  ];
+  const retired = changes.flatMap(([old, change]) =>
+    ["plays Minecraft now", "visited on Sunday", "stopped smoking"]
+      .flatMap((aside) => [
+        `${other} ${change}. ${owner} ${aside}.`,
+        `${owner} ${aside} and ${other} ${change}.`,
+      ])
+      .filter((news) => scoreUpdate(language, { old: `${owner} ${old}`, new: news }) === "retired"),
+  );
+  expect(retired).toEqual([]);
 });

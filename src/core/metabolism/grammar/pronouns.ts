@@ -188,7 +188,6 @@ export function resolved(
   // From the end, so that a longer replacement moves nothing that is still to be looked at.
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] as Word;
-    const next = words[at + 1];
     const numeral = isNumeral(words, at);
     // In "it is raining" and "it is hard to say", "it" stands for nothing.
     const empty =

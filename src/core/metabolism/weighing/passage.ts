@@ -1,11 +1,12 @@
 // The clauses that are weighed against an old one: a fact's own, and those round it on the same topic.
 import type { Analysis } from "../analysis.ts";
-import { type Outline, rootOf } from "../grammar/outline.ts";
+import { inSubject, type Outline, rootOf } from "../grammar/outline.ts";
+import { partedWith } from "../grammar/partings.ts";
 import { periodOf } from "../grammar/period.ts";
-import { is } from "../grammar/word.ts";
+import { is, verbOf, type Word } from "../grammar/word.ts";
 import type { Signal } from "../memory.ts";
-import { isSpeaker } from "../rules/subjects.ts";
-import { isWeighty } from "./kinship.ts";
+import { isPerson, isSpeaker, isUnknown } from "../rules/subjects.ts";
+import { holds, isWeighty } from "./kinship.ts";
 
 export interface Occasion {
   /** When the new text was observed. */
@@ -36,6 +37,30 @@ function isNews({ claim, words }: Outline, at: number): boolean {
   return !(claim.modal === "unreal" || claim.additive || spell || elsewhen);
 }
 
+const mentions = ({ words }: Outline, head: Word | undefined): boolean => holds(words, head);
+
+/** Whether a clause has somebody else for its subject, and leaves the old clause's out. */
+function isOfAnother({ claim }: Outline, clause: Outline): boolean {
+  const other = clause.claim;
+  const somebody = other?.head && !isUnknown(other) && (isPerson(other) || other.head.name);
+  return Boolean(somebody) && claim?.head !== undefined && !mentions(clause, claim.head);
+}
+
+/**
+ * Whether a clause only tells something else of the old subject. Pooled with a clause about another,
+ * it would make "Ann has a cold and I no longer ski" the end of Ann's skiing.
+ */
+function isAside(old: Outline, clause: Outline): boolean {
+  const head = old.claim?.head;
+  const isValue = (word: Word): boolean =>
+    isWeighty(word) && !inSubject(old, word) && verbOf(word) !== old.claim?.relation;
+  return (
+    holds(clause.claim?.subject ?? [], head) &&
+    !old.terms.some((word) => isValue(word) && mentions(clause, word)) &&
+    !partedWith(clause).some((phrase) => holds(phrase, head))
+  );
+}
+
 export function passageFor(
   old: Outline,
   fresh: Analysis,
@@ -52,9 +77,11 @@ export function passageFor(
   const mayConcern = ({ claim }: Outline): boolean =>
     !(old.claim && isSpeaker(old.claim) && is(claim?.subject[0], "he", "she"));
   const own = outlinesOf(fresh).filter(mayConcern);
-  const clauses = own.some((clause) => isNews(clause, at))
-    ? [...own, ...around.flatMap(outlinesOf).filter(mayConcern).filter(bears)]
-    : [];
+  const all = [...own, ...around.flatMap(outlinesOf).filter(mayConcern).filter(bears)];
+  const pooled = all.some((clause) => isOfAnother(old, clause))
+    ? all.filter((clause) => !isAside(old, clause))
+    : all;
+  const clauses = pooled.some((clause) => own.includes(clause) && isNews(clause, at)) ? pooled : [];
   return {
     clauses,
     news: clauses.filter((clause) => isNews(clause, at)),

@@ -20,6 +20,7 @@ import {
   isAuxiliary,
   isDeterminer,
   isPreposition,
+  verbOf,
   type Word,
 } from "./word.ts";
 
@@ -224,11 +225,7 @@ function lexical(step: Step): Outcome {
   if (isPast(word) && !group.passive && group.tense === "present") group.tense = "past";
   if (word.verb === "tire_of") Object.assign(group, { tense: "present", changed: true });
   if (among(word, HAVE)) return finish(step, "have", group.end + 1);
-  return finish(
-    step,
-    word.verb === "call" && group.passive ? "name" : (word.verb ?? word.key),
-    group.end + 1,
-  );
+  return finish(step, word.verb === "call" && group.passive ? "name" : verbOf(word), group.end + 1);
 }
 
 export function verbGroupAt(words: readonly Word[], start: number): VerbGroup {

@@ -35,8 +35,6 @@ export interface Pairing {
 
 const isParted = ({ parted }: Pairing, word: Word): boolean =>
   parted.some((phrase) => holds(phrase, word));
-const goneIn = (pairing: Pairing): Word[] =>
-  pairing.value.filter((word) => !pairing.said(word) || isParted(pairing, word));
 
 /** Of several new names, the one that something goes over to. */
 function newNameIn({ extra, words }: Pairing): Word | undefined {
@@ -48,16 +46,16 @@ const predicateOf = ({ old }: Pairing): Word[] =>
   old.terms.filter((word) => !inSubject(old, word) && !word.name);
 const isNegative = ({ key }: Word): boolean => key.startsWith("un");
 
-function amount(pairing: Pairing): Answer | undefined {
+function amount(pairing: Pairing, gone: Word[]): Answer | undefined {
   const { words, extra } = pairing;
   // "The second floor" is no day of the month.
   const come = extra.filter(
     (word) =>
       word.measure !== "rank" ||
-      !goneIn(pairing).some(isCalendar) ||
+      !gone.some(isCalendar) ||
       words[words.indexOf(word) + 1]?.tag !== "NOUN",
   );
-  const all = rivalQuantities({ gone: goneIn(pairing), come }, true);
+  const all = rivalQuantities({ gone, come }, true);
   const rivals = all.find(({ after }) => is(words[words.indexOf(after) - 1], "to")) ?? all[0];
   return rivals && { sort: "amount", before: [rivals.before], after: rivals.after };
 }
@@ -95,12 +93,12 @@ function holder(pairing: Pairing): Answer | undefined {
   return { sort: "holder", before: old.terms.filter((word) => inSubject(old, word)), after };
 }
 
-function option(pairing: Pairing): Answer | undefined {
-  const rivals = rivalOptions({ gone: goneIn(pairing), come: pairing.extra });
+function option(pairing: Pairing, gone: Word[]): Answer | undefined {
+  const rivals = rivalOptions({ gone, come: pairing.extra });
   return rivals && { sort: "option", before: [rivals.before], after: rivals.after };
 }
 
-function parted(pairing: Pairing): Answer | undefined {
+function parted(pairing: Pairing, gone: Word[]): Answer | undefined {
   const { old, value } = pairing;
   const left = value.filter((word) => isParted(pairing, word));
   // "Flies to Oslo", and "ended its flights to Oslo".
@@ -113,7 +111,7 @@ function parted(pairing: Pairing): Answer | undefined {
     .filter(({ terms }) => terms.some((word) => word.name && left.includes(word)))
     .flatMap(({ terms }) => terms);
   const before = value.filter((word) => left.includes(word) || names.includes(word));
-  return { sort: "parted", before, after: option(pairing)?.after ?? newNameIn(pairing) };
+  return { sort: "parted", before, after: option(pairing, gone)?.after ?? newNameIn(pairing) };
 }
 
 /** Of one subject, "lives in Hull" and "drives a Saab" answer two questions. */
@@ -154,8 +152,9 @@ function passing(pairing: Pairing): Answer | undefined {
 }
 
 export function answerOf(pairing: Pairing): Answer {
+  const gone = pairing.value.filter((word) => !pairing.said(word) || isParted(pairing, word));
   for (const find of [amount, state, holder, parted, option, name, passing]) {
-    const answer = find(pairing);
+    const answer = find(pairing, gone);
     if (answer) return answer;
   }
   return { sort: "none", before: [] };

@@ -40,7 +40,7 @@ function isNews({ claim, words }: Outline, at: number): boolean {
 const mentions = ({ words }: Outline, head: Word | undefined): boolean => holds(words, head);
 
 /** Whether a clause has somebody else for its subject, and leaves the old clause's out. */
-function isOfAnother({ claim }: Outline, clause: Outline): boolean {
+function hasOtherSubject({ claim }: Outline, clause: Outline): boolean {
   const other = clause.claim;
   const somebody = other?.head && !isUnknown(other) && (isPerson(other) || other.head.name);
   return Boolean(somebody) && claim?.head !== undefined && !mentions(clause, claim.head);
@@ -78,7 +78,7 @@ export function passageFor(
     !(old.claim && isSpeaker(old.claim) && is(claim?.subject[0], "he", "she"));
   const own = outlinesOf(fresh).filter(mayConcern);
   const all = [...own, ...around.flatMap(outlinesOf).filter(mayConcern).filter(bears)];
-  const pooled = all.some((clause) => isOfAnother(old, clause))
+  const pooled = all.some((clause) => hasOtherSubject(old, clause))
     ? all.filter((clause) => !isAside(old, clause))
     : all;
   const clauses = pooled.some((clause) => own.includes(clause) && isNews(clause, at)) ? pooled : [];

@@ -57,7 +57,7 @@ export const TOPIC_CLUES = {
         !said(word) &&
         !answer.before.includes(word),
     ),
-  /** "Ann's tutor rows", and news of Ann. */
+  /** "Ann's tutor fences", and news of Ann. */
   wasOfAnother(evidence) {
     const head = lacksHead(evidence);
     return head && isSomebody(head) && !(keyIn(head, OFFICES) && evidence.answer.after?.name);
@@ -67,7 +67,7 @@ export const TOPIC_CLUES = {
     lacksHead(evidence) &&
     !keyIn(evidence.old.claim?.head, ATTRIBUTES) &&
     evidence.old.claim?.subject.some(({ owner }) => owner),
-  /** "Ann rows", and news of Ann's tutor. */
+  /** "Ann fences", and news of Ann's tutor. */
   isOfAnother: (evidence) =>
     addedToSubject(evidence).some(isSomebody) &&
     evidence.closest.claim?.subject.some(({ owner }) => owner),

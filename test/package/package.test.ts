@@ -8,10 +8,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { afterEach, expect, test } from "vitest";
 import { caller, MCP_HEADERS } from "../support/http.ts";
 import { background, cleanUp, exec, ROOT, scratch, serve, until } from "../support/serve.ts";
-import { exportsOf, firstRelease } from "../support/surface.ts";
 
 afterEach(cleanUp);
 
@@ -101,9 +101,7 @@ test.each([
   expect((await second.anyone("GET /")).body).toContain("<title>");
 
   copyFileSync(join(ROOT, "test/package/consumer.ts"), join(project, "consumer.ts"));
-  for (const [at, [entry, names]] of Object.entries(firstRelease().types).entries())
-    writeFileSync(join(project, `types-${at}.ts`), `export type { ${names} } from "${entry}";`);
-  await compile(project, ...readdirSync(project).filter((name) => name.endsWith(".ts")));
+  await compile(project, "consumer.ts");
   const call = `console.log(JSON.stringify(await (await import("./consumer.js")).main("${second.url}", "${second.owner_key}")))`;
   const results = await run(project, process.execPath, "--input-type=module", "-e", call);
   expect(JSON.parse(results)).toEqual([
@@ -192,6 +190,23 @@ function examplesIn(installed) {
   const example = /@example\n((?: \*(?: .*)?\n)+) \*\/\nexport declare function (\w+)/g;
   const found = [...declarations.join("").matchAll(example)];
   return Object.fromEntries(found.map(([, code, name]) => [name, code.replace(/^ \* ?/gm, "")]));
+}
+
+/** The names that each entry of the built package exports. Node cannot import the Worker's. */
+async function exportsOf(root) {
+  const { name, exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const names = {};
+  for (const [entry, { default: file }] of Object.entries(exports)) {
+    if (!file) continue;
+    const { metafile } = await build({
+      entryPoints: [join(root, file)],
+      metafile: true,
+      write: false,
+      format: "esm",
+    });
+    names[name + entry.slice(1)] = Object.values(metafile.outputs)[0].exports;
+  }
+  return names;
 }
 
 test("each exported function has an example, which compiles and prints what it says", async () => {

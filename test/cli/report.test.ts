@@ -133,6 +133,9 @@ describe("a command", () => {
     [["--link", "x".repeat(2_001)], "2,000"],
     [["--key", ""], "--key is empty"],
     [["stray"], "put --"],
+    [["--junit", "-"], "Standard input"],
+    [["--fail-on", "note"], "needs --sarif"],
+    [["--sarif", "a.sarif", "--fail-on", "high"], "error, warning, note"],
   ])("is not run after the mistake %#", async (args, said) => {
     const run = await gate().report([...args, ...script("fs.writeFileSync('ran', '')")]);
     expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining(said) });
@@ -172,6 +175,76 @@ test("of several files the worst counts, and one that shows nothing replaces a p
     expect([run.status, await score()], said).toEqual([status, -1]);
     expect(run.stdout + run.stderr).toContain(said);
   }
+});
+
+describe("result files", () => {
+  const junit = (inside) => `<testsuite><testcase name="a">${inside}</testcase></testsuite>`;
+  const [PASSED, FAILED, SKIPPED] = ["", "<failure/>", "<skipped/>"].map(junit);
+  const writing = (files, status = 0) =>
+    script(`for (const [name, text] of Object.entries(${JSON.stringify(files)})) {
+      fs.mkdirSync(path.dirname(name), { recursive: true });
+      fs.writeFileSync(name, text);
+    }
+    process.exitCode = ${status}`);
+
+  /** Runs each step in one new folder, so that it finds the files of those before it. */
+  async function follow(steps) {
+    const { report, score } = gate();
+    const cwd = scratch();
+    for (const [args, status, said] of steps) {
+      const run = await report(args, { cwd });
+      expect([run.status, await score()], said).toEqual([status, status === 0 ? 1 : -1]);
+      expect(run.stdout + run.stderr).toContain(said);
+    }
+  }
+
+  test("after a command, it must have passed and have written them", () => {
+    const flags = ["--junit", "junit[1].xml"];
+    return follow([
+      [[...flags, ...writing({ "junit[1].xml": PASSED })], 0, "1 test passed"],
+      [[...flags, ...writing({}, 139)], 1, "exited with 139"],
+      [[...flags, ...writing({})], 2, "the command wrote no such file"],
+      [[...flags, ...writing({ "junit[1].xml": PASSED })], 0, "1 test passed"],
+      [[...flags, ...writing({ "junit[1].xml": PASSED }, 1)], 1, "exited with 1"],
+      [[...flags, ...writing({ "junit[1].xml": FAILED })], 1, "1 of 1 test failed"],
+    ]);
+  });
+
+  test("a pattern or a folder stands for what the command then writes there", () =>
+    follow([
+      [
+        ["--junit", "out/**/*.xml", ...writing({ "out/a/1.xml": PASSED, "out/2.xml": FAILED })],
+        1,
+        "out/2.xml",
+      ],
+      [["--junit", "out/**/*.xml", ...writing({ "out/3.xml": PASSED })], 0, "out/3.xml"],
+      [["--junit", "out", ...writing({ "out/log.txt": "" })], 2, "out: the command wrote no"],
+      [["--junit", "new", ...writing({ "new/a/1.xml": PASSED, "new/log.txt": "" })], 0, "1.xml"],
+      [["--junit", "new", "none/*.xml"], 2, "none/*.xml: there is no such file"],
+    ]));
+
+  test("one in which every test is skipped passes only beside one in which a test ran", () =>
+    follow([
+      [
+        ["--junit", "*.xml", ...writing({ "a.xml": SKIPPED, "b.xml": SKIPPED })],
+        2,
+        "no test was run",
+      ],
+      [["--junit", "*.xml", ...writing({ "a.xml": SKIPPED, "b.xml": PASSED })], 0, "1 test passed"],
+      [["--junit", "a.xml", "b.xml"], 0, "1 test passed"],
+    ]));
+
+  test("a finding with no level fails, unless --fail-on says what does", () => {
+    const run = {
+      tool: { driver: { name: "gitleaks", rules: [{ id: "key" }] } },
+      results: [{ ruleId: "key" }],
+    };
+    const leaks = JSON.stringify({ version: "2.1.0", runs: [run] });
+    return follow([
+      [["--sarif", "leaks.sarif", ...writing({ "leaks.sarif": leaks })], 1, "key (no level)"],
+      [["--sarif", ".", "--fail-on", "error"], 0, "no errors and 1 warning"],
+    ]);
+  });
 });
 
 describe("what real tools write", () => {

@@ -62,7 +62,17 @@ test.each([
   ],
   ["a run of no tests", { tests: "test.skip('a');" }, "tests"],
   ["an error from the linter", { code: "debugger;" }, "lint"],
-  ["a verdict that is yet to come", without(/^.*--id results.*$/m), "tests"],
+  [
+    "last week's results, from a tool that wrote none",
+    {
+      edit: (script) =>
+        script.replace(
+          /^memory-fusion report.*--junit.*$/m,
+          (line) => `npm test\n${line.replace("npm test", "true")}`,
+        ),
+    },
+    "tests",
+  ],
   ["a job that is yet to report", without(/^.*--sarif.*$/m), "lint"],
   [
     "a third reviewer's objection",

@@ -3,14 +3,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readJunit } from "../../core/results/junit.ts";
 import { combine, type Result } from "../../core/results/result.ts";
-import { readSarif } from "../../core/results/sarif.ts";
-import { readText } from "../files.ts";
+import { type FailOn, readSarif } from "../../core/results/sarif.ts";
+import { type Format, readFiles, watchFiles } from "./result-files.ts";
 
 export interface CheckFlags {
   pass?: boolean;
   fail?: boolean;
   junit?: string[];
   sarif?: string[];
+  failOn?: FailOn;
 }
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -41,28 +42,33 @@ async function runCommand([program = "", ...args]: string[]): Promise<Result> {
   }
 }
 
-async function readFiles(paths: string[], read: (text: string) => Result): Promise<Result> {
-  const results: Result[] = [];
-  for (const path of paths) {
-    try {
-      const { outcome, text } = read(await readText(path));
-      results.push({ outcome, text: `${path}: ${text}` });
-    } catch (error) {
-      // Whatever went wrong, a failure must still replace the pass of an earlier run.
-      results.push({ outcome: "error", text: (error as Error).message });
-    }
-  }
-  return combine(results);
+async function runAndRead(command: string[], names: string[], format: Format): Promise<Result> {
+  const isWritten = watchFiles(names, format);
+  const run = await runCommand(command);
+  const files = combine(await readFiles(names, format, isWritten));
+  if (run.outcome === "pass") return files;
+  return files.outcome === "pass" ? run : { outcome: "fail", text: `${run.text}\n${files.text}` };
 }
 
 /** The check that the flags ask for. A mistake in them is refused at once, before anything runs. */
 export function planCheck(command: string[], flags: CheckFlags): () => Promise<Result> {
-  const { pass, fail, junit, sarif } = flags;
-  if ([pass, fail, junit, sarif, command[0]].filter(Boolean).length !== 1) {
-    throw new Error("Give exactly one of --pass, --fail, --junit, --sarif and -- COMMAND.");
+  const { pass, fail, junit, sarif, failOn } = flags;
+  const names = junit ?? sarif;
+  if ([pass, fail, junit, sarif, !names && command[0]].filter(Boolean).length !== 1) {
+    throw new Error(
+      "Give exactly one of --pass, --fail, --junit, --sarif and -- COMMAND. A command may also follow --junit or --sarif.",
+    );
   }
-  if (junit) return () => readFiles(junit, readJunit);
-  if (sarif) return () => readFiles(sarif, readSarif);
-  if (command.length > 0) return () => runCommand(command);
-  return async () => ({ outcome: pass ? "pass" : "fail", text: "" });
+  if (failOn && !sarif) throw new Error("--fail-on needs --sarif.");
+  if (pass || fail) return async () => ({ outcome: pass ? "pass" : "fail", text: "" });
+  if (!names) return () => runCommand(command);
+
+  const format: Format = junit
+    ? { inFolder: "**/*.xml", read: readJunit }
+    : { inFolder: "**/*.{sarif,sarif.json}", read: (text) => readSarif(text, failOn) };
+  if (command.length === 0) return async () => combine(await readFiles(names, format));
+  if (names.includes("-")) {
+    throw new Error("Standard input belongs to the command. Name the file that it writes.");
+  }
+  return () => runAndRead(command, names, format);
 }

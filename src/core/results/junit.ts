@@ -31,43 +31,78 @@ function childrenOf(element: XmlElement, name = /./): XmlElement[] {
   );
 }
 
-const FAILURE = /^(failure|error|rerunFailure|rerunError)$/;
+const FAILURE = /^(\w+:)?(fail|failed|failure|error|rerunFailure|rerunError)$/i;
+const SKIP = /^skip(ped)?$/i;
+const FAILURE_COUNT = /^(fail(ed|ures?)?|error(ed|s)?)$/i;
+const STATUS = /^(status|result|outcome|state|success|passed)$/i;
+/** Runners have many words for a failure, so any status that is in neither list is taken for one. */
+const RAN = /^(|run|completed?|pass(ed)?|success(ful)?|succeeded|ok|true|xfail|flaky)$/i;
+const NOT_RUN =
+  /^(not[ _-]?(run|executed)|skip(ped)?|disabled|ignored|pending|todo|suppressed|filtered|untested|excluded)$/i;
 /** CTest fails a test that it could not start, and yet writes it as skipped. */
 const NOT_STARTED = /^(Unable to find executable|Required Files Missing)$/;
 
+function attributesOf({ attributes }: XmlElement, name: RegExp): [string, string][] {
+  return Object.entries(attributes).flatMap(([key, value]) =>
+    name.test(key) ? [[key, value.trim()]] : [],
+  );
+}
+
+/** An attribute that speaks of more failures than are excused, as the file has it. */
+function statedFailure(element: XmlElement, excused: number): string | undefined {
+  const statuses = attributesOf(element, STATUS).filter(
+    ([, word]) => !RAN.test(word) && !NOT_RUN.test(word),
+  );
+  const counts = attributesOf(element, FAILURE_COUNT).filter(
+    ([, count]) => !/^(0*(\.0+)?|false)$/i.test(count),
+  );
+  // A count such as "1,000" or "many" is not nothing, whatever its writer meant by it.
+  const total = counts.reduce(
+    (sum, [, count]) => sum + (/^\d+$/.test(count) ? Number(count) : Infinity),
+    0,
+  );
+  const [stated] = total > excused ? counts : statuses;
+  return stated && `${stated[0]}=${quoted(stated[1])}`;
+}
+
+/** A test's own output may be any markup, and says nothing of its result. */
+function holdsFailure(element: XmlElement): boolean {
+  return childrenOf(element, /^(?!system-|properties$|flaky)/).some(
+    (child) => FAILURE.test(child.name) || holdsFailure(child),
+  );
+}
+
 function countCase(test: XmlElement, count: Count): void {
-  const { classname, name, status = "" } = test.attributes;
+  const { classname, name } = test.attributes;
   // This is all that pytest writes of the test in which it was interrupted.
   if (name === undefined && test.attributes.time === "0.000") {
     count.others.push("the run was interrupted");
   }
-  const skip = childrenOf(test, /^skipped$/)[0]?.attributes;
-  const failed =
-    childrenOf(test, FAILURE).length > 0 ||
-    /^(fail|error)/i.test(status) ||
-    NOT_STARTED.test(skip?.message ?? "");
+  const skip = childrenOf(test, SKIP)[0]?.attributes;
+  const retries = childrenOf(test, /^flaky(Failure|Error)$/).length;
+  const stated = holdsFailure(test) ? "" : statedFailure(test, retries);
+  const failed = stated !== undefined || NOT_STARTED.test(skip?.message ?? "");
   // Node runs a to-do test, and writes down its failure without holding it against the run.
   if (failed && skip?.type !== "todo") {
-    count.failed.push([...new Set([classname, name])].filter(Boolean).join(" > ") || "(no name)");
+    const title = [...new Set([classname, name])].filter(Boolean).join(" > ") || "(no name)";
+    count.failed.push(stated ? `${title} (${stated})` : title);
     return;
   }
-  count.excused += Number(failed) + childrenOf(test, /^flaky(Failure|Error)$/).length;
-  if (skip || /^(notrun|disabled|skipped)$/i.test(status)) count.skipped++;
+  count.excused += Number(failed) + retries;
+  if (skip || attributesOf(test, STATUS).some(([, word]) => NOT_RUN.test(word))) count.skipped++;
   else count.passed++;
 }
 
 function countSuite(suite: XmlElement, count: Count): void {
-  const { name = "the run", failures, errors } = suite.attributes;
+  const { name = "the run" } = suite.attributes;
   const excusedBefore = count.excused;
   for (const child of childrenOf(suite)) {
-    if (child.name === "testcase") countCase(child, count);
+    if (/^testcase$/i.test(child.name)) countCase(child, count);
     else if (FAILURE.test(child.name)) count.others.push(`${name} failed outside its tests`);
     else countSuite(child, count);
   }
-  const stated = (Number(failures) || 0) + (Number(errors) || 0);
-  if (stated > count.excused - excusedBefore) {
-    count.others.push(`${name} counts ${counted(stated, "failure")}`);
-  }
+  const stated = statedFailure(suite, count.excused - excusedBefore);
+  if (stated) count.others.push(`${name} has ${stated}`);
 }
 
 /**
@@ -98,7 +133,7 @@ function judge(root: XmlElement): Result {
 
   const besides = skipped > 0 ? `, ${grouped(skipped)} skipped` : "";
   if (passed === 0 || nodeTotal(root, "pass") === 0) {
-    return { outcome: "error", text: `no test was run${besides}` };
+    return { outcome: "error", text: `no test was run${besides}`, isEmpty: true };
   }
   return { outcome: "pass", text: `${counted(passed, "test")} passed${besides}` };
 }

@@ -4,6 +4,8 @@ import { excerpt } from "../text/fold.ts";
 export interface Result {
   outcome: "pass" | "fail" | "error";
   text: string;
+  /** The error is only that no test ran, which a result in which some did makes up for. */
+  isEmpty?: boolean;
 }
 
 const NAMES_SHOWN = 5;
@@ -17,7 +19,10 @@ export function listed(names: readonly string[]): string {
 
 /** Several results as one, which passes only if all do. Errors are told first, then failures. */
 export function combine(results: readonly Result[]): Result {
-  const bad = ["error", "fail"].flatMap((kind) => results.filter((each) => each.outcome === kind));
-  const told = bad.length > 0 ? bad : results;
+  const telling = results.some(({ isEmpty }) => !isEmpty)
+    ? results.filter(({ isEmpty }) => !isEmpty)
+    : results;
+  const bad = ["error", "fail"].flatMap((kind) => telling.filter((each) => each.outcome === kind));
+  const told = bad.length > 0 ? bad : telling;
   return { outcome: told[0]?.outcome ?? "error", text: told.map(({ text }) => text).join("\n") };
 }

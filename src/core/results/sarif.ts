@@ -13,6 +13,10 @@ function sparse<Shape extends Record<string, z.ZodType>>(
 
 // Whatever bears on the verdict is read strictly, so that a level such as "fatal" cannot pass.
 const Level = z.enum(["none", "note", "warning", "error"]);
+type Level = z.output<typeof Level>;
+export type FailOn = Exclude<Level, "none">;
+/** Not in the specification, but how scanners tell GitHub a finding's CVSS score. */
+const Properties = sparse({ "security-severity": z.coerce.string() }).catch({});
 const Configuration = sparse({ level: Level });
 const identity = { id: z.string(), guid: z.string() };
 const Reference = sparse({
@@ -21,7 +25,11 @@ const Reference = sparse({
   toolComponent: sparse({ name: z.string(), guid: z.string(), index: z.int() }),
 });
 type Reference = z.output<typeof Reference>;
-const Descriptor = sparse({ ...identity, defaultConfiguration: Configuration });
+const Descriptor = sparse({
+  ...identity,
+  defaultConfiguration: Configuration,
+  properties: Properties,
+});
 type Descriptor = z.output<typeof Descriptor>;
 const Component = sparse({
   name: z.string(),
@@ -56,6 +64,7 @@ const Finding = sparse({
   baselineState: z.string(),
   message: Message,
   locations: z.array(Location).catch([]),
+  properties: Properties,
 });
 type Finding = z.output<typeof Finding>;
 const Run = z.object({
@@ -78,7 +87,9 @@ function lookUp({ tool }: Run, catalog: Catalog, reference: Reference): Descript
     components.find((each) => owner?.guid && each.guid === owner.guid) ??
     components.find((each) => owner?.name && each.name === owner.name);
   // With no component named, it is the driver's. Some tools leave an extension unnamed too.
-  const descriptors = (component ? [component] : components).flatMap((each) => each[catalog] ?? []);
+  const descriptors = ([] as Descriptor[]).concat(
+    ...(component ? [component] : components).map((each) => each[catalog] ?? []),
+  );
   return (
     descriptors[index ?? -1] ??
     descriptors.find((each) => guid && each.guid === guid) ??
@@ -94,14 +105,14 @@ function configuredLevel(
   catalog: Catalog,
   reference: Reference,
   overrides: z.output<typeof Overrides> | null | undefined,
-): z.output<typeof Level> {
+): Level | undefined {
   const descriptor = lookUp(run, catalog, reference);
   const override = overrides?.find(({ descriptor: named }) =>
     descriptor
       ? lookUp(run, catalog, named ?? {}) === descriptor
       : reference.id && named?.id === reference.id,
   );
-  return override?.configuration?.level ?? descriptor?.defaultConfiguration?.level ?? "warning";
+  return override?.configuration?.level ?? descriptor?.defaultConfiguration?.level ?? undefined;
 }
 
 function ruleOf({ rule, ruleId, ruleIndex }: Finding): Reference {
@@ -109,16 +120,41 @@ function ruleOf({ rule, ruleId, ruleIndex }: Finding): Reference {
   return { ...rule, id: rule?.id ?? ruleId, index };
 }
 
-function isError(run: Run, finding: Finding): boolean {
-  const { level, kind, suppressions, baselineState, provenance } = finding;
+function stands({ suppressions, baselineState }: Finding): boolean {
   // An absent result is one that an earlier run had and this one has not (3.27.24).
   if (baselineState === "absent") return false;
-  if (suppressions?.some(({ status }) => (status ?? "accepted") === "accepted")) return false;
-  if (level || (kind ?? "fail") !== "fail") return level === "error";
+  return !suppressions?.some(({ status }) => (status ?? "accepted") === "accepted");
+}
+
+/** Nothing if neither the finding nor its rule has one. */
+function levelOf(run: Run, finding: Finding): Level | undefined {
+  const { level, kind, provenance } = finding;
+  if (level || (kind ?? "fail") !== "fail") return level ?? "none";
   const invocations = run.invocations ?? [];
   const invocation = invocations[provenance?.invocationIndex ?? (invocations.length > 1 ? -1 : 0)];
-  const overrides = invocation?.ruleConfigurationOverrides;
-  return configuredLevel(run, "rules", ruleOf(finding), overrides) === "error";
+  return configuredLevel(run, "rules", ruleOf(finding), invocation?.ruleConfigurationOverrides);
+}
+
+/** A score of 7 or more, which CVSS calls high, or anything else that is not plainly below that. */
+function highSeverity(run: Run, finding: Finding): string | undefined {
+  if ((finding.kind ?? "fail") !== "fail") return undefined;
+  return [finding, lookUp(run, "rules", ruleOf(finding))]
+    .map((each) => each?.properties?.["security-severity"] ?? "")
+    .find((score) => !(Number(score) < 7 || /^(none|low|medium)$/i.test(score)));
+}
+
+/** Why a finding fails the check, if it does. */
+function whyFailing(run: Run, finding: Finding, failOn: FailOn | undefined): string | undefined {
+  const level = levelOf(run, finding);
+  if (failOn) {
+    const rated = level ?? "warning";
+    return Level.options.indexOf(rated) >= Level.options.indexOf(failOn) ? rated : undefined;
+  }
+  if (level === "error") return level;
+  // The specification reads no level as a warning, but gitleaks writes a leaked key that way.
+  if (level === undefined) return "no level";
+  const severity = highSeverity(run, finding);
+  return severity && `security-severity ${severity}`;
 }
 
 function describe(run: Run, finding: Finding): string {
@@ -150,23 +186,39 @@ function whyIncomplete(run: Run): string | undefined {
   return run.results ? undefined : "gave no list of results";
 }
 
-function judge(run: Run): Result {
+function judgeFindings(run: Run, tool: string, failOn: FailOn | undefined): Result {
+  const findings = (run.results ?? []).filter(stands);
+  const failing = findings.flatMap((finding) => {
+    const why = whyFailing(run, finding, failOn);
+    return why ? [{ why, what: describe(run, finding) }] : [];
+  });
+  if (failing.length === 0) {
+    const warnings = findings.filter((each) => (levelOf(run, each) ?? "warning") === "warning");
+    return {
+      outcome: "pass",
+      text: `${tool} found no errors and ${counted(warnings.length, "warning")}`,
+    };
+  }
+  const noun = failing.every(({ why }) => why === "error") ? "error" : "problem";
+  const names = failing.map(({ why, what }) => (why === noun ? what : `${what} (${why})`));
+  return {
+    outcome: "fail",
+    text: `${tool} found ${counted(names.length, noun)}: ${listed(names)}`,
+  };
+}
+
+function judge(run: Run, failOn: FailOn | undefined): Result {
   const tool = run.tool.driver.name ?? "the tool";
-  const findings = run.results ?? [];
-  const errors = findings.filter((each) => isError(run, each)).map((each) => describe(run, each));
-  const found: Result =
-    errors.length > 0
-      ? {
-          outcome: "fail",
-          text: `${tool} found ${counted(errors.length, "error")}: ${listed(errors)}`,
-        }
-      : { outcome: "pass", text: `${tool} found no errors` };
+  const found = judgeFindings(run, tool, failOn);
   const why = whyIncomplete(run);
   return why ? combine([{ outcome: "error", text: `${tool} ${why}` }, found]) : found;
 }
 
-/** Passes when every run finished with no unsuppressed result of level `error`. */
-export function readSarif(json: string): Result {
+/**
+ * Passes when every run finished, and no unsuppressed result is an error, has no level or has a
+ * high security severity. With `failOn`, when none has that level or a higher one.
+ */
+export function readSarif(json: string, failOn?: FailOn): Result {
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -181,5 +233,7 @@ export function readSarif(json: string): Result {
     return { outcome: "error", text: `not SARIF 2.1.0: ${place}: ${message}` };
   }
   const { runs } = log.data;
-  return runs?.length ? combine(runs.map(judge)) : { outcome: "error", text: "no tool was run" };
+  return runs?.length
+    ? combine(runs.map((run) => judge(run, failOn)))
+    : { outcome: "error", text: "no tool was run" };
 }

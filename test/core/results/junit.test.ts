@@ -14,6 +14,9 @@ const CASES = [
   ["pass", "a pass on a retry", suite(one("<flakyFailure/><flakyError/>"), 'failures="1"')],
   ["pass", "a failing to-do test", suite(GOOD + TODO, 'failures="1"')],
   ["pass", "markup in output", suite(one("<system-out><![CDATA[<failure/>]]></system-out>"))],
+  ["pass", "elements in output", suite(one("<system-out><error/></system-out>"))],
+  ["pass", "GoogleTest's words", suite(one("", 'status="run" result="completed"'))],
+  ["pass", "counts of nothing", suite(one("", 'status=""'), 'failures=" 0 " errors=""')],
   ["pass", "a failure in a comment", suite(`${GOOD}<!-- <failure/> -->`)],
   ["pass", "colour codes", suite(one("<system-out>\x1b[32m\0&#27;&#x1B;</system-out>"))],
   ["pass", "an emoji as two references", suite(one("", 'file="&#55357;&#56832;"'))],
@@ -24,6 +27,18 @@ const CASES = [
   ["fail", "a failure on every retry", suite(one("<failure/><rerunFailure/>"))],
   ["fail", "a skipped test whose teardown fails", suite(GOOD + one("<skipped/><error/>"))],
   ["fail", "a failed status", suite(one("", 'status="failed"'))],
+  ["fail", "a failed result", suite(GOOD + one("", 'result="failed"'))],
+  ["fail", "a result beside a status", suite(one("", 'status="run" result="interrupted"'))],
+  ["fail", "a status that is not known", suite(GOOD + one("", 'Outcome="timedout"'))],
+  ["fail", "no success", suite(one("", 'success="False"'))],
+  ["fail", "a test's own count", suite(one("", 'failures="1"'))],
+  ["fail", "a suite's status", suite(GOOD, 'status="FAILED"')],
+  ["fail", "a failure in a subtest", suite(one(one("<Failure/>")))],
+  ["fail", "a count with a separator", suite(GOOD, 'failures="1,000"')],
+  ["fail", "one that reads as a fraction", suite(one("<flakyFailure/>"), 'failures="1.000"')],
+  ["fail", "a count in words", suite(GOOD, 'errors="many"')],
+  ["fail", "counts that cancel out", suite(GOOD, 'failures="1" errors="-1"')],
+  ["fail", "a count by another name", suite(GOOD, 'failed="2"')],
   ["fail", "a suite's own error", suite(`${GOOD}<error message="no database"/>`)],
   ["fail", "a count of failures", suite(GOOD, 'failures="1"')],
   ["fail", "a count of errors, and no tests", suite("", 'errors="1"')],
@@ -39,6 +54,7 @@ const CASES = [
   ["error", "nothing", ""],
   ["error", "no test cases", suite("", 'tests="3" failures="0"')],
   ["error", "only skipped tests", suite(one("<skipped/>") + TODO + one("", 'status="notrun"'))],
+  ["error", "only a skipped result", suite(one("", 'status="run" result="skipped"'))],
   ["error", "Node's empty suite", `<testsuites>${GOOD}<!-- pass 0 --></testsuites>`],
   ["error", "another root", `<results>${GOOD}</results>`],
   ["error", "two documents", suite(GOOD) + suite(one("<failure/>"))],
@@ -71,4 +87,6 @@ test("the text counts the tests and names the first that failed", () => {
     "7 of 1,007 tests failed: cart > t 0; cart > t 1; cart > t 2; cart > t 3; cart > t 4; and 2 more",
   );
   expect(readJunit(suite(GOOD + TODO)).text).toBe("1 test passed, 1 skipped");
+  expect(readJunit(suite(GOOD, 'failures="1,000"')).text).toBe('shop has failures="1,000"');
+  expect(readJunit(suite(one("", 'result="odd"'))).text).toContain('pays (result="odd")');
 });

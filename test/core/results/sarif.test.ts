@@ -2,10 +2,15 @@ import { expect, test } from "vitest";
 import { readSarif } from "../../../src/core/results/sarif.ts";
 
 const rule = (id, level, guid?) => ({ id, guid, defaultConfiguration: { level } });
+const severity = (score) => ({ properties: { "security-severity": score } });
 const tool = {
   driver: {
     name: "scan",
-    rules: [rule("mild", "note"), rule("grave", "error", "g-1")],
+    rules: [
+      rule("mild", "note"),
+      rule("grave", "error", "g-1"),
+      { ...rule("risky", "warning"), ...severity("7.0") },
+    ],
     notifications: [rule("crash", "error")],
   },
   extensions: [{ name: "pack", guid: "p-1", rules: [rule("packed", "error")] }],
@@ -23,7 +28,11 @@ const second = { provenance: { invocationIndex: 1 } };
 
 test.each([
   ["pass", "no results", log({})],
-  ["pass", "no level and an unknown rule", found({ ruleId: "other", ruleIndex: -1 })],
+  ["pass", "a severity below 7", found({ level: "warning", ...severity("6.9") })],
+  ["pass", "a low one in words", found({ level: "warning", ...severity("Medium") })],
+  ["pass", "no severity", found({ level: "warning", ...severity(null) })],
+  ["pass", "a severe rule that is met", found({ ruleId: "risky", kind: "pass" })],
+  ["pass", "a suppressed finding with no level", found({ suppressions: [{ kind: "inSource" }] })],
   ["pass", "a level below its rule's", found({ ruleId: "grave", level: "warning" })],
   ["pass", "a kind that is no failure", found({ ruleId: "grave", kind: "pass" })],
   ["pass", "the driver's rule at an index", found({ ruleIndex: 0 })],
@@ -33,6 +42,10 @@ test.each([
   ["pass", "a result that is gone", found({ level: "error", baselineState: "absent" })],
   ["pass", "a mild notification", invoked({ toolExecutionNotifications: [{ message: {} }] })],
   ["fail", "an error", found({ level: "error", ruleId: "mild" })],
+  ["fail", "no level and an unknown rule", found({ ruleId: "other", ruleIndex: -1 })],
+  ["fail", "a severe rule", found({ ruleId: "risky", level: "note" })],
+  ["fail", "a severe result", found({ level: "warning", ...severity(9.8) })],
+  ["fail", "a severity in words", found({ level: "warning", ...severity("High") })],
   ["fail", "an old error", found({ level: "error", baselineState: "unchanged" })],
   ["fail", "an error in a later run", log({}, { results: [{ level: "error" }] })],
   ["fail", "a rule by index", found({ ruleIndex: 1, kind: "fail", level: null })],
@@ -72,10 +85,34 @@ test.each([
   ["error", "other JSON", "[]"],
 ])("%s: %s", (outcome, _, json) => expect(readSarif(json).outcome).toBe(outcome));
 
+test.each([
+  ["error", "pass pass pass pass fail"],
+  ["warning", "pass fail fail fail fail"],
+  ["note", "fail fail fail fail fail"],
+])("failing on %s goes by level alone", (level, outcomes) => {
+  const results = [
+    { level: "note" },
+    { level: "warning" },
+    {},
+    { ruleId: "risky" },
+    { ruleId: "grave" },
+  ];
+  expect(results.map((each) => readSarif(found(each), level).outcome).join(" ")).toBe(outcomes);
+});
+
+test("a pass counts the warnings that stand", () => {
+  const warning = { level: "warning" };
+  const results = [warning, warning, { level: "note" }, { ...warning, baselineState: "absent" }];
+  expect(readSarif(log({ results })).text).toBe("scan found no errors and 2 warnings");
+});
+
 test("the text says what is wrong, and where", () => {
   const physicalLocation = { artifactLocation: { uri: "a.py" }, region: { startLine: 4 } };
   const error = { ruleIndex: 1, locations: [{ physicalLocation }] };
   expect(readSarif(found(error)).text).toBe("scan found 1 error: grave at a.py:4");
+  expect(readSarif(log({ results: [{ ruleId: "api-key" }, { ruleId: "risky" }] })).text).toBe(
+    "scan found 2 problems: api-key (no level); risky (security-severity 7.0)",
+  );
   const toolExecutionNotifications = [{ level: "error", message: { text: "No memory" } }];
   expect(readSarif(found(error, { toolExecutionNotifications })).text).toBe(
     "scan did not finish: No memory\nscan found 1 error: grave at a.py:4",

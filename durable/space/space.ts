@@ -263,7 +263,11 @@ export class Space extends DurableObject<DurableBindings> {
     let ahead: PlannedAhead<IngestPlan> | undefined;
     const plan: PlanAhead = async (space, reader) => {
       if (!ticket || !isTaken(space.sql, ticket))
-        ahead = await planAhead(space, reader, planIngest(reader, space.scene(actor), request));
+        ahead = await planAhead(
+          space,
+          reader,
+          planIngest(reader, space.scene(actor, request.origin), request),
+        );
     };
     let last = 0;
     const answer = await this.#start(
@@ -292,7 +296,7 @@ export class Space extends DurableObject<DurableBindings> {
     return this.#write((space, reader) =>
       writes.edit(
         space,
-        planCorrection(reader, space.scene(by.actor), id, unit, ifVersion),
+        planCorrection(reader, space.scene(by.actor, by.origin), id, unit, ifVersion),
         by,
         id,
       ),
@@ -301,7 +305,7 @@ export class Space extends DurableObject<DurableBindings> {
 
   archive(by: writes.Author, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
     const work: Work<EditReply> = (space) =>
-      writes.edit(space, planDelete(space.scene(by.actor), id), by, id);
+      writes.edit(space, planDelete(space.scene(by.actor, by.origin), id), by, id);
     return dryRun ? this.#rehearse(work) : this.#write(work);
   }
 

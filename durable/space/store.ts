@@ -73,8 +73,9 @@ export class SpaceStore {
     this.saveHead();
   }
 
-  scene(actor: Actor): Scene {
-    return { graph: this.memories, settings: this.settings, actor, now: this.now };
+  scene(actor: Actor, origin?: string): Scene {
+    const { memories: graph, settings, now } = this;
+    return { graph, settings, actor, now, secondHand: origin !== undefined };
   }
 
   /** A stored memory with the confidence that it has by now. */

@@ -90,7 +90,7 @@ export function ingest(
   const { plan, first, told, notices, dropped } = planNow(
     space,
     ahead,
-    planIngest(reader, space.scene(actor), read),
+    planIngest(reader, space.scene(actor, request.origin), read),
   );
   const last = space.head.memories;
   if (request.modelNotice) notices.push(request.modelNotice);
@@ -133,7 +133,12 @@ export function settle(
   keep: Keep,
   versions?: SideVersions,
 ): Outcome<SettleReply> {
-  const { plan, cascade_effects } = planSettlement(space.scene(by.actor), id, keep, versions);
+  const { plan, cascade_effects } = planSettlement(
+    space.scene(by.actor, by.origin),
+    id,
+    keep,
+    versions,
+  );
   const [older, newer] = sidesOf(space.memories, id);
   return carryOut(space, plan, by, (done) => {
     const sides = {

@@ -79,7 +79,7 @@ export const spaceOperations = {
     access: WRITERS,
     input: z.strictObject({ space, ...IngestRequest.shape }),
     output: IngestReply,
-    example: { space: "default", new_information: "I live in Porto.", origin: "chat" },
+    example: { space: "default", new_information: "I live in Porto." },
   }),
   addMemory: operation({
     method: "POST",

@@ -1,12 +1,13 @@
 // What one fact does to the graph.
 import { LIMITS } from "../limits.ts";
 import { fold } from "../text/fold.ts";
+import { type Backing, holdsOut, isUsersWord } from "./backing.ts";
 import { findRepeated } from "./candidates.ts";
-import { rounded, slowerDecay } from "./decay.ts";
+import { confidenceAt, rounded, slowerDecay } from "./decay.ts";
 import { topicKey } from "./keys.ts";
 import { findMatches, worthAsking } from "./matches.ts";
 import { CONFIDENCE_FLOOR, type Fact, type Memory } from "./memory.ts";
-import { cited } from "./messages.ts";
+import { cited, type Doubt } from "./messages.ts";
 import { add, addAsHistory, confirm, dispute, observedLater, type Run, replace } from "./steps.ts";
 
 /** A fact that contradicts more memories than this was probably misread, so it retires none. */
@@ -16,6 +17,23 @@ const INFERENCE = 0.95;
 
 export function repeatedBy({ reader, draft }: Run, unit: string): Memory | undefined {
   return findRepeated(reader, draft, unit);
+}
+
+/**
+ * Why a fact and a memory that it contradicts must both stay, though the later would retire the
+ * earlier. `known` is a memory that already says what the fact does.
+ */
+function standoff(run: Run, fact: Fact, old: Memory, known?: Memory): Doubt | undefined {
+  const held: Backing = { ...old, confidence: confidenceAt(old, run.now, run.lifespan) };
+  const stated: Backing = {
+    ...fact,
+    second_hand: run.secondHand,
+    sources: [run.source, ...(known?.sources ?? [])],
+  };
+  if (!fact.supersedes?.includes(old.id))
+    return observedLater(run, old) ? holdsOut(stated, held) : holdsOut(held, stated);
+  // Who names a memory has read it, and corrects it. That takes no majority.
+  return run.secondHand && isUsersWord(old) ? "second_hand" : undefined;
 }
 
 /** Whether a memory that already says the same can stand in for a fact that replaces others. */
@@ -37,19 +55,27 @@ function absorbDirected(run: Run, fact: Fact): Memory {
   const onTopic = filed.filter(
     (memory) => fold(memory.topic ?? "") === topic && !fact.supersedes?.includes(memory.id),
   );
-  const replaced = [...named, ...onTopic];
-  const repeated = replaced.find(({ unit }) => unit === fact.unit) ?? repeatedBy(run, fact.unit);
+  const targets = [...named, ...onTopic];
+  const repeated = targets.find(({ unit }) => unit === fact.unit) ?? repeatedBy(run, fact.unit);
+  const doubtOf = (old: Memory): Doubt | undefined => standoff(run, fact, old, repeated);
+  const replaced = targets.filter((old) => !doubtOf(old));
   const known = repeated && canStandFor(repeated, fact, replaced) ? repeated : undefined;
 
-  const newer = onTopic.find((memory) => memory.id !== known?.id && observedLater(run, memory));
+  const newer = onTopic.find(
+    (memory) => memory.id !== known?.id && observedLater(run, memory) && !doubtOf(memory),
+  );
   if (newer) return addAsHistory(run, fact, { old: newer, rule: "topic" });
   const fresh = known ? confirm(run, known, fact) : add(run, fact, replaced);
-  for (const old of replaced) {
-    const rule = named.includes(old) ? "supersedes" : "topic";
-    if (old.id !== fresh.id) replace(run, { old, rule }, fresh, "asked");
+  for (const old of targets.filter(({ id }) => id !== fresh.id)) {
+    const cause = { old, rule: named.includes(old) ? "supersedes" : "topic" };
+    const doubt = doubtOf(old);
+    if (doubt) dispute(run, cause, fresh, doubt);
+    else replace(run, cause, fresh, "asked");
   }
   if (!known) {
-    const others = findMatches(run, fact).filter(({ old }) => old.id !== fresh.id);
+    const others = findMatches(run, fact).filter(
+      ({ old }) => ![fresh, ...targets].some(({ id }) => id === old.id),
+    );
     for (const match of worthAsking(others)) dispute(run, match, fresh, "unnamed");
   }
   return fresh;
@@ -76,19 +102,23 @@ function absorbByRules(run: Run, fact: Fact): Memory {
   const known = repeatedBy(run, fact.unit);
   if (known) return confirm(run, known, fact);
   const matches = findMatches(run, fact);
-  const newer = matches.find(({ effect }) => effect === "stale");
+  const newer = matches.find(({ effect, old }) => effect === "stale" && !standoff(run, fact, old));
   if (newer) return addAsHistory(run, fact, newer);
 
   const certain = matches.flatMap(({ old, rule, effect }) =>
     effect === "contradicts" || effect === "overtakes" ? { old, rule, effect } : [],
   );
   const tooMany = certain.length > MOST_RETIRED;
-  const retiring = certain.filter(({ old }) => !tooMany && run.mayCorrect(old.store));
+  const doubtOf = (old: Memory): Doubt | undefined =>
+    tooMany ? "many" : run.mayCorrect(old.store) ? standoff(run, fact, old) : "forbidden";
+  const retiring = certain.filter(({ old }) => !doubtOf(old));
   const ended = retiring.map(({ old }) => old);
   const fresh = add(run, fact, ended);
   for (const match of retiring) replace(run, match, fresh, match.effect);
-  for (const match of certain)
-    if (!retiring.includes(match)) dispute(run, match, fresh, tooMany ? "many" : "forbidden");
+  for (const match of matches.filter(({ effect }) => effect !== "disputes")) {
+    const doubt = doubtOf(match.old);
+    if (doubt) dispute(run, match, fresh, doubt);
+  }
   const unsure = worthAsking(matches.filter(({ effect }) => effect === "disputes"));
   for (const match of unsure) dispute(run, match, fresh, "unsure");
   if (fact.signal !== "supposition") derive(run, fresh, ended);

@@ -34,6 +34,7 @@ export const Memory = z.object({
   derived_from: ids.describe("When one of these is retired, so is this"),
   conflicts_with: ids.describe("Active memories that may contradict this one"),
   sources: z.array(name).describe("Who has stated it"),
+  second_hand: z.boolean().optional().describe("It has only ever been stated with an `origin`"),
   version: z.int().min(1).describe("Goes up when its text or status changes"),
   observed_at: timestamp.optional().describe("When it was last seen to be true"),
   observed_earlier: z.array(timestamp).optional().describe("When late repeats saw it to be true"),

@@ -51,6 +51,9 @@ export function correctionNotice({ old, rule }: Cause, corrected: Memory): strin
 const WHY_BOTH_STAY = {
   unsure: "the rules cannot tell whether both are true",
   forbidden: "this writer may not correct that store",
+  second_hand: "what was read somewhere never retires what the user said",
+  outnumbered: "more sources have stated the earlier one",
+  less_sure: "the earlier one has a much higher confidence",
   many: "one fact may retire only a few memories",
   unnamed: "a fact with a topic or supersedes retires only what it names",
 };

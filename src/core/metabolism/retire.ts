@@ -1,7 +1,7 @@
 import { quoted } from "../text/fold.ts";
 import { Draft } from "./draft.ts";
 import type { Effects, Graph } from "./graph.ts";
-import type { Memory, Store } from "./memory.ts";
+import type { Memory } from "./memory.ts";
 
 /** An overtaken memory was true once, so it keeps a little confidence. */
 const SUPERSEDED_CONFIDENCE = 0.3;
@@ -11,8 +11,8 @@ export interface Retirement {
   /** ARCHIVED unless given. */
   status?: "ARCHIVED" | "SUPERSEDED";
   replacedBy?: string | undefined;
-  /** Whether the cascade may retire a derived memory in that store. By default it may. */
-  mayCorrect?: (store: Store) => boolean;
+  /** Whether the cascade may retire a derived memory. By default it may. */
+  mayRetire?: (derived: Memory) => boolean;
 }
 
 export function withId(ids: readonly string[], id: string): string[] {
@@ -49,7 +49,7 @@ function withdraw(draft: Draft, { id }: Memory, retirement: Retirement): void {
 function cascadeInDraft(
   draft: Draft,
   root: string,
-  { replacedBy, mayCorrect }: Pick<Retirement, "replacedBy" | "mayCorrect">,
+  { replacedBy, mayRetire }: Pick<Retirement, "replacedBy" | "mayRetire">,
 ): Memory[] {
   const spared: Memory[] = [];
   // A set visits what is added while it is walked, once each, so a cycle ends.
@@ -57,7 +57,7 @@ function cascadeInDraft(
   for (const parent of fallen) {
     for (const child of draft.derivedFrom(parent)) {
       if (fallen.has(child.id) || child.id === replacedBy) continue;
-      if (mayCorrect && !mayCorrect(child.store)) {
+      if (mayRetire && !mayRetire(child)) {
         if (replacedBy !== undefined) joinInConflict(draft, child.id, replacedBy);
         spared.push(child);
         continue;
@@ -94,8 +94,8 @@ export function retire(graph: Graph, ids: readonly string[], retirement: Retirem
 }
 
 /** Plans the end of what was derived from a memory whose text is being corrected in place. */
-export function cascade(graph: Graph, id: string, mayCorrect?: Retirement["mayCorrect"]): Effects {
+export function cascade(graph: Graph, id: string, mayRetire?: Retirement["mayRetire"]): Effects {
   const draft = new Draft(graph);
-  cascadeInDraft(draft, id, { replacedBy: id, mayCorrect });
+  cascadeInDraft(draft, id, { replacedBy: id, mayRetire });
   return draft.effects();
 }

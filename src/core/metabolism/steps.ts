@@ -1,4 +1,5 @@
 import { fold } from "../text/fold.ts";
+import { isUsersWord } from "./backing.ts";
 import { rounded, slowerDecay } from "./decay.ts";
 import type { Draft } from "./draft.ts";
 import { indexKeys, topicKey } from "./keys.ts";
@@ -21,10 +22,16 @@ interface Arrival {
   /** By default now. A time in the future counts as now. */
   observedAt?: number | undefined;
   source: string;
+  /** The facts were read somewhere, and not heard from the user. */
+  secondHand?: boolean | undefined;
 }
 
 /** The memory that holds a fact, with no reconciling. */
-function memoryOf(fact: Fact, id: string, { now, observedAt, source }: Arrival): Memory {
+function memoryOf(
+  fact: Fact,
+  id: string,
+  { now, observedAt, source, secondHand }: Arrival,
+): Memory {
   return {
     id,
     unit: fact.unit,
@@ -37,6 +44,7 @@ function memoryOf(fact: Fact, id: string, { now, observedAt, source }: Arrival):
     derived_from: [...new Set(fact.derived_from)],
     conflicts_with: [],
     sources: [source],
+    ...(secondHand ? { second_hand: true } : {}),
     version: 1,
     observed_at: new Date(Math.min(observedAt ?? now, now)).toISOString(),
     base_confidence: fact.confidence,
@@ -74,6 +82,11 @@ export function observedLater(
   return observed_at !== undefined && Math.min(Date.parse(observed_at), run.now) > run.observedAt;
 }
 
+/** Whether the writer may change a memory at all, whatever speaks for either side. */
+function mayAlter(run: Run, memory: Memory): boolean {
+  return run.mayCorrect(memory.store) && !(run.secondHand && isUsersWord(memory));
+}
+
 /**
  * A repeat about the user moves the known memory to the profile, with the slower decay. Otherwise
  * another writer could make a fact expire by storing it first as a short-lived note.
@@ -102,7 +115,7 @@ export function confirm(run: Run, known: Memory, fact: Fact): Memory {
     asked: true,
   });
   const topic =
-    known.topic === undefined && fact.topic !== undefined && run.mayCorrect(known.store)
+    known.topic === undefined && fact.topic !== undefined && mayAlter(run, known)
       ? { topic: fact.topic }
       : {};
   if (topic.topic) run.draft.file(known.id, [topicKey(topic.topic)]);
@@ -115,6 +128,7 @@ export function confirm(run: Run, known: Memory, fact: Fact): Memory {
     observed_at: later(known.observed_at, run.observedAt),
     confirmed_at: later(known.confirmed_at, run.now),
     ...(observedLater(run, known) ? { observed_earlier: times.slice(0, MOST_LATE_REPEATS) } : {}),
+    ...(known.second_hand && !run.secondHand ? { second_hand: undefined } : {}),
     ...topic,
     ...stronger,
     ...run.batch,
@@ -155,10 +169,12 @@ export function replace(run: Run, cause: Cause, fresh: Memory, effect: Effect | 
     reason,
     status: overtaken ? "SUPERSEDED" : "ARCHIVED",
     replacedBy: fresh.id,
-    mayCorrect: run.mayCorrect,
+    mayRetire: (derived) => mayAlter(run, derived),
   });
-  for (const derived of spared)
-    run.events.push(conflictEvent({ old: derived, rule: "derived_from" }, fresh, "forbidden"));
+  for (const derived of spared) {
+    const doubt = run.mayCorrect(derived.store) ? "second_hand" : "forbidden";
+    run.events.push(conflictEvent({ old: derived, rule: "derived_from" }, fresh, doubt));
+  }
 }
 
 export function addAsHistory(run: Run, fact: Fact, cause: Cause): Memory {

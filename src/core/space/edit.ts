@@ -1,5 +1,6 @@
 // Changes to memories that are named by id: a correction, a delete, a settled conflict, expiry.
 import { fail } from "../errors.ts";
+import { isUsersWord } from "../metabolism/backing.ts";
 import { DECAYED, slowerDecay } from "../metabolism/decay.ts";
 import type { Effects, Graph } from "../metabolism/graph.ts";
 import { conflictsOfCorrection } from "../metabolism/matches.ts";
@@ -28,15 +29,30 @@ function edit(scene: Scene, kind: Plan["kind"], asked: Write[], effects: Effects
   return { plan, cascade_effects: effects.cascade_effects };
 }
 
+const isOutOfReach = (scene: Scene, memory: Memory): boolean =>
+  Boolean(scene.secondHand) && isUsersWord(memory);
+
+function refuseIfOutOfReach(scene: Scene, memory: Memory): void {
+  if (!isOutOfReach(scene, memory)) return;
+  const rule = `${memory.id} is what the user said, and what was read somewhere never replaces that.`;
+  fail("forbidden", `${rule} Ask the user, or store what you read as a new fact.`);
+}
+
+function mayRetire(scene: Scene): (derived: Memory) => boolean {
+  return (derived) => mayCorrect(scene)(derived.store) && !isOutOfReach(scene, derived);
+}
+
 export function planDelete(scene: Scene, id: string): Edit {
   const graph = visibleTo(scene.actor, scene.graph);
-  const asked = write(requireMemory(graph, id), "delete");
+  const memory = requireMemory(graph, id);
+  refuseIfOutOfReach(scene, memory);
+  const asked = write(memory, "delete");
   const reason = `Deleted by ${scene.actor.source}`;
   return edit(
     scene,
     "delete",
     [asked],
-    retire(graph, [id], { reason, mayCorrect: mayCorrect(scene) }),
+    retire(graph, [id], { reason, mayRetire: mayRetire(scene) }),
   );
 }
 
@@ -65,14 +81,16 @@ export function planCorrection(
       : "Add a new memory.";
     fail("version_conflict", `${id} is ${before.status}, and history is not rewritten. ${instead}`);
   }
+  refuseIfOutOfReach(scene, before);
   const at = new Date(scene.now).toISOString();
   const rewritten = { unit, version: before.version + 1, sources: [scene.actor.source] };
-  const after = { ...before, ...rewritten, observed_at: at, confirmed_at: at };
+  const second_hand = scene.secondHand || undefined;
+  const after = { ...before, ...rewritten, second_hand, observed_at: at, confirmed_at: at };
   const asked = [write(after, "correct")];
   if (unit === before.unit)
     return { plan: judged(scene, "correct", [], asked), cascade_effects: [] };
 
-  const effects = cascade(graph, id, mayCorrect(scene));
+  const effects = cascade(graph, id, mayRetire(scene));
   // The cascade may have put this memory in conflict with a derived one that it had to spare.
   const { conflicts_with } =
     effects.changes.find((change) => change.after.id === id)?.after ?? before;
@@ -116,14 +134,17 @@ export function planSettlement(
     return { plan: { ...judged(scene, "settle", changes, asked), kept: ids }, cascade_effects: [] };
   }
   const [kept, dropped] = keep === "old" ? sides : [sides[1], sides[0]];
+  refuseIfOutOfReach(scene, dropped);
   const effects = retire(graph, [dropped.id], {
     reason: `${scene.actor.source} settled its conflict in favour of ${kept.id}`,
     replacedBy: kept.id,
-    mayCorrect: mayCorrect(scene),
+    mayRetire: mayRetire(scene),
   });
   // As with any replacement: it never leaves the profile, and decays no faster than what it replaces.
   const store = dropped.store === "profile" ? dropped.store : kept.store;
-  const inherited = { store, decay: slowerDecay(kept.decay, dropped.decay) };
+  // Whoever prefers it to the user's word vouches for it.
+  const second_hand = isUsersWord(dropped) ? undefined : kept.second_hand;
+  const inherited = { store, second_hand, decay: slowerDecay(kept.decay, dropped.decay) };
   for (const { after } of effects.changes)
     if (after.id === kept.id) Object.assign(after, inherited);
   const asked = write(dropped, isPlaceholder(kept.unit) ? "delete" : "correct");

@@ -70,6 +70,7 @@ export function* planIngest(
     now,
     observedAt,
     source: actor.source,
+    secondHand: scene.secondHand,
     lifespan: lifespanOf(settings),
     mayCorrect: mayCorrect(scene),
   });

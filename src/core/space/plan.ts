@@ -16,6 +16,8 @@ export interface Scene {
   settings: Settings;
   actor: Actor;
   now: number;
+  /** The write has an origin: it follows from something that was read. */
+  secondHand?: boolean;
 }
 
 /** What to log and save. Nothing has happened until a Durable Object carries it out. */

@@ -28,10 +28,13 @@ describe("what an agent asks for", () => {
   });
 
   test("a correction keeps the id, and the old text in its history", async () => {
-    await agent.ok("PATCH /memories/m1", { unit: "User lives in Braga", origin: "chat" });
+    await agent.ok("PATCH /memories/m1", { unit: "User lives in Braga" });
     expect(await agent.ok("GET /memories/m1")).toMatchObject({
       version: 2,
-      history: [{ unit: "User lives in Porto" }, { unit: "User lives in Braga", origin: "chat" }],
+      history: [
+        { unit: "User lives in Porto" },
+        { unit: "User lives in Braga", source: "assistant" },
+      ],
     });
     expect([await agent.search("Porto"), await agent.search("Braga")]).toEqual([
       [],

@@ -4,6 +4,8 @@ import { agent, freshSpace, owner, space } from "../../support/space.ts";
 
 beforeEach(freshSpace);
 const page = { origin: "https://example.com/page" };
+/** A page can retire a fact about the user only if that was read somewhere too. */
+const form = { origin: "sign-up form" };
 
 describe("undo", () => {
   test("needs a filter, previews without changing, and is harmless twice", async () => {
@@ -114,7 +116,7 @@ describe("undo", () => {
   });
 
   test("of an undo brings back the last of several overwrites", async () => {
-    await agent.tell("I live in Porto.");
+    await agent.tell("I live in Porto.", form);
     await agent.tell("User lives in Reno.", page);
     await agent.tell("User lives in Las Vegas.", page);
     const { change } = await owner.ok("POST /undo", page);
@@ -145,7 +147,7 @@ describe("undo", () => {
   };
   describe.each(Object.entries(overwrites))("after the owner archived a lie told %s", (_, lie) => {
     beforeEach(async () => {
-      await agent.tell("I live in Porto.");
+      await agent.tell("I live in Porto.", form);
       await lie();
       await owner.ok(`DELETE /memories/${(await agent.list())[0].id}`);
     });

@@ -4,11 +4,11 @@ import { randomHex } from "../../src/core/random.ts";
 import { fold } from "../../src/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { migrate } from "../migrate.ts";
+import { type Named, rowNamed } from "../older-names.ts";
 import { cursorAt, cursorName, type Paging, takePage } from "../rows.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
-export type TenantEntry = {
-  name: string;
+export type TenantEntry = Named & {
   id: string;
   /** The id of the backup that it was restored from, and 1 while that has yet to finish. */
   backup: string | null;
@@ -24,28 +24,36 @@ export class Directory extends DurableObject<DurableBindings> {
     migrate(ctx.storage, MIGRATIONS);
   }
 
-  /** Gives a free name a random id, so that a tenant made again under it starts empty. */
-  claim(name: string, backup: string | null = null): TenantEntry | undefined {
-    const insert =
-      "INSERT OR IGNORE INTO tenants VALUES (?1, ?2, ?3, ?4, ?4 IS NOT NULL) RETURNING *";
-    return this.#sql
-      .exec<TenantEntry>(insert, fold(name), name, randomHex(12), backup)
-      .toArray()[0];
+  #find(name: string): TenantEntry | undefined {
+    const select = "SELECT * FROM tenants WHERE folded = ? AND (name = ? OR older)";
+    const rows = this.#sql.exec<TenantEntry>(select, fold(name), name);
+    return rowNamed(rows.toArray(), "tenant", name);
   }
 
-  find(name: string): TenantEntry | undefined {
-    const select = "SELECT * FROM tenants WHERE folded = ?";
-    return this.#sql.exec<TenantEntry>(select, fold(name)).toArray()[0];
+  /** Gives a free name a random id, so that a tenant made again under it starts empty. */
+  claim(
+    name: string,
+    backup: string | null = null,
+    older = false,
+  ): Outcome<TenantEntry | undefined> {
+    return outcomeOf(() => {
+      if (this.#find(name)) return undefined;
+      const insert = "INSERT INTO tenants VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL) RETURNING *";
+      const row = [fold(name), name, Number(older), randomHex(12), backup];
+      return this.#sql.exec<TenantEntry>(insert, ...row).one();
+    });
+  }
+
+  find(name: string): Outcome<TenantEntry | undefined> {
+    return outcomeOf(() => this.#find(name));
   }
 
   list(paging: Paging): Outcome<{ tenants: { tenant: string }[]; cursor: string | null }> {
     return outcomeOf(() => {
-      const select = "SELECT folded, name FROM tenants WHERE folded > ? ORDER BY folded";
-      const after = this.#sql.exec<{ folded: string; name: string }>(
-        select,
-        cursorName(paging.cursor),
-      );
-      const { rows, cursor } = takePage(after, paging.limit, (row) => cursorAt(row.folded));
+      const select = "SELECT name FROM tenants WHERE (folded, name) > (?, ?) ORDER BY folded, name";
+      const last = cursorName(paging.cursor);
+      const after = this.#sql.exec<{ name: string }>(select, fold(last), last);
+      const { rows, cursor } = takePage(after, paging.limit, (row) => cursorAt(row.name));
       return { tenants: rows.map(({ name }) => ({ tenant: name })), cursor };
     });
   }
@@ -69,8 +77,10 @@ export class Directory extends DurableObject<DurableBindings> {
     ];
   }
 
-  beginRestore(id: string, backup: string): void {
-    this.#sql.exec("UPDATE tenants SET backup = ?, restoring = 1 WHERE id = ?", backup, id);
+  beginRestore(id: string, backup: string, older: boolean): void {
+    const update =
+      "UPDATE tenants SET backup = ?, older = max(older, ?), restoring = 1 WHERE id = ?";
+    this.#sql.exec(update, backup, Number(older), id);
   }
 
   /** The old keys work from here on, and so never reach a tenant that is half restored. */
@@ -80,6 +90,14 @@ export class Directory extends DurableObject<DurableBindings> {
         this.#sql.exec("INSERT INTO former_ids VALUES (?, ?)", former, id);
     }
     this.#sql.exec("UPDATE tenants SET restoring = 0 WHERE id = ?", id);
+  }
+
+  noteRevoked(hash: string): void {
+    this.#sql.exec("INSERT OR IGNORE INTO revoked_keys VALUES (?)", hash);
+  }
+
+  wasRevoked(hash: string): boolean {
+    return this.#sql.exec("SELECT 1 FROM revoked_keys WHERE hash = ?", hash).toArray().length > 0;
   }
 
   release(id: string): void {

@@ -9,6 +9,7 @@ import type { LogEntry } from "../../src/core/fusion/log.ts";
 import type { MergeReply } from "../../src/core/fusion/merge.ts";
 import type { Incoming, State } from "../../src/core/fusion/state.ts";
 import type { Verdict } from "../../src/core/fusion/verdict.ts";
+import { sameName } from "../../src/core/input/names.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated } from "../migrate.ts";
@@ -192,7 +193,16 @@ export class FusionNode extends DurableObject<DurableBindings> {
     return this.#change(by, (replica) => replica.seal(by.source));
   }
 
-  summary(): Answer<Lent<NodeSummary>> {
+  /** Gives it the name that its tenant lists. Before 0.3.0, a PUT in another case changed only this one. */
+  spellAs(name: string): void {
+    const definition = this.#replica?.definition;
+    if (!definition || sameName(definition.node, name)) return;
+    this.ctx.storage.kv.put("definition", { ...definition, node: name });
+    this.#loaded = undefined;
+  }
+
+  summary(name: string): Answer<Lent<NodeSummary>> {
+    this.spellAs(name);
     // The mark of a sync ends by itself, with no write that would withdraw the summary.
     return this.#read(({ summary }) =>
       this.#listing.lend(summary, summary.catching_up ? 0 : undefined),

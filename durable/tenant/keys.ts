@@ -1,4 +1,4 @@
-import type { KeyRecord } from "../../src/core/access/grant.ts";
+import { type KeyRecord, withReach } from "../../src/core/access/grant.ts";
 import { cursorNumber, type Paging, takePage } from "../rows.ts";
 
 type Row = { position: number; hash: string; record: string };
@@ -8,6 +8,8 @@ export interface HashedKey {
   record: KeyRecord;
 }
 
+const recordOf = (row: Row): KeyRecord => withReach(JSON.parse(row.record));
+
 /** A key that is already there stays as it is, so that a restore can be run again. */
 export function addKey(sql: SqlStorage, hash: string, record: KeyRecord): void {
   const insert = "INSERT OR IGNORE INTO keys (id, hash, record) VALUES (?, ?, ?)";
@@ -16,7 +18,7 @@ export function addKey(sql: SqlStorage, hash: string, record: KeyRecord): void {
 
 export function findKey(sql: SqlStorage, hash: string): KeyRecord | undefined {
   const [row] = sql.exec<Row>("SELECT record FROM keys WHERE hash = ?", hash).toArray();
-  return row && JSON.parse(row.record);
+  return row && recordOf(row);
 }
 
 export function listKeys(
@@ -30,9 +32,13 @@ export function listKeys(
     (row) => row.position,
     (row) => row.record.length,
   );
-  return { keys: rows.map(({ hash, record }) => ({ hash, record: JSON.parse(record) })), cursor };
+  return { keys: rows.map((row) => ({ hash: row.hash, record: recordOf(row) })), cursor };
 }
 
-export function removeKey(sql: SqlStorage, id: string): boolean {
-  return sql.exec("DELETE FROM keys WHERE id = ? RETURNING id", id).toArray().length > 0;
+export function hashOfKey(sql: SqlStorage, id: string): string | undefined {
+  return sql.exec<Row>("SELECT hash FROM keys WHERE id = ?", id).toArray()[0]?.hash;
+}
+
+export function removeKey(sql: SqlStorage, id: string): void {
+  sql.exec("DELETE FROM keys WHERE id = ?", id);
 }

@@ -2,51 +2,49 @@ import type { Definition } from "../../src/core/fusion/definition.ts";
 import { matchesAny } from "../../src/core/input/names.ts";
 import type { Settings } from "../../src/core/space/settings.ts";
 import { fold } from "../../src/core/text/fold.ts";
+import { type Named, refuseSpelling, rowNamed } from "../older-names.ts";
 
 export type Kind = "node" | "space";
-export type Member = {
-  kind: Kind;
-  folded: string;
-  name: string;
-  summary: string | null;
-  made: number;
-};
+export type Member = Named & { kind: Kind; summary: string | null; made: number };
 
 /** What a template holds. */
 type Templates = { node: Definition; space: Settings };
 
-const COLUMNS = "kind, folded, name, summary, made";
-const BY_NAME = "WHERE kind = ? AND folded = ?";
+const COLUMNS = "kind, name, older, summary, made";
 
+/** Finds a name's own row, or else the older one that it is another spelling of. */
+const BY_NAME = "WHERE kind = ? AND folded = ? AND (name = ? OR older)";
+const keyOf = (kind: Kind, name: string): string[] => [kind, fold(name), name];
+
+/** It refuses another spelling of an older name. */
 export function findMember(sql: SqlStorage, kind: Kind, name: string): Member | undefined {
-  return sql
-    .exec<Member>(`SELECT ${COLUMNS} FROM members ${BY_NAME}`, kind, fold(name))
-    .toArray()[0];
+  const rows = sql.exec<Member>(`SELECT ${COLUMNS} FROM members ${BY_NAME}`, ...keyOf(kind, name));
+  return rowNamed(rows.toArray(), name.endsWith("*") ? "template" : kind, name);
 }
 
-export function putMember(
+/** The member of this name. If there is none, it is listed as one that has yet to be made. */
+export function addMember(sql: SqlStorage, kind: Kind, name: string, older = false): Member {
+  const insert = `INSERT INTO members (kind, folded, name, older) VALUES (?, ?, ?, ?) RETURNING ${COLUMNS}`;
+  return (
+    findMember(sql, kind, name) ??
+    sql.exec<Member>(insert, ...keyOf(kind, name), Number(older)).one()
+  );
+}
+
+export function putTemplate<K extends Kind>(
   sql: SqlStorage,
-  kind: Kind,
+  kind: K,
   name: string,
-  template?: Templates[Kind],
+  template: Templates[K],
 ): void {
-  const json = template ? JSON.stringify(template) : null;
-  sql.exec(
-    "INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, NULL, 0)",
-    kind,
-    fold(name),
-    name,
-    json,
-  );
+  addMember(sql, kind, name);
+  const update = `UPDATE members SET template = ? ${BY_NAME}`;
+  sql.exec(update, JSON.stringify(template), ...keyOf(kind, name));
 }
 
-export function setMade(sql: SqlStorage, kind: Kind, name: string, made: boolean): void {
-  sql.exec(
-    `UPDATE members SET made = ?, summary = NULL ${BY_NAME}`,
-    Number(made),
-    kind,
-    fold(name),
-  );
+export function setMade(sql: SqlStorage, { kind, name }: Member, made: boolean): void {
+  const update = `UPDATE members SET made = ?, summary = NULL ${BY_NAME}`;
+  sql.exec(update, Number(made), ...keyOf(kind, name));
 }
 
 export function setSummary(
@@ -55,34 +53,40 @@ export function setSummary(
   name: string,
   summary: string | null,
 ): void {
-  const update = `UPDATE members SET summary = ?1 WHERE kind = ?2 AND folded = ?3 AND summary IS NOT ?1`;
-  sql.exec(update, summary, kind, fold(name));
+  const update = `UPDATE members SET summary = ?1 ${BY_NAME} AND summary IS NOT ?1`;
+  sql.exec(update, summary, ...keyOf(kind, name));
 }
 
-export function removeMember(sql: SqlStorage, kind: Kind, name: string): void {
-  sql.exec("DELETE FROM members WHERE kind = ? AND folded = ?", kind, fold(name));
+export function removeMember(sql: SqlStorage, { kind, name }: Member): void {
+  sql.exec(`DELETE FROM members ${BY_NAME}`, ...keyOf(kind, name));
 }
 
 export function someMembers(sql: SqlStorage, count: number): Member[] {
   return sql.exec<Member>(`SELECT ${COLUMNS} FROM members LIMIT ?`, count).toArray();
 }
 
-/** The template with the longest prefix of the name. */
+/**
+ * The template with the longest prefix of the name. If that is an older one in another case, a new
+ * name is refused, since it would start without the rules that it used to get.
+ */
 export function templateFor<K extends Kind>(
   sql: SqlStorage,
   kind: K,
   name: string,
 ): Templates[K] | undefined {
+  const isNew = !findMember(sql, kind, name);
   const letters = [...fold(name)];
   const prefixes = ["*", ...letters.map((_, at) => `${letters.slice(0, at + 1).join("")}*`)];
-  const [row] = sql
-    .exec<{ template: string }>(
-      `SELECT template FROM members WHERE kind = ? AND folded IN (SELECT value FROM json_each(?))
-       ORDER BY length(folded) DESC LIMIT 1`,
+  const row = sql
+    .exec<Named & { template: string }>(
+      `SELECT name, older, template FROM members
+       WHERE kind = ? AND folded IN (SELECT value FROM json_each(?)) ORDER BY length(folded) DESC`,
       kind,
       JSON.stringify(prefixes),
     )
-    .toArray();
+    .toArray()
+    .find((each) => each.older || matchesAny([each.name], name));
+  if (row && isNew && !matchesAny([row.name], name)) refuseSpelling("template", row.name, name);
   return row && JSON.parse(row.template);
 }
 
@@ -92,7 +96,7 @@ export interface Filter {
   prefix?: string | undefined;
 }
 
-/** The next members in the order of their folded names. */
+/** The next members in alphabetical order, in which case only breaks ties. */
 export function membersAfter(
   sql: SqlStorage,
   kind: Kind,
@@ -101,13 +105,22 @@ export function membersAfter(
   count: number,
 ): Member[] {
   // No name holds a star but a template's, so "usage-*" can only mean "usage-".
-  const start = fold(prefix).replace(/\*$/, "");
-  const select = `SELECT ${COLUMNS} FROM members
-                  WHERE kind = ?1 AND folded >= max(?2, ?3) AND folded != ?3 ORDER BY folded`;
+  const start = prefix.trim().replace(/\*$/, "");
+  const select = `SELECT folded, ${COLUMNS} FROM members
+                  WHERE kind = ?1 AND folded >= max(?2, ?3) AND (folded > ?3 OR name > ?4)
+                  ORDER BY folded, name`;
+  const folded = fold(start);
   const found: Member[] = [];
-  for (const member of sql.exec<Member>(select, kind, start, after)) {
-    if (found.length === count || !member.folded.startsWith(start)) break;
-    if (matchesAny(patterns, member.folded)) found.push(member);
+  if (patterns?.length === 0) return found;
+  for (const row of sql.exec<Member & { folded: string }>(
+    select,
+    kind,
+    folded,
+    fold(after),
+    after,
+  )) {
+    if (found.length === count || !row.folded.startsWith(folded)) break;
+    if (matchesAny([`${start}*`], row.name) && matchesAny(patterns, row.name)) found.push(row);
   }
   return found;
 }

@@ -18,4 +18,18 @@ export const MIGRATIONS = [
    -- Whether its object is known to hold data. One that then holds none has been damaged.
    ALTER TABLE members ADD COLUMN made INTEGER NOT NULL DEFAULT 1;
    CREATE TABLE webhooks (position INTEGER PRIMARY KEY, id TEXT NOT NULL, record TEXT NOT NULL);`,
+  `-- Names that differ in case are different members. See older-names.ts for those made before.
+   CREATE TABLE exact_members (
+     kind TEXT NOT NULL,
+     folded TEXT NOT NULL,
+     name TEXT NOT NULL,
+     older INTEGER NOT NULL,
+     template TEXT,
+     summary TEXT,
+     made INTEGER NOT NULL DEFAULT 0,
+     PRIMARY KEY (kind, folded, name)
+   ) WITHOUT ROWID;
+   INSERT INTO exact_members SELECT kind, folded, name, 1, template, NULL, made FROM members;
+   DROP TABLE members;
+   ALTER TABLE exact_members RENAME TO members;`,
 ];

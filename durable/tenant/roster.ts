@@ -1,6 +1,6 @@
-import { objectAddress } from "../../src/core/access/address.ts";
+import { objectAddress, olderAddress } from "../../src/core/access/address.ts";
 import { fail, MemoryFusionError, mayBeDamage } from "../../src/core/errors.ts";
-import { quoted } from "../../src/core/text/fold.ts";
+import { fold, quoted } from "../../src/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Lent } from "../listing.ts";
 import type { FusionNode } from "../node/node.ts";
@@ -8,10 +8,10 @@ import { waitForRoom } from "../open-objects.ts";
 import { fitsRow } from "../rows.ts";
 import type { Space } from "../space/space.ts";
 import {
+  addMember,
   findMember,
   type Kind,
   type Member,
-  putMember,
   removeMember,
   setMade,
   setSummary,
@@ -39,33 +39,38 @@ export class Roster {
     this.#tenantId = tenantId;
   }
 
-  async #open(kind: Kind, name: string): Promise<DurableObjectStub<FusionNode | Space>> {
-    const address = objectAddress(this.#tenantId, name);
-    await waitForRoom(this.#env, kind, address);
-    return (kind === "node" ? this.#env.NODES : this.#env.SPACES).getByName(address);
+  addressOf({ name, older }: Member): string {
+    return (older ? olderAddress : objectAddress)(this.#tenantId, name);
   }
 
-  withdraw(kind: Kind, folded: string): void {
-    this.#asked.delete(`${kind}/${folded}`);
-    setSummary(this.#sql, kind, folded, null);
+  async #open(member: Member): Promise<DurableObjectStub<FusionNode | Space>> {
+    const address = this.addressOf(member);
+    await waitForRoom(this.#env, member.kind, address);
+    return (member.kind === "node" ? this.#env.NODES : this.#env.SPACES).getByName(address);
+  }
+
+  /** The name is that in the object's address. */
+  withdraw(kind: Kind, name: string): void {
+    this.#asked.delete(`${kind}/${name}`);
+    setSummary(this.#sql, kind, name, null);
   }
 
   /** The runtime does not say why a call failed, so one that fails twice is taken for damage. */
-  async #isReadable(kind: Kind, name: string, tries = 2): Promise<boolean> {
+  async #isReadable(member: Member, tries = 2): Promise<boolean> {
     try {
-      return await (await this.#open(kind, name)).hasData();
+      return await (await this.#open(member)).hasData();
     } catch (error) {
       if (!mayBeDamage(error)) throw error;
-      return tries > 1 && this.#isReadable(kind, name, tries - 1);
+      return tries > 1 && this.#isReadable(member, tries - 1);
     }
   }
 
-  /** Whether a member was made. If its data has since gone, it must not pass for a new one. */
-  async wasMade(kind: Kind, name: string): Promise<boolean> {
+  /** The member, if it was made. If its data has since gone, it must not pass for a new one. */
+  async findMade(kind: Kind, name: string): Promise<Member | undefined> {
     const member = findMember(this.#sql, kind, name);
-    if (!member?.made) return false;
-    if (await this.#isReadable(kind, name)) return true;
-    this.withdraw(kind, member.folded);
+    if (!member?.made) return undefined;
+    if (await this.#isReadable(member)) return member;
+    setSummary(this.#sql, kind, name, null);
     const advice = "If the disk is in order, it is damaged: delete it, and sync or restore it.";
     return fail(
       "damaged",
@@ -75,28 +80,29 @@ export class Roster {
 
   /** Whether the member is new. It is listed first, so that no crash leaves an object unlisted. */
   async make(kind: Kind, name: string, make: (address: string) => Promise<void>): Promise<boolean> {
-    if (await this.wasMade(kind, name)) return false;
-    const address = objectAddress(this.#tenantId, name);
+    if (await this.findMade(kind, name)) return false;
+    const member = addMember(this.#sql, kind, name);
+    const address = this.addressOf(member);
     await waitForRoom(this.#env, kind, address);
-    putMember(this.#sql, kind, name);
     await make(address);
-    setMade(this.#sql, kind, name, true);
+    setMade(this.#sql, member, true);
     return true;
   }
 
-  async erase(kind: Kind, name: string): Promise<void> {
-    const object = name.endsWith("*") ? undefined : await this.#open(kind, name);
-    setMade(this.#sql, kind, name, false);
+  async erase(member: Member): Promise<void> {
+    const object = member.name.endsWith("*") ? undefined : await this.#open(member);
+    setMade(this.#sql, member, false);
     await object?.erase().catch(async (error: unknown) => {
       const disk = this.#env.LOCAL_DISK;
       if (!disk || !mayBeDamage(error)) throw error;
       // A damaged object cannot erase itself, so under `serve` its files are removed for it.
       for (const ending of ["-wal", "-shm", ""]) {
-        await disk.fetch(`http://disk/${kind}s/${object.id}.sqlite${ending}`, { method: "DELETE" });
+        const file = `${member.kind}s/${object.id}.sqlite${ending}`;
+        await disk.fetch(`http://disk/${file}`, { method: "DELETE" });
       }
-      await (await this.#open(kind, name)).erase();
+      await (await this.#open(member)).erase();
     });
-    removeMember(this.#sql, kind, name);
+    removeMember(this.#sql, member);
   }
 
   #holdsSummary({ summary }: Member): boolean {
@@ -108,15 +114,16 @@ export class Roster {
     return this.#env.LAST_DAMAGE || undefined;
   }
 
-  async #askForSummary({ kind, folded }: Member): Promise<string | undefined> {
-    const key = `${kind}/${folded}`;
+  async #askForSummary(member: Member): Promise<string | undefined> {
+    const { kind, name } = member;
+    const key = `${kind}/${member.older ? fold(name) : name}`;
     this.#asked.add(key);
     try {
-      const answer = await (await this.#open(kind, folded)).summary();
+      const answer = await (await this.#open(member)).summary(name);
       if (!answer || "error" in answer) return undefined;
       const json = JSON.stringify({ ...answer.value, lastDamage: this.#lastDamage });
       const lasts = this.#asked.has(key) && answer.value.until > 0 && fitsRow(json);
-      if (lasts) setSummary(this.#sql, kind, folded, json);
+      if (lasts) setSummary(this.#sql, kind, name, json);
       return json;
     } finally {
       this.#asked.delete(key);
@@ -133,7 +140,7 @@ export class Roster {
     if (summary) return ["summaries", summary];
     try {
       // It answers now, so the first call met a passing fault, or it holds nothing to list.
-      const again = (await this.wasMade(kind, name)) && (await this.#askForSummary(member));
+      const again = (await this.findMade(kind, name)) && (await this.#askForSummary(member));
       return again ? ["summaries", again] : undefined;
     } catch (error) {
       if (error instanceof MemoryFusionError && error.code === "damaged") return ["damaged", name];

@@ -10,11 +10,12 @@ import {
   type SettingsChange,
   withChange,
 } from "../../src/core/space/settings.ts";
-import { fold } from "../../src/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
+import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
 import { Queue } from "../queue.ts";
 import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
+import { Births } from "./births.ts";
 import * as keys from "./keys.ts";
 import * as members from "./members.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -24,6 +25,12 @@ import * as webhooks from "./webhooks.ts";
 /** How many members are listed or erased in one turn, side by side. */
 const AT_ONCE = 16;
 
+/** How many are erased in one request or alarm. On Cloudflare each may make 1,000 calls. */
+const ERASED_AT_A_TIME = 30 * AT_ONCE;
+
+/** When an erasure goes on that failed or was cut short. */
+const ERASE_RETRY_MS = 30_000;
+
 /** A page of a tenant's nodes or spaces. */
 export interface MemberPage {
   /** As JSON, since the types of what crosses RPC must be plain. Each is a `Lent` summary. */
@@ -31,6 +38,14 @@ export interface MemberPage {
   templates: string[];
   damaged: string[];
   cursor: string | null;
+}
+
+/** A name for a backup, with its definition or settings if it is a template. */
+export interface NextMember {
+  name: string;
+  exact?: boolean;
+  template?: Definition;
+  settings?: Settings;
 }
 
 /** The tenant's id while it is open. It is removed first when the tenant is erased. */
@@ -44,10 +59,15 @@ export class Tenant extends DurableObject<DurableBindings> {
   /** Not `blockConcurrencyWhile`: key checks should not wait for a node to be made. */
   readonly #turns = new Queue();
   readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
+  readonly #births = new Births();
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {
     super(ctx, env);
     if (isCreated(ctx.storage)) migrate(ctx.storage, MIGRATIONS);
+  }
+
+  get #directory(): DurableObjectStub<Directory> {
+    return this.env.DIRECTORY.getByName("directory");
   }
 
   #openSql(): SqlStorage {
@@ -91,8 +111,16 @@ export class Tenant extends DurableObject<DurableBindings> {
     return this.#open((sql) => keys.listKeys(sql, paging));
   }
 
-  removeKey(id: string): Outcome<boolean> {
-    return this.#open((sql) => keys.removeKey(sql, id));
+  /** Whether there was such a key. The directory hears first, so that a failure can be mended by a retry. */
+  async removeKey(id: string): Promise<Outcome<boolean>> {
+    const hash = this.#open((sql) => keys.hashOfKey(sql, id));
+    if ("error" in hash) return hash;
+    if (!hash.value) return { value: false };
+    await this.#directory.noteRevoked(hash.value);
+    return this.#open((sql) => {
+      keys.removeKey(sql, id);
+      return true;
+    });
   }
 
   addWebhook(webhook: SigningWebhook): Outcome<void> {
@@ -124,18 +152,30 @@ export class Tenant extends DurableObject<DurableBindings> {
     return this.#open((sql) => members.findMember(sql, kind, name) !== undefined);
   }
 
-  /** A member's name as it was spelt when it was made. */
-  spellingOf(kind: members.Kind, name: string): Outcome<string | undefined> {
-    return this.#open((sql) => members.findMember(sql, kind, name)?.name);
+  /** Where a member's object is. */
+  addressOf(kind: members.Kind, name: string): Outcome<string | undefined> {
+    return this.#open((sql) => {
+      const member = members.findMember(sql, kind, name);
+      return member && this.#roster.addressOf(member);
+    });
   }
 
-  /** For a member whose object said that it holds nothing: refuses if that is damage. */
-  checkIntact(kind: members.Kind, name: string): Promise<Outcome<boolean>> {
-    return this.#inTurn(() => this.#roster.wasMade(kind, name));
+  /** As `addressOf`, for a member whose object failed or holds nothing: refuses if that is damage. */
+  checkIntact(kind: members.Kind, name: string): Promise<Outcome<string | undefined>> {
+    return this.#inTurn(async () => {
+      const member = await this.#roster.findMade(kind, name);
+      return member && this.#roster.addressOf(member);
+    });
   }
 
-  withdraw(kind: members.Kind, folded: string): Outcome<void> {
-    return this.#open(() => this.#roster.withdraw(kind, folded));
+  /** Answers as soon as there is such a node, and otherwise after `waitMs`. */
+  async waitForNode(name: string, waitMs: number): Promise<void> {
+    const found = this.#open((sql) => members.findMember(sql, "node", name));
+    if ("value" in found && !found.value?.made) await this.#births.wait(name, waitMs);
+  }
+
+  withdraw(kind: members.Kind, name: string): Outcome<void> {
+    return this.#open(() => this.#roster.withdraw(kind, name));
   }
 
   /** Wakes only the members whose summaries it lacks. Others get their turns in between. */
@@ -157,7 +197,7 @@ export class Tenant extends DurableObject<DurableBindings> {
           if (entry) page[entry[0]].push(entry[1]);
           weight += entry?.[1].length ?? 0;
         }
-        return next.length > wanted ? cursorAt(some.at(-1)?.folded ?? "") : null;
+        return next.length > wanted ? cursorAt(some.at(-1)?.name ?? "") : null;
       });
       if ("error" in step) return step;
       cursor = step.value;
@@ -181,47 +221,56 @@ export class Tenant extends DurableObject<DurableBindings> {
       const before =
         members.findMember(sql, "space", name) && members.templateFor(sql, "space", name);
       const settings = withChange(before ?? DEFAULT_SETTINGS, change);
-      members.putMember(sql, "space", name, settings);
+      members.putTemplate(sql, "space", name, settings);
       return settings;
     });
   }
 
   loadSpaceTemplate(name: string, settings: Settings): Outcome<void> {
-    return this.#open((sql) => members.putMember(sql, "space", name, settings));
+    return this.#open((sql) => members.putTemplate(sql, "space", name, settings));
   }
 
   /** Whether the template is new. */
   putTemplate(template: Definition, createOnly = false): Outcome<boolean> {
     return this.#open((sql) => {
       const existed = members.findMember(sql, "node", template.node);
-      if (!existed || !createOnly) members.putMember(sql, "node", template.node, template);
+      if (!existed || !createOnly) members.putTemplate(sql, "node", template.node, template);
       return !existed;
     });
   }
 
   /** Whether the node is new. One that exists keeps its definition. */
   createNode(definition: Definition): Promise<Outcome<boolean>> {
-    return this.#inTurn(() =>
-      this.#roster.make("node", definition.node, (address) =>
+    return this.#inTurn(async () => {
+      const isNew = await this.#roster.make("node", definition.node, (address) =>
         this.env.NODES.getByName(address).create(definition),
-      ),
-    );
+      );
+      this.#births.announce(definition.node);
+      return isNew;
+    });
   }
 
   prepareSpace(name: string): Promise<Outcome<boolean>> {
-    return this.#inTurn(() =>
-      this.#roster.make("space", name, (address) =>
+    return this.#inTurn((sql) => {
+      // The space takes its template itself, but by then it is too late to refuse the name.
+      members.templateFor(sql, "space", name);
+      return this.#roster.make("space", name, (address) =>
         this.env.SPACES.getByName(address).prepare(name),
-      ),
-    );
+      );
+    });
+  }
+
+  /** For a restore: lists a member or template before it is loaded, so that an older name stays one. */
+  expect(kind: members.Kind, name: string, older: boolean): Outcome<void> {
+    return this.#open((sql) => void members.addMember(sql, kind, name, older));
   }
 
   /** Whether there was such a node, template or space. */
   remove(kind: members.Kind, name: string): Promise<Outcome<boolean>> {
     return this.#inTurn(async (sql) => {
-      if (!members.findMember(sql, kind, name)) return false;
-      await this.#roster.erase(kind, name);
-      return true;
+      const member = members.findMember(sql, kind, name);
+      if (member) await this.#roster.erase(member);
+      return member !== undefined;
     });
   }
 
@@ -232,32 +281,44 @@ export class Tenant extends DurableObject<DurableBindings> {
     );
   }
 
-  /** For a backup: the next name after one, with its definition or settings if it is a template. */
-  memberAfter(
-    kind: members.Kind,
-    after: string,
-  ): Outcome<{ name: string; template?: Definition; settings?: Settings } | undefined> {
+  memberAfter(kind: members.Kind, after: string): Outcome<NextMember | undefined> {
     return this.#open((sql) => {
-      const name = members.membersAfter(sql, kind, {}, fold(after), 1)[0]?.name;
-      if (!name?.endsWith("*")) return name === undefined ? undefined : { name };
+      const [member] = members.membersAfter(sql, kind, {}, after, 1);
+      if (!member) return undefined;
+      const named = { name: member.name, exact: !member.older };
+      if (!member.name.endsWith("*")) return named;
       return kind === "node"
-        ? { name, template: members.templateFor(sql, kind, name) }
-        : { name, settings: members.templateFor(sql, kind, name) };
+        ? { ...named, template: members.templateFor(sql, kind, member.name) }
+        : { ...named, settings: members.templateFor(sql, kind, member.name) };
     });
   }
 
-  /** Locks every key out at once, then erases. If it is cut short, calling it again carries on. */
+  /** Locks every key out at once, erases what one request can, and leaves the rest to the alarm. */
   erase(): Promise<Outcome<void>> {
-    const erasing = this.#turns.run(async () => {
-      const { storage } = this.ctx;
-      if (!isCreated(storage)) return;
-      storage.kv.delete(OPEN_AS);
-      for (;;) {
-        const some = members.someMembers(storage.sql, AT_ONCE);
-        if (some.length === 0) return storage.deleteAll();
-        await Promise.all(some.map(({ kind, name }) => this.#roster.erase(kind, name)));
-      }
-    });
-    return eventualOutcome(erasing);
+    return eventualOutcome(this.#turns.run(() => this.#eraseSome()));
+  }
+
+  override async alarm(): Promise<void> {
+    // The platform gives up on an alarm that keeps throwing, and the next one is already set.
+    await this.#turns
+      .run(() => this.#eraseSome())
+      .catch((error: unknown) => console.error("A tenant's erasure failed for now.", error));
+  }
+
+  async #eraseSome(): Promise<void> {
+    const { storage, id } = this.ctx;
+    const next = (): members.Member[] =>
+      isCreated(storage) ? members.someMembers(storage.sql, AT_ONCE) : [];
+    storage.kv.delete(OPEN_AS);
+    await storage.setAlarm(Date.now() + ERASE_RETRY_MS);
+    this.#births.endAll();
+    for (let erased = 0; erased < ERASED_AT_A_TIME; erased += AT_ONCE) {
+      await Promise.all(next().map((member) => this.#roster.erase(member)));
+    }
+    // Only now, so that the caller of an erasure that failed can ask for it again.
+    await this.#directory.release(id.name as string);
+    if (next().length > 0) return storage.setAlarm(Date.now());
+    await storage.deleteAlarm();
+    await storage.deleteAll();
   }
 }

@@ -1,7 +1,6 @@
 import { fail, MemoryFusionError } from "../core/errors.ts";
 import { matchesAny } from "../core/input/names.ts";
 import { LIMITS } from "../core/limits.ts";
-import { fold } from "../core/text/fold.ts";
 import type { Client } from "./client.ts";
 
 /** That the replica `receiver` holds all that the other side had learned by `cursor`. */
@@ -111,7 +110,8 @@ async function nodesOf(sides: Record<"a" | "b", Client>): Promise<Listed[]> {
       // A damaged node is tried all the same, so that it is reported among the failures.
       const damaged = page.damaged?.map((node) => ({ node, cursor: undefined })) ?? [];
       for (const { node, cursor } of [...page.nodes, ...damaged]) {
-        nodes.set(fold(node), { node, ...nodes.get(fold(node)), [side]: cursor });
+        const key = node.normalize();
+        nodes.set(key, { node, ...nodes.get(key), [side]: cursor });
       }
     }
   }
@@ -132,7 +132,7 @@ async function syncNode(
   cursors: SyncCursors,
   onProgress: SyncOptions["onProgress"],
 ): Promise<Outcome> {
-  const [ab, ba] = [`a>b ${fold(node)}`, `b>a ${fold(node)}`];
+  const [ab, ba] = [`a>b ${node}`, `b>a ${node}`];
   const known = cursors[ab];
   if (known?.level && known.cursor === listed.a && known.level.cursor === listed.b) {
     return { node, sent: 0, received: 0, definition_differs: known.level.differs };

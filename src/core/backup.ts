@@ -7,7 +7,7 @@ import { Definition } from "./fusion/definition.ts";
 import * as field from "./input/fields.ts";
 import { Settings } from "./space/settings.ts";
 
-export const BACKUP_VERSION = 1;
+export const BACKUP_VERSION = 2;
 
 const amount = z.int().min(0);
 
@@ -29,13 +29,20 @@ export type NodePart = z.output<typeof NodePart>;
 
 const kind = z.enum(["node", "space"]);
 
+const exact = z
+  .boolean()
+  .optional()
+  .describe(
+    "Unless a name's first record has it, the name is from when names matched in any case.",
+  );
+
 /** A tenant's records come in this order, but for `dropped` and `damaged`. */
 export const BackupRecord = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("tenant"), tenant: z.string() }),
-  z.object({ type: z.literal("template"), definition: Definition }),
-  z.object({ type: z.literal("node"), name: field.objectName, ...NodePart.shape }),
-  z.object({ type: z.literal("space_template"), name: field.pattern, settings: Settings }),
-  z.object({ type: z.literal("space"), name: field.objectName, page: z.string() }),
+  z.object({ type: z.literal("tenant"), tenant: z.string(), exact }),
+  z.object({ type: z.literal("template"), definition: Definition, exact }),
+  z.object({ type: z.literal("node"), name: field.objectName, exact, ...NodePart.shape }),
+  z.object({ type: z.literal("space_template"), name: field.pattern, exact, settings: Settings }),
+  z.object({ type: z.literal("space"), name: field.objectName, exact, page: z.string() }),
   // It was deleted while its parts were being read, or could not be read. Its parts so far are void.
   z.object({ type: z.enum(["dropped", "damaged"]), kind, name: field.objectName }),
   z.object({ type: z.literal("key"), hash: z.string(), record: KeyRecord }),

@@ -9,6 +9,7 @@ export const ERROR_STATUS = {
   already_exists: 409,
   definition_mismatch: 409,
   wrong_node: 409,
+  name_conflict: 409,
   id_conflict: 409,
   version_conflict: 409,
   sealed: 409,

@@ -3,6 +3,7 @@ import type { Operation } from "../api/operation.ts";
 import { fail } from "../core/errors.ts";
 import { refuseDryRun, refuseMisplaced } from "../core/input/flags.ts";
 import { unquote } from "../core/input/loosen.ts";
+import { sameName } from "../core/input/names.ts";
 import { fold, quoted } from "../core/text/fold.ts";
 import { isObject, parseJson } from "../core/text/json.ts";
 import { readBody } from "./body.ts";
@@ -59,6 +60,9 @@ async function readFields(
   return json;
 }
 
+const isSame = (field: string, one: string, other: string): boolean =>
+  ["tenant", "node", "space"].includes(field) ? sameName(one, other) : fold(one) === fold(other);
+
 /** Gathers an operation's input from the path, the query and the body. */
 export async function readInput(
   operation: Operation,
@@ -68,7 +72,7 @@ export async function readInput(
   const fields = await readFields(operation, request, path);
   for (const [key, value] of Object.entries(path)) {
     const restated = fields[key] ?? value;
-    if (typeof restated !== "string" || fold(restated) !== fold(value)) {
+    if (typeof restated !== "string" || !isSame(key, restated, value)) {
       const place = fieldsInBody(operation) ? "body" : "query";
       const detail = `The path says ${key} ${quoted(value)}, but the ${place} names another.`;
       fail(key === "node" ? "wrong_node" : "bad_request", detail);

@@ -1,7 +1,8 @@
 import type { Directory, TenantEntry } from "../../durable/directory/directory.ts";
 import { waitForRoom } from "../../durable/open-objects.ts";
-import type { Grant, KeyRecord } from "../core/access/grant.ts";
+import { type Grant, type KeyRecord, withReach } from "../core/access/grant.ts";
 import { fail, unwrap } from "../core/errors.ts";
+import { sameName } from "../core/input/names.ts";
 import { randomHex, toHex } from "../core/random.ts";
 import { fold, quoted } from "../core/text/fold.ts";
 import { Cache } from "./cache.ts";
@@ -60,9 +61,8 @@ export function directory(env: DurableEnv): DurableObjectStub<Directory> {
 }
 
 export async function findTenant(env: DurableEnv, name: string): Promise<TenantEntry> {
-  return (
-    (await directory(env).find(name)) ?? fail("not_found", `There is no tenant ${quoted(name)}.`)
-  );
+  const tenant = unwrap(await directory(env).find(name.trim().normalize()));
+  return tenant ?? fail("not_found", `There is no tenant ${quoted(name)}.`);
 }
 
 /** Half of a node could ship, and a write would get in the way of the rest. */
@@ -77,7 +77,11 @@ export async function mintKey(
   grant: Grant,
 ): Promise<{ key: string; hash: string; record: KeyRecord }> {
   const key = `mf_${tenantId}_${randomHex(24)}`;
-  const record = { id: `k_${randomHex(6)}`, ...grant, created_at: new Date().toISOString() };
+  const record = {
+    id: `k_${randomHex(6)}`,
+    ...withReach(grant),
+    created_at: new Date().toISOString(),
+  };
   return { key, hash: await hashOf(key), record };
 }
 
@@ -114,8 +118,12 @@ async function identify(
   named: string | undefined,
 ): Promise<Caller> {
   const caller = await lookUp(env, token);
-  if (caller && fold(named ?? caller.tenant) === fold(caller.tenant)) return caller;
-  if (caller) fail("forbidden", `This key is not one of the tenant ${quoted(named ?? "")}.`);
+  if (caller) {
+    if (named === undefined || sameName(named, caller.tenant)) return caller;
+    // This refuses another spelling of an older name, as everywhere else.
+    if (fold(named) === fold(caller.tenant)) unwrap(await directory(env).find(named));
+    fail("forbidden", `This key is not one of the tenant ${quoted(named)}.`);
+  }
   if (!(await isAdminToken(env, token))) {
     fail(
       "unauthorized",

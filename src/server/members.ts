@@ -12,8 +12,11 @@ import type { DurableEnv } from "./env.ts";
 import type { KeyedCall } from "./handler.ts";
 import type { Caller } from "./keys.ts";
 
-/** Nodes and spaces that this isolate has seen to exist. A stale entry costs one extra call. */
-const seen = new Cache<true>();
+/** The addresses of nodes and spaces that this isolate has seen to exist. A stale one costs an extra call. */
+const seen = new Cache<string>();
+
+/** How often a call makes its node or space again, if it is deleted each time before the call arrives. */
+const MOST_TRIES = 20;
 
 /** Enough of a call to reach one tenant's objects. */
 export type InTenant = { env: DurableEnv; caller: Pick<Caller, "tenantId"> };
@@ -76,30 +79,50 @@ type MemberCall<Stub> = <T, Otherwise = never>(
 function callsTo<Stub>(
   kind: Kind,
   stubAt: (env: DurableEnv, address: string) => Stub,
+  meetOlder?: (stub: Stub, name: string) => Promise<void>,
 ): MemberCall<Stub> {
-  const run: MemberCall<Stub> = async (call, name, work, { create, otherwise } = {}) => {
-    const address = objectAddress(call.caller.tenantId, name);
-    const key = `${kind}/${address}`;
-    if (seen.has(key) || unwrap(await tenantOf(call).has(kind, name))) {
-      await waitForRoom(call.env, kind, address);
-      const answer = await work(stubAt(call.env, address)).catch(async (error: unknown) => {
-        if (mayBeDamage(error)) unwrap(await tenantOf(call).checkIntact(kind, name));
-        throw error;
-      });
-      if (answer !== undefined) {
-        seen.set(key, true);
-        return unwrap(answer);
-      }
-      seen.delete(key);
+  return async (call, name, work, { create, otherwise } = {}) => {
+    const exact = objectAddress(call.caller.tenantId, name);
+    const key = `${kind}/${exact}`;
+    const checkIntact = async (): Promise<string | undefined> =>
       unwrap(await tenantOf(call).checkIntact(kind, name));
+    const send = async (address: string): ReturnType<typeof work> => {
+      await waitForRoom(call.env, kind, address);
+      const stub = stubAt(call.env, address);
+      try {
+        if (address !== exact && !seen.has(key)) await meetOlder?.(stub, name);
+        return await work(stub);
+      } catch (error) {
+        if (mayBeDamage(error)) await checkIntact();
+        throw error;
+      }
+    };
+
+    let address = seen.get(key) ?? unwrap(await tenantOf(call).addressOf(kind, name));
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      if (address) {
+        const answer = await send(address);
+        if (answer !== undefined) {
+          seen.set(key, address);
+          return unwrap(answer);
+        }
+        seen.delete(key);
+        // An older one that is deleted and made again has another address.
+        const tried: string = address;
+        address = await checkIntact();
+        if (address && address !== tried) continue;
+      }
+      if (!create) return otherwise ? otherwise() : missing(kind, name);
+      unwrap(await create());
+      address = exact;
     }
-    if (!create) return otherwise ? otherwise() : missing(kind, name);
-    unwrap(await create());
-    seen.set(key, true);
-    return run(call, name, work);
+    return fail("unavailable", `The ${kind} ${quoted(name)} is being deleted again and again.`);
   };
-  return run;
 }
 
-export const onNode = callsTo("node", (env, address) => env.NODES.getByName(address));
+export const onNode = callsTo(
+  "node",
+  (env, address) => env.NODES.getByName(address),
+  (node, name) => node.spellAs(name),
+);
 export const onSpace = callsTo("space", (env, address) => env.SPACES.getByName(address));

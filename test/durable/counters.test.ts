@@ -187,13 +187,13 @@ describe("a list", () => {
       vi.spyOn(Object.getPrototypeOf(object), "summary"),
     );
 
-  test("takes a prefix in any case, and pages within it", async () => {
-    for (const node of ["u-", "U-b", "u-a", "u-*", "v", "t"])
+  test("takes a prefix, and pages within it", async () => {
+    for (const node of ["u-", "u-B", "U-a", "u-a", "u-*", "v", "t"])
       await owner(`PUT /api/nodes/${node}`, RULES);
-    const first = (await owner("GET /api/nodes?prefix=U-&limit=3")).body;
+    const first = (await owner("GET /api/nodes?prefix=u-&limit=3")).body;
     expect(first).toMatchObject({ nodes: [{ node: "u-" }, { node: "u-a" }], templates: ["u-*"] });
-    expect((await owner(`GET /api/nodes?prefix=U-&cursor=${first.cursor}`)).body).toMatchObject({
-      nodes: [{ node: "U-b", remaining: { calls: 10 } }],
+    expect((await owner(`GET /api/nodes?prefix=u-&cursor=${first.cursor}`)).body).toMatchObject({
+      nodes: [{ node: "u-B", remaining: { calls: 10 } }],
       cursor: null,
     });
   });
@@ -303,7 +303,7 @@ describe("the admin token", () => {
 
   test("acts as the owner of the tenant that it names, and is logged as admin", async () => {
     const acme = await newTenant("Åcme & Co");
-    const client = clientOf(env.ADMIN_TOKEN, { tenant: "åcme & co" });
+    const client = clientOf(env.ADMIN_TOKEN, { tenant: "Åcme & Co" });
     await client.fuseNode({ node: "n", basis: ["a"], reports: [{ basis: "a" }] });
     expect((await acme.owner("GET /api/nodes/n/log")).body.entries[0].source).toBe("admin");
     await admin(`DELETE /api/tenants/${encodeURIComponent(acme.name)}`);

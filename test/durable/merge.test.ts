@@ -55,7 +55,7 @@ test("another node's state needs ?from=", async () => {
   expect(await b("POST /api/nodes/m/merge", theirs)).toMatchObject(
     refusal(409, "wrong_node", "?from="),
   );
-  expect((await b("POST /api/nodes/m/merge?from=N", theirs)).body.node).toBe("m");
+  expect((await b("POST /api/nodes/m/merge?from=n", theirs)).body.node).toBe("m");
 });
 
 test("other spellings of a slot are the same slot", async () => {

@@ -36,7 +36,7 @@ describe("declaring", () => {
   });
 
   test("is 201, then 200, and never drops evidence", async () => {
-    expect((await owner("PUT /api/nodes/N", { basis: ["a", "b"] })).status).toBe(201);
+    expect((await owner("PUT /api/nodes/n", { basis: ["a", "b"] })).status).toBe(201);
     await send(owner, { basis: "a", delta: 2 }, { basis: "b", delta: 3 });
     expect(await owner("PUT /api/nodes/n", { basis: ["a"] })).toMatchObject({
       status: 200,
@@ -73,7 +73,7 @@ describe("declaring", () => {
 
   test("the longest template makes a node at its first fuse, and a refusal makes none", async () => {
     await owner("PUT /api/nodes/*", { basis: ["any"] });
-    await owner("PUT /api/nodes/Release-*", { basis: ["tests"], threshold: 2 });
+    await owner("PUT /api/nodes/release-*", { basis: ["tests"], threshold: 2 });
     const agent = await tenant.grant({ source: "ci" });
     expect((await agent("POST /api/nodes/release-1/fuse", { threshold: 1 })).status).toBe(409);
     expect((await agent("GET /api/nodes/release-1")).status).toBe(404);
@@ -89,14 +89,14 @@ describe("declaring", () => {
   });
 
   test("lists come in pages, within a key's reach", async () => {
-    for (const node of ["a1", "b/1", "a3", "A2", "aé"])
+    for (const node of ["a1", "b/1", "a3", "A2", "a2", "aé"])
       await tenant.client.declareNode({ node, basis: ["x"] });
     const reader = await tenant.grant({ source: "r", role: "reader", nodes: ["a*"] });
     const first = (await reader("GET /api/nodes?limit=3")).body;
     const second = (await reader(`GET /api/nodes?limit=3&cursor=${first.cursor}`)).body;
     expect([...first.nodes, ...second.nodes].map(({ node }) => node)).toEqual([
       "a1",
-      "A2",
+      "a2",
       "a3",
       "aé",
     ]);

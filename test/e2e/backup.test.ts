@@ -144,7 +144,7 @@ test("a file that is not as it was written changes nothing, but one with other l
     [lines.slice(0, -2).join("\n"), "cut short"],
     [text.replace("The shed is blue", "The shed is glue"), "damaged"],
     [lines.toSpliced(2, 1).join("\n"), "damaged"],
-    [text.replace('"version":1', '"version":2'), "later release"],
+    [text.replace('"version":2', '"version":3'), "later release"],
     ['{"format":"memory-fusion"}', "does not begin"],
   ]) {
     expect(await restore(content)).toMatchObject({

@@ -1,8 +1,8 @@
 import type { BackupRecord } from "../../core/backup.ts";
 import { MemoryFusionError } from "../../core/errors.ts";
+import { sameName } from "../../core/input/names.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { counted } from "../../core/text/counted.ts";
-import { fold } from "../../core/text/fold.ts";
 import { connectAsAdmin } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { progress, show, warn } from "../terminal.ts";
@@ -41,7 +41,7 @@ export async function restore(path: string, options: Common): Promise<void> {
   for await (const records of batchesOf(path)) {
     const [first] = records;
     if (first?.type === "tenant") {
-      const isWanted = fold(options.tenant ?? first.tenant) === fold(first.tenant);
+      const isWanted = sameName(options.tenant ?? first.tenant, first.tenant);
       tenant = isWanted && whole.has(first.tenant) ? first.tenant : undefined;
     }
     read += records.length;

@@ -4,6 +4,7 @@ import { type FuseReply, FuseRequest, fuse } from "../../core/fusion/fuse.ts";
 import { asReport } from "../../core/fusion/gate.ts";
 import { asText, readDelta, reportFieldIn } from "../../core/fusion/report.ts";
 import { unquote } from "../../core/input/loosen.ts";
+import { sameName } from "../../core/input/names.ts";
 import { oneEditApart } from "../../core/input/near-miss.ts";
 import { parseInput } from "../../core/input/parse.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -57,7 +58,7 @@ function commonNode(reports: unknown[]): string | undefined {
   const named = reports.flatMap((each) =>
     isObject(each) && typeof each.node === "string" ? [each.node] : [],
   );
-  return new Set(named.map(fold)).size === 1 ? named[0] : undefined;
+  return named.every((each) => sameName(each, named[0] as string)) ? named[0] : undefined;
 }
 
 const WARNINGS_SHOWN = 20;
@@ -108,7 +109,7 @@ export async function fuseFile(
     const rules = parseInput(FuseRequest, { node: commonNode(reports), ...request }, name);
     return conclude(reports, fuse({ ...rules, reports }), options.json);
   }
-  if (typeof request.node === "string" && fold(request.node) !== fold(node)) {
+  if (typeof request.node === "string" && !sameName(request.node, node)) {
     fail("wrong_node", `${name} is for node ${quoted(request.node)}, not ${quoted(node)}.`);
   }
   const input = { ...request, node, reports } as Input<"fuseNode">;

@@ -5,8 +5,8 @@ import { type SyncResult, sync } from "../../client/sync.ts";
 import { type ClientOptions, pause } from "../../client/transport.ts";
 import type { Role } from "../../core/access/grant.ts";
 import { fail, MemoryFusionError } from "../../core/errors.ts";
-import { spellings } from "../../core/fusion/definition.ts";
-import { fold, quoted } from "../../core/text/fold.ts";
+import { sameName } from "../../core/input/names.ts";
+import { quoted } from "../../core/text/fold.ts";
 import { allTenants } from "../access/tenants.ts";
 import { findService } from "../connect.ts";
 import type { Common } from "../options.ts";
@@ -69,7 +69,7 @@ async function checkKey(side: ClientOptions, whose: string): Promise<string> {
 
 /** Two customers' counters, once added together, cannot be taken apart again. */
 async function confirmTenants(here: string, there: string): Promise<void> {
-  if (fold(here) === fold(there)) return;
+  if (sameName(here, there)) return;
   warn(
     `The tenants have different names: ${quoted(here)} here and ${quoted(there)} there. A sync adds their counters together for good.`,
   );
@@ -87,7 +87,7 @@ async function syncPair(
   node: string | undefined,
   folder: string,
 ): Promise<SyncResult> {
-  const tenant = here.tenant === undefined ? [] : [fold(here.tenant)];
+  const tenant = here.tenant === undefined ? [] : [here.tenant];
   const { cursors, save } = cursorFile(folder, [
     here.url,
     here.key,
@@ -109,20 +109,22 @@ async function syncPair(
 }
 
 async function syncTenants(here: Side, there: Side, folder: string): Promise<Result> {
-  const namesOn = async (side: Side, whose: string): Promise<Map<string, string>> =>
-    spellings((await blaming(whose, allTenants(createClient(side)))).map(({ tenant }) => tenant));
+  const namesOn = async (side: Side, whose: string): Promise<Set<string>> => {
+    const tenants = await blaming(whose, allTenants(createClient(side)));
+    return new Set(tenants.map(({ tenant }) => tenant.normalize()));
+  };
   const ours = await namesOn(here, `The key for ${here.url}`);
   const theirs = await namesOn(there, "--with-key");
   const onlyIn = (one: typeof ours, other: typeof ours): string[] =>
-    [...one].flatMap(([folded, name]) => (other.has(folded) ? [] : [name]));
+    [...one].filter((name) => !other.has(name));
   const all: Result = {
     nodes: [],
     failed: [],
     only_here: onlyIn(ours, theirs),
     only_there: onlyIn(theirs, ours),
   };
-  for (const [folded, tenant] of ours) {
-    if (!theirs.has(folded)) continue;
+  for (const tenant of ours) {
+    if (!theirs.has(tenant)) continue;
     try {
       const { nodes, failed } = await syncPair(
         { ...here, tenant },

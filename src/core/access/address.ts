@@ -1,12 +1,17 @@
+// The Durable Object names of a tenant's nodes and spaces. Stored data is found by them: never change them.
 import { fold } from "../text/fold.ts";
 
-/** The Durable Object name of a tenant's node or space. Stored data is found by it: never change it. */
 export function objectAddress(tenantId: string, name: string): string {
+  return `${tenantId}:${name}`;
+}
+
+/** For one that was made when names matched in any case. It is never the address of a newer one. */
+export function olderAddress(tenantId: string, name: string): string {
   return `${tenantId}/${fold(name)}`;
 }
 
-/** The tenant's id and the folded name in such an address. */
+/** The tenant's id and the name in an address, which in an older one is folded. */
 export function splitAddress(address: string): { tenantId: string; name: string } {
-  const slash = address.indexOf("/");
-  return { tenantId: address.slice(0, slash), name: address.slice(slash + 1) };
+  const end = address.search(/[:/]/);
+  return { tenantId: address.slice(0, end), name: address.slice(end + 1) };
 }

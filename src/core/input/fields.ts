@@ -20,6 +20,7 @@ export const name = z
 
 /** A name, or a prefix and `*`. It travels as one step of a path, where dots would be resolved. */
 export const pattern = name
+  .normalize()
   .refine((value) => !value.slice(0, -1).includes("*"), "may hold * only at its end")
   .refine((value) => value !== "." && value !== "..", "must not be . or ..");
 
@@ -40,7 +41,7 @@ export function text(limit: number): z.ZodString {
     .meta({ maxLength: limit });
 }
 
-/** An id that a caller chose. Unlike a name, its case matters. */
+/** An id that a caller chose. It is compared as it was sent. */
 export const id = z
   .union([text(LIMITS.name).min(1), z.int().transform(String)], { error: "must be text" })
   .refine((value) => value.isWellFormed(), "must not hold broken Unicode");

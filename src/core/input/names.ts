@@ -14,11 +14,18 @@ export function nameProblem(name: string): string | undefined {
   return undefined;
 }
 
+/** Tenants, nodes and spaces are told apart by case, but not by Unicode form or spaces around. */
+const exact = (name: string): string => name.trim().normalize();
+
+export function sameName(one: string, other: string): boolean {
+  return one === other || exact(one) === exact(other);
+}
+
 /** Whether a name is one of the patterns, each a name or a prefix and `*`. No list means all. */
 export function matchesAny(patterns: readonly string[] | undefined, name: string): boolean {
   if (!patterns) return true;
-  const folded = fold(name);
+  const wanted = exact(name);
   return patterns
-    .map(fold)
-    .some((each) => (each.endsWith("*") ? folded.startsWith(each.slice(0, -1)) : folded === each));
+    .map(exact)
+    .some((each) => (each.endsWith("*") ? wanted.startsWith(each.slice(0, -1)) : wanted === each));
 }

@@ -1,6 +1,7 @@
 // Reads a tenant page by page while it stays in use. Each node and space is taken as it was at one moment.
 import { waitForRoom } from "../../../durable/open-objects.ts";
 import type { Kind } from "../../../durable/tenant/members.ts";
+import type { NextMember } from "../../../durable/tenant/tenant.ts";
 import type { BackupRecord, NodePart } from "../../core/backup.ts";
 import { fail, MemoryFusionError, mayBeDamage, unwrap } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -80,18 +81,20 @@ async function step(call: InTenant, { stage, name, inner }: Place): Promise<Step
     const ids = await directory(call.env).idsOf(call.caller.tenantId);
     return [[...records, { type: "tenant_end", ids }], undefined];
   }
-  const member = inner ? { name } : unwrap(await tenant.memberAfter(stage, name));
+  const member: NextMember | undefined = inner
+    ? { name }
+    : unwrap(await tenant.memberAfter(stage, name));
   if (!member) return [[], { stage: stage === "node" ? "space" : "keys", name: "" }];
   const place = { stage, name: member.name };
-  if (member.template) return [[{ type: "template", definition: member.template }], place];
-  if (member.settings)
-    return [[{ type: "space_template", name: member.name, settings: member.settings }], place];
+  const { exact, template, settings } = member;
+  if (template) return [[{ type: "template", definition: template, exact }], place];
+  if (settings) return [[{ type: "space_template", name: member.name, settings, exact }], place];
   const piece = await readMember(call, stage, member.name, inner);
-  return [piece.records, { ...place, inner: piece.inner }];
+  return [piece.records.map((record) => ({ ...record, exact })), { ...place, inner: piece.inner }];
 }
 
 export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor }, { env }) => {
-  const { id, name } = refuseIfRestoring(await findTenant(env, tenant));
+  const { id, name, older } = refuseIfRestoring(await findTenant(env, tenant));
   // The cursor holds the tenant's id, since its name may be given to another in the meantime.
   const [begunAs = id, stage = "node", after = "", inner] = cursor?.split("\n") ?? [];
   if (stage !== "node" && stage !== "space" && stage !== "keys")
@@ -108,7 +111,7 @@ export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor },
   if ("error" in first && first.error === "damaged")
     fail("damaged", `The stored data of the tenant ${quoted(name)} is missing.`);
 
-  const records: BackupRecord[] = cursor ? [] : [{ type: "tenant", tenant: name }];
+  const records: BackupRecord[] = cursor ? [] : [{ type: "tenant", tenant: name, exact: !older }];
   let place: Place | undefined = { stage, name: after, inner: inner || undefined };
   for (let steps = 0, weight = 0; place && steps < PAGE_STEPS && weight < PAGE_WEIGHT; steps++) {
     const [some, next]: Step = await step({ env, caller: { tenantId: id } }, place).catch(

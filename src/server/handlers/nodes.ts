@@ -16,13 +16,11 @@ import {
 import { EMPTY_LEDGER } from "../../core/fusion/draft.ts";
 import { fuseReply } from "../../core/fusion/fuse.ts";
 import { type Incoming, readState } from "../../core/fusion/state.ts";
-import { fold, quoted } from "../../core/text/fold.ts";
+import { sameName } from "../../core/input/names.ts";
+import { quoted } from "../../core/text/fold.ts";
 import type { Handlers, KeyedCall } from "../handler.ts";
 import { hashOf } from "../keys.ts";
 import { listMembers, missing, onNode, tenantOf } from "../members.ts";
-
-/** How often a reader looks for a node that a template has yet to make. */
-const BIRTH_POLL_MS = 500;
 
 const isTemplate = (name: string): boolean => name.endsWith("*");
 
@@ -93,7 +91,7 @@ async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Pr
     unborn ??= wait > 0 ? await fromTemplate(call, node) : missing("node", node);
     const left = deadline - Date.now();
     if (left <= 0) return viewOf(unborn, [], []);
-    await scheduler.wait(Math.min(left, BIRTH_POLL_MS));
+    await tenantOf(call).waitForNode(node, left);
   }
 }
 
@@ -109,7 +107,7 @@ function checkMerge(
   call: KeyedCall,
 ): void {
   const origin = incoming.node;
-  if (origin !== undefined && ![node, from ?? node].map(fold).includes(fold(origin))) {
+  if (origin !== undefined && ![node, from ?? node].some((each) => sameName(each, origin))) {
     const advice = "To merge it all the same, name that node in ?from=.";
     fail("wrong_node", `This state is that of node ${quoted(origin)}. ${advice}`);
   }

@@ -4,7 +4,7 @@ import type { TenantEntry } from "../../../durable/directory/directory.ts";
 import { waitForRoom } from "../../../durable/open-objects.ts";
 import type { BackupRecord } from "../../core/backup.ts";
 import { fail, unwrap } from "../../core/errors.ts";
-import { fold, quoted } from "../../core/text/fold.ts";
+import { quoted } from "../../core/text/fold.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handlers } from "../handler.ts";
 import { directory, forgetKeysOf } from "../keys.ts";
@@ -18,18 +18,21 @@ async function tenantFor(
   env: DurableEnv,
   name: string,
   backup: string,
-  begins: boolean,
+  first: BackupRecord | undefined,
 ): Promise<TenantEntry> {
   const tenants = directory(env);
-  const entry =
-    (await tenants.find(name)) ?? (begins ? await tenants.claim(name, backup) : undefined);
+  const begins = first?.type === "tenant";
+  const older = begins && !first.exact;
+  const found = await tenants.find(name);
+  if ("error" in found) return fail("already_exists", found.detail);
+  const entry = found.value ?? (begins && unwrap(await tenants.claim(name, backup, older)));
   if (!entry) return fail("not_found", `The restore of the tenant ${quoted(name)} has not begun.`);
   await waitForRoom(env, "tenant", entry.id);
   if (entry.backup === backup) return entry;
   // Nothing is overwritten in a `local` that holds only keys, and those go on working.
-  const mayFill = begins && fold(name) === FIRST_TENANT && !entry.restoring;
+  const mayFill = begins && name === FIRST_TENANT && !entry.restoring;
   if (mayFill && unwrap(await env.TENANTS.getByName(entry.id).isUnused())) {
-    await tenants.beginRestore(entry.id, backup);
+    await tenants.beginRestore(entry.id, backup, older);
     forgetKeysOf(entry.id);
     return { ...entry, backup, restoring: 1 };
   }
@@ -47,13 +50,20 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
     case "tenant":
       return tenant.open();
     case "template":
+      unwrap(await tenant.expect("node", record.definition.node, !record.exact));
       return void unwrap(await tenant.putTemplate(record.definition));
     case "space_template":
+      unwrap(await tenant.expect("space", record.name, !record.exact));
       return unwrap(await tenant.loadSpaceTemplate(record.name, record.settings));
     case "node": {
-      const { name, part, definition } = record;
-      if (part === 0 && definition) unwrap(await tenant.createNode(definition));
-      return onNode(call, name, (node) => node.load(record));
+      const { name, part } = record;
+      // An older node's rules may spell its name otherwise than its tenant does.
+      const definition = record.definition && { ...record.definition, node: name };
+      if (part === 0 && definition) {
+        unwrap(await tenant.expect("node", name, !record.exact));
+        unwrap(await tenant.createNode(definition));
+      }
+      return onNode(call, name, (node) => node.load({ ...record, definition }));
     }
     case "space": {
       const { name } = record;
@@ -62,6 +72,7 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
       if (!("pages" in file) || file.skipped.length > 0) {
         fail("bad_request", `The backup of the space ${quoted(name)} cannot be read.`);
       }
+      unwrap(await tenant.expect("space", name, !record.exact));
       unwrap(await tenant.prepareSpace(name));
       return onSpace(call, name, (space) => space.load(file));
     }
@@ -69,6 +80,7 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
     case "damaged":
       return void unwrap(await tenant.remove(record.kind, record.name));
     case "key":
+      if (await directory(env).wasRevoked(record.hash)) return;
       return unwrap(await tenant.addKey(record.hash, record.record));
     case "webhook":
       return unwrap(await tenant.addWebhook(record.webhook));
@@ -82,7 +94,7 @@ export const restoreTenant: Handlers["restoreTenant"] = async (
   { tenant, backup, records },
   { env },
 ) => {
-  const { id, restoring } = await tenantFor(env, tenant, backup, records[0]?.type === "tenant");
+  const { id, restoring } = await tenantFor(env, tenant, backup, records[0]);
   if (!restoring) return { state: "restored_before" };
   for (const record of records) await load({ env, caller: { tenantId: id } }, record);
   return { state: records.some(({ type }) => type === "tenant_end") ? "restored" : "restoring" };

@@ -29,7 +29,6 @@ import {
   withMaskedOrigin,
 } from "./secrets.ts";
 import { beforeWrite, isTemplate, readTemplate, templateView } from "./space-settings.ts";
-import { spellingNotices } from "./spelling.ts";
 
 /** A space is made by its first write. */
 function creating(call: KeyedCall, name: string): { create(): Promise<Outcome<boolean>> } {
@@ -197,10 +196,7 @@ const plain: SpaceHandlers = {
       (stub) => stub.import(actor, file, origin, dry_run),
       ifMissing,
     );
-    return {
-      ...reply,
-      notices: [...reply.notices, ...notices, ...(await spellingNotices(call, space))],
-    };
+    return { ...reply, notices: [...reply.notices, ...notices] };
   },
 
   async deleteSpace({ space }, call) {
@@ -212,7 +208,7 @@ const plain: SpaceHandlers = {
 
 type Handler<Input, Reply> = (input: Input, call: KeyedCall) => Reply | Promise<Reply>;
 
-/** Masks the request's secrets if it should, and tells the caller of that and of a name spelt otherwise. */
+/** Masks the request's secrets if it should, and tells the caller of that. */
 function checked<Input extends { space: string }, Reply extends object>(
   handler: Handler<Input, Reply>,
   mask: (call: KeyedCall, input: Input) => Promise<Screened<Input>> = maskRequest,
@@ -220,9 +216,8 @@ function checked<Input extends { space: string }, Reply extends object>(
   return async (input, call) => {
     const { masked, notices } = await mask(call, input);
     const reply = await handler(masked, call);
-    const more = [...notices, ...(await spellingNotices(call, input.space))];
     const { notices: own = [] } = reply as { notices?: string[] };
-    return more.length > 0 ? { ...reply, notices: [...own, ...more] } : reply;
+    return notices.length > 0 ? { ...reply, notices: [...own, ...notices] } : reply;
   };
 }
 

@@ -23,7 +23,8 @@ async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output
 export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
   async createTenant({ tenant }, { env }) {
     const claimed = await directory(env).claim(tenant);
-    if (claimed) return addOwnerKey(env, claimed);
+    if ("error" in claimed) return fail("already_exists", claimed.detail);
+    if (claimed.value) return addOwnerKey(env, claimed.value);
     const advice = "If its key is lost, POST /api/tenants/{tenant}/keys.";
     return fail("already_exists", `The tenant ${quoted(tenant)} exists. ${advice}`);
   },
@@ -35,10 +36,11 @@ export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
   async deleteTenant({ tenant }, { env }) {
     const { id, name } = await findTenant(env, tenant);
     await waitForRoom(env, "tenant", id);
-    unwrap(await env.TENANTS.getByName(id).erase());
-    // Last, so that an erasure that was cut short can be asked for again.
-    await directory(env).release(id);
-    forgetKeysOf(id);
+    try {
+      unwrap(await env.TENANTS.getByName(id).erase());
+    } finally {
+      forgetKeysOf(id);
+    }
     return { deleted: name };
   },
 

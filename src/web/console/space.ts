@@ -1,10 +1,9 @@
 // Which spaces there are, and the one that is open.
 import type { Client } from "../../client/index.ts";
-import { matchesAny } from "../../core/input/names.ts";
+import { matchesAny, sameName } from "../../core/input/names.ts";
 import { allows, DEFAULT_POLICY } from "../../core/shield/permission.ts";
 import type { Action, Store } from "../../core/shield/policy.ts";
 import type { SpaceView } from "../../core/space/requests.ts";
-import { fold } from "../../core/text/fold.ts";
 import { hasCode } from "../answer.ts";
 import { PAGE_SIZE } from "./list.tsx";
 import { type Identity, roleAllows } from "./session.ts";
@@ -39,8 +38,7 @@ export function absentIfMissing(error: unknown): undefined {
 export async function readSpaces(client: Client, me: Identity, wanted?: string): Promise<Spaces> {
   const { spaces, templates = [], cursor } = await client.listSpaces({ limit: PAGE_SIZE });
   const names = spaces.map(({ space }) => space);
-  const listed = (name: string): string | undefined =>
-    names.find((each) => fold(each) === fold(name));
+  const listed = (name: string): string | undefined => names.find((each) => sameName(each, name));
 
   const home = homeSpace(me.spaces);
   const asked = wanted && matchesAny(me.spaces, wanted) ? wanted : undefined;

@@ -11,7 +11,7 @@ test("a new space starts with the settings of its longest prefix", async () => {
   // This gives no fact, so it makes no space, and must not settle its settings.
   await agent("POST /api/spaces/user-ada/ingest", { new_information: "Hello!" });
   await owner("PUT /api/spaces/user-*", { secrets: "mask" });
-  await owner("PUT /api/spaces/User-*", { memory_lifespan: "9 days" });
+  await owner("PUT /api/spaces/user-*", { memory_lifespan: "9 days" });
   await owner("PUT /api/spaces/user-guest-*", { policy: { notes: "read_only" } });
 
   expect((await remember(agent, "user-ada")).body.memory.unit).toBe("The password is […]");
@@ -22,7 +22,7 @@ test("a new space starts with the settings of its longest prefix", async () => {
   for (const name of ["user-old", "user-guest-1"])
     expect((await agent(`GET /api/spaces/${name}`)).body.secrets).toBe("keep");
   expect((await remember(agent, "user-*")).status).toBe(400);
-  expect((await owner("GET /api/spaces")).body.templates).toEqual(["User-*", "user-guest-*"]);
+  expect((await owner("GET /api/spaces")).body.templates).toEqual(["user-*", "user-guest-*"]);
 
   expect((await owner("DELETE /api/spaces/user-*")).status).toBe(200);
   expect((await owner("GET /api/spaces/user-*")).status).toBe(404);
@@ -47,15 +47,4 @@ test("a backup carries templates", async () => {
   const restored = await admin(`POST /api/tenants/${tenant}/restore`, { backup: copy, records });
   expect(restored.body).toEqual({ state: "restored" });
   expect((await owner("GET /api/spaces/user-*")).body.secrets).toBe("mask");
-});
-
-test("a name that is spelt otherwise than it was made gets a notice", async () => {
-  const { owner } = await newTenant();
-  expect((await remember(owner, "user_Ab3X")).body.notices).toBeUndefined();
-  const notices = [expect.stringContaining('"user_Ab3X"')];
-  expect((await remember(owner, "user_aB3x")).body.notices).toEqual(notices);
-  for (const route of ["", "/memories?q=password", "/context"]) {
-    expect((await owner(`GET /api/spaces/user_aB3x${route}`)).body.notices).toEqual(notices);
-    expect((await owner(`GET /api/spaces/user_Ab3X${route}`)).body.notices).toBeUndefined();
-  }
 });

@@ -82,9 +82,15 @@ export const fusionOperations = {
   ready: operation({
     method: "GET",
     path: "/api/ready",
-    summary: "Check that storage works, for a load balancer or a monitor",
+    summary: "Check that the service can be used, for a load balancer or a monitor",
     access: "public",
-    input: NoInput,
+    input: z.strictObject({
+      marker: z
+        .string()
+        .regex(/^[0-9a-f]{32}$/, "must be 32 hexadecimal digits")
+        .optional()
+        .describe("Asks only whether the data folder holds the file objects/marker-MARKER."),
+    }),
     output: z.object({
       ok: z.literal(true),
       durable: z.boolean().describe("False if the service is stateless, and has none to check."),

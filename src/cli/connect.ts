@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
 import { type Client, createClient } from "../client/client.ts";
-import { credentialsPath, readCredentials } from "./credentials.ts";
+import { type Credentials, credentialsPath, readCredentials } from "./credentials.ts";
+import { objectsIn } from "./data-folder.ts";
 import type { Common } from "./options.ts";
+import { joinServer } from "./serve/lock.ts";
+import { servesFolder } from "./serve/marker.ts";
 
 const sameService = (a: string, b: string): boolean => {
   const [first, second] = [a, b].map((url) =>
@@ -8,6 +12,18 @@ const sameService = (a: string, b: string): boolean => {
   );
   return first === second;
 };
+
+/** A copy of a data folder holds the original's address, until a server is started on the copy. */
+async function credentialsOfServer(folder: string): Promise<Credentials> {
+  // A folder that holds only credentials names a service elsewhere.
+  if (!existsSync(objectsIn(folder))) return readCredentials(folder);
+  const isServed = (await joinServer(folder))?.destroy();
+  const stored = await readCredentials(folder);
+  if (isServed || !stored.url || (await servesFolder(stored.url, folder)) !== false) return stored;
+  throw new Error(
+    `No server runs on ${folder}, and ${stored.url} does not answer for that folder. Start one with \`memory-fusion serve\` and the same --data.`,
+  );
+}
 
 /**
  * The service and key from the flags, else the environment, else the data folder. From there,
@@ -24,7 +40,7 @@ export async function findService(
   const given = options.url ?? (process.env.MEMORY_FUSION_URL || undefined);
   const key = options.key ?? (process.env.MEMORY_FUSION_KEY || undefined);
   if (given && key) return { url: given, key, tenant };
-  const stored = await readCredentials(options.data);
+  const stored = await (given ? readCredentials : credentialsOfServer)(options.data);
   const url = given ?? stored.url;
   if (!url) {
     throw new Error(

@@ -7,3 +7,6 @@ export function defaultDataFolder(): string {
   const windows = process.platform === "win32" ? LOCALAPPDATA : undefined;
   return join(XDG_DATA_HOME || windows || join(homedir(), ".local", "share"), "memory-fusion");
 }
+
+/** Where workerd keeps the objects' files. */
+export const objectsIn = (folder: string): string => join(folder, "objects");

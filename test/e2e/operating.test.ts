@@ -96,7 +96,7 @@ describe.skipIf(!hasNamespaces)("a disk that cannot be written", () => {
       mount -t tmpfs -o size=8m none "$FOLDER" && cd "$FOLDER" || exit 1
       serve=(unshare -U "$NODE" "$CLI" serve --port 0 --data data)
       "\${serve[@]}" >&2 &
-      until [ -s data/credentials.json ]; do kill -0 $! || exit 1; sleep 0.05; done
+      until [ -e data/objects/ready ]; do kill -0 $! || exit 1; sleep 0.05; done
       url=$("$NODE" -p 'require("./data/credentials.json").url')
       status() { curl -s -o /dev/null -w '%{http_code} ' "$url/api/$1"; }
       status ready; ${harm}; status ready; status health; ${mend}; status ready
@@ -107,6 +107,23 @@ describe.skipIf(!hasNamespaces)("a disk that cannot be written", () => {
     expect(stdout).toMatch(
       new RegExp(`^200 503 200 200 Cannot write to ${folder}/data: ${cause} .*\n2\n$`),
     );
+  });
+});
+
+test.each([
+  ["wrangler.toml", (text) => text],
+  ["docs/embedding.md", (text) => /```toml\n(.*?)```/s.exec(text)[1]],
+])("wrangler finds the safe settings in %s", async (path, tomlOf) => {
+  const config = join(scratch(), "wrangler.toml");
+  writeFileSync(config, tomlOf(readFileSync(join(ROOT, path), "utf8")));
+  const { unstable_readConfig } = await import("wrangler");
+  expect(unstable_readConfig({ config })).toMatchObject({
+    compatibility_flags: ["global_fetch_strictly_public"],
+    durable_objects: { code_update_strategy: { mode: "immediate" } },
+    keep_vars: true,
+    observability: { redact_query_string: true },
+    // Cloudflare's samples use 1001 and 1002.
+    ratelimits: [{ name: "KEYLESS_LIMIT", namespace_id: expect.stringMatching(/^\d{9}$/) }],
   });
 });
 

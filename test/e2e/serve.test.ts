@@ -1,8 +1,18 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { caller, times } from "../support/http.ts";
-import { cleanUp, cli, scratch, serve, until } from "../support/serve.ts";
+import {
+  background,
+  CLI,
+  childrenOf,
+  cleanUp,
+  cli,
+  exec,
+  scratch,
+  serve,
+  until,
+} from "../support/serve.ts";
 
 afterEach(cleanUp);
 
@@ -50,6 +60,80 @@ test("a port or data folder in use gets a plain message", async () => {
     status: 2,
     stderr: expect.stringMatching(/^The data folder .* in use.*\n$/),
   });
+});
+
+test("a start is not ready until its keys are written", async () => {
+  const server = await serve();
+  await server.kill();
+  const credentials = join(server.data, "credentials.json");
+  rmSync(credentials);
+  const { child } = background(["serve", "--data", server.data, "--port", String(server.port)]);
+  // The command is paused as soon as it has started workerd, which answers by itself.
+  await until(() => childrenOf({ child }).length > 1);
+  child.kill("SIGSTOP");
+  await until(async () => !(await isDown(server)));
+  const isReady = async () => (await server.anyone("GET /api/ready")).status === 200;
+  expect([await isReady(), existsSync(credentials)]).toEqual([false, false]);
+  child.kill("SIGCONT");
+  await until(isReady);
+  expect(existsSync(credentials)).toBe(true);
+});
+
+test("clients of a data folder that was copied while it was served never reach the original", async () => {
+  const original = await serve();
+  await original.cli(["remember", "The shed is green"]);
+  const data = scratch();
+  cpSync(original.data, data, { recursive: true });
+  const onCopy = (...args) => cli([...args, "--data", data]);
+  expect(await onCopy("remember", "The gate is red")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`No server runs on ${data}`),
+  });
+
+  // An agent's command starts a service on the copy, which gives way to the one that is started next.
+  await original.cli(["remember", "The roof is slate"]);
+  const { stdout } = await onCopy("session-start");
+  const copy = await serve({ data });
+  expect(stdout).toContain("shed");
+  expect(stdout).not.toContain("roof");
+  expect((await onCopy("remember", "The gate is red")).status).toBe(0);
+  expect((await copy.cli(["recall", "gate"])).stdout).toContain("red");
+  expect((await original.cli(["recall", "gate"])).stdout).not.toContain("red");
+
+  await Promise.all([original.kill(), copy.kill()]);
+  await serve({ data, port: original.port });
+  expect((await original.cli(["recall", "gate"])).status, "nor the other way round").toBe(2);
+});
+
+test("a server whose lock is out of sight, as in a container, is used and gets no rival", async () => {
+  const server = await serve();
+  const data = scratch();
+  for (const name of ["objects", "credentials.json"])
+    symlinkSync(join(server.data, name), join(data, name));
+  expect((await cli(["remember", "The shed is green", "--data", data])).status).toBe(0);
+  expect((await cli(["serve", "--data", data, "--port", "0"])).stderr).toContain(
+    `in use by the server at ${server.url}`,
+  );
+});
+
+test.skipIf(process.platform !== "linux")("tenants delete asks on a terminal", async () => {
+  const server = await serve();
+  const tenants = async () => (await server.cli(["tenants", "list"])).stdout.trim().split("\n");
+  const erase = (words, input) => {
+    const command = `"$NODE" "$CLI" tenants delete ${words} --data "$DATA"`;
+    const env = { NODE: process.execPath, CLI, DATA: server.data };
+    return exec("script", ["-qec", command, "/dev/null"], { input, env });
+  };
+  await server.cli(["tenants", "create", "acme"]);
+  for (const input of ["\n", "\x04"]) {
+    expect(await erase("acme", input)).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/Erase the tenant "acme".*Nothing was erased/s),
+    });
+  }
+  expect(await tenants()).toEqual(["acme", "local"]);
+  await Promise.all([erase("acme", "y\n"), erase("local --yes", "n\n")]);
+  expect(await tenants()).toEqual(["No tenants yet."]);
 });
 
 test("lost credentials are made again for the same data, with ADMIN_TOKEN if it is set", async () => {

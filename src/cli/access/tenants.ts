@@ -1,7 +1,9 @@
-import type { Client } from "../../client/client.ts";
+import { type Client, createClient } from "../../client/client.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { quoted } from "../../core/text/fold.ts";
 import { collect } from "../collect.ts";
-import { connectAsAdmin } from "../connect.ts";
+import { confirm } from "../confirm.ts";
+import { connectAsAdmin, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { show, table, warn } from "../terminal.ts";
 
@@ -26,7 +28,10 @@ export async function list(options: Common): Promise<void> {
   );
 }
 
-export async function remove(tenant: string, options: Common): Promise<void> {
-  const reply = await (await connectAsAdmin(options)).deleteTenant({ tenant });
+export async function remove(tenant: string, options: Common & { yes?: boolean }): Promise<void> {
+  const service = await findService(options, true);
+  const question = `Erase the tenant ${quoted(tenant)} at ${service.url} for good, with its keys, nodes and spaces?`;
+  if (!options.yes && !(await confirm(question))) throw new Error("Nothing was erased.");
+  const reply = await createClient(service).deleteTenant({ tenant });
   show(reply, options.json, ({ deleted }) => `Erased the tenant ${deleted}.`);
 }

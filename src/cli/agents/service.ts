@@ -1,14 +1,24 @@
 // The service for an agent: the one that is named, else the local one, started if need be.
 import { spawn } from "node:child_process";
-import { closeSync, constants, mkdirSync, openSync, readFileSync, realpathSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+} from "node:fs";
 import type { Socket } from "node:net";
 import { join, resolve } from "node:path";
 import { createClient } from "../../client/client.ts";
 import { pause } from "../../client/transport.ts";
 import { findService } from "../connect.ts";
 import { readCredentials } from "../credentials.ts";
+import { objectsIn } from "../data-folder.ts";
 import type { Common } from "../options.ts";
 import { joinServer, PATIENCE_MS } from "../serve/lock.ts";
+import { servesFolder } from "../serve/marker.ts";
 
 export interface AgentOptions extends Common {
   space: string;
@@ -23,6 +33,8 @@ export const script = (): string => realpathSync(process.argv[1] as string);
 async function answersWithoutLock(folder: string): Promise<boolean> {
   const { url, owner_key: key } = await readCredentials(folder);
   if (!url || !key) return false;
+  if (existsSync(objectsIn(folder))) return (await servesFolder(url, folder)) === true;
+  // A folder that holds only credentials names a service elsewhere.
   const asking = createClient({ url, key, retries: 0, timeout: 2_000 }).whoami();
   return asking.then(Boolean, () => false);
 }

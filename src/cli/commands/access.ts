@@ -42,6 +42,7 @@ function addTenantCommands(program: Command): void {
     .action(run(async () => (await work()).list));
   example(tenants.command("delete <name>"), "tenants delete acme")
     .description("erase a tenant with its keys, nodes and spaces")
+    .option("--yes", "do not ask first, even on a terminal")
     .action(run(async () => (await work()).remove));
 }
 

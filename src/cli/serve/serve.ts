@@ -1,15 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { toWire } from "../../api/http.ts";
 import { operations } from "../../api/index.ts";
 import { createClient } from "../../client/client.ts";
 import { MemoryFusionError } from "../../core/errors.ts";
 import { type Credentials, credentialsPath, readCredentials } from "../credentials.ts";
+import { objectsIn } from "../data-folder.ts";
 import { writePrivate } from "../files.ts";
 import { print, warn } from "../terminal.ts";
 import { checkPort, prepareFolder } from "./claim.ts";
 import { AFTER_DAMAGE, checkFiles } from "./damage.ts";
 import { claimFolder } from "./lock.ts";
+import { isMarkedReady, markReady, servesFolder } from "./marker.ts";
 import { roomForObjects } from "./open-files.ts";
 import { startWorkerd } from "./workerd.ts";
 
@@ -69,13 +71,18 @@ export async function serve(options: {
   idle?: number;
 }): Promise<void> {
   const folder = resolve(options.data);
-  const objects = join(folder, "objects");
+  const objects = objectsIn(folder);
   prepareFolder(folder, objects);
   const lock = await claimFolder(folder, options.idle);
   const bare = options.host.replace(/^\[|\]$/g, "");
   await checkPort(bare, options.port);
 
   const known = await readCredentials(folder);
+  // A server in a container has a lock of its own.
+  if (known.url && isMarkedReady(folder) && (await servesFolder(known.url, folder))) {
+    throw new Error(`The data folder ${folder} is in use by the server at ${known.url}.`);
+  }
+  markReady(folder, false);
   const adminToken =
     process.env.ADMIN_TOKEN?.trim() || known.admin_token || randomBytes(24).toString("hex");
   const host = bare.includes(":") ? `[${bare}]` : bare;
@@ -101,6 +108,7 @@ export async function serve(options: {
   try {
     const keys = await localKeys(url, adminToken, known);
     writePrivate(credentialsPath(folder), { ...keys, url, admin_token: adminToken });
+    markReady(folder, true);
     lock.setReady(!stopping);
     void lock.unwanted.then(stop);
     // With a log, standard output holds nothing but its lines.

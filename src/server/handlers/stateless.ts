@@ -1,7 +1,7 @@
 import type { documentOperations } from "../../api/documents.ts";
 import type { fusionOperations } from "../../api/fusion.ts";
 import { operationList } from "../../api/index.ts";
-import { MemoryFusionError } from "../../core/errors.ts";
+import { fail, MemoryFusionError } from "../../core/errors.ts";
 import { adversarialSuite } from "../../core/fusion/demo/adversarial.ts";
 import { buildPayload, demoRun, verifyChain } from "../../core/fusion/demo/chain.ts";
 import { payload, projectPrompt, SOURCE_TEXT } from "../../core/fusion/demo/inputs.ts";
@@ -37,6 +37,11 @@ async function checkStorage(env: DurableEnv): Promise<void> {
   if (!written.ok) throw new Error(`Writing to the data folder gave ${written.status}.`);
 }
 
+/** The command line leaves such files; see `cli/serve/marker.ts`. */
+async function hasFile(disk: Fetcher | undefined, name: string): Promise<boolean> {
+  return (await disk?.fetch(`http://disk/${name}`, { method: "HEAD" }))?.ok === true;
+}
+
 export const statelessHandlers: Handlers<
   keyof typeof fusionOperations | keyof typeof documentOperations
 > = {
@@ -60,8 +65,14 @@ export const statelessHandlers: Handlers<
   llms: (_, call) => llmsText(addressOf(call)),
   openapi: (_, call) => openapi(addressOf(call)),
   deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
-  ready: async (_, { env }) => {
+  ready: async ({ marker }, { env }) => {
+    if (marker) {
+      if (await hasFile(env.LOCAL_DISK, `marker-${marker}`)) return { ok: true, durable: true };
+      fail("unavailable", "This service does not run on the data folder that holds that marker.");
+    }
     if (!isDurable(env)) return { ok: true, durable: false };
+    if (env.LOCAL_DISK && !(await hasFile(env.LOCAL_DISK, "ready")))
+      fail("unavailable", "The service is still starting.");
     await checkStorage(env).catch((cause: unknown) => {
       const detail =
         "Storage cannot be read or written. Is the disk full, or the folder read-only?";

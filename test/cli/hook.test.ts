@@ -108,6 +108,58 @@ describe("the hook", () => {
     expectRefusal(hook("Bash", { command }, [], join(project, "src")), '"style.md"');
   });
 
+  it("judges a monitor's command as it does one for Bash", () => {
+    expectRefusal(hook("Monitor", { command: `rm ${town}` }), 'delete "town.md" from the profile');
+    expect(hook("Monitor", { command: `tail -f ${town}` })).toEqual(SILENT);
+    expect(hook("Monitor", { description: town, ws: { url: "ws://127.0.0.1:9" } })).toEqual(SILENT);
+  });
+
+  it("guards another project's memory by what its files hold", () => {
+    town = save(join(home, ".claude/projects/-srv-shop/memory/city.md"), PROFILE);
+    for (const command of [
+      `rm ${town}`,
+      "rm ~/.claude/projects/*/memory/city.md",
+      "find ~/.claude -name 'ci*' -delete",
+      "cd ~/.claude/projects && rm -r ./-srv-shop",
+    ]) {
+      expectRefusal(hook("Bash", { command }), 'delete "city.md" from the profile');
+    }
+    expectRefusal(hook("Bash", { command: `echo "; rm ${town}` }), "may touch a memory");
+    expect(correct()).toEqual(SILENT);
+    expect(hook("Bash", { command: "rm ~/.claude/projects/-srv-shop/1.jsonl" })).toEqual(SILENT);
+    expect(run(["shield"]).stdout).toContain(`${dirname(town)} (files: 1 profile, 0 notes)`);
+  });
+
+  it("guards what a worktree, a clone and a project with settings keep elsewhere", () => {
+    save(join(project, ".git/worktrees/a/gitdir"), `${home}/trees/a/.git\n`);
+    save(join(home, "trees/a/.claude/agent-memory-local/critic/tree.md"), PROFILE);
+    save(join(home, "clone/.claude/agent-memory/critic/clone.md"), PROFILE);
+    save(join(home, ".claude.json"), JSON.stringify({ projects: { [join(home, "shop")]: {} } }));
+    save(join(home, "shop/.claude/settings.local.json"), '{"autoMemoryDirectory": "~/kept"}');
+    save(join(home, "kept/moved.md"), PROFILE);
+    for (const [command, file] of [
+      ["rm -r ~/trees", "tree.md"],
+      ["rm ../clone/.claude/agent-memory/*/*", "clone.md"],
+      ["rm ~/kept/*", "moved.md"],
+    ]) {
+      expectRefusal(hook("Bash", { command }), `"${file}" from the profile`);
+    }
+  });
+
+  it("goes on working when another project's folder cannot be listed", () => {
+    save(join(home, ".claude/projects/-odd/memory"), "a file");
+    expect(hook("Bash", { command: "ls ~/.claude/projects/*" })).toEqual(SILENT);
+  });
+
+  it("follows a symbolic link to a memory, its folder or one above", () => {
+    symlinkSync(town, join(project, "town"));
+    symlinkSync(memory, join(project, "memory"));
+    symlinkSync(join(home, ".claude"), join(project, "config"));
+    for (const command of [": > town", "rm memory/t*", "rm -r config/projects"]) {
+      expectRefusal(hook("Bash", { command }), "may not delete");
+    }
+  });
+
   it.for([240, 400])("finds the memory of a path of %i characters from a subfolder", (length) => {
     const deep = join(home, "a".repeat(150), "b".repeat(length - home.length - 152));
     mkdirSync(join(deep, ".git"), { recursive: true });

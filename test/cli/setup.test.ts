@@ -130,7 +130,7 @@ test("--print gives the lines for other clients, and writes nothing", async () =
     "default",
   ]);
   expect((await setup("--print")).stdout).toContain(
-    `[mcp_servers.memory-fusion]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}`,
+    `[mcp_servers.memory-fusion]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\nenv_vars = ["MEMORY_FUSION_URL","MEMORY_FUSION_KEY",`,
   );
   expect([readdirSync(project), existsSync(data)]).toEqual([[], false]);
   expect((await setup()).stderr).toContain("setup claude-code");
@@ -168,3 +168,20 @@ test("another tool's hook stays, and one of ours under a narrow matcher gets a w
     { matcher: expect.stringContaining("Write") },
   ]);
 });
+
+test.for([["setup", "claude-code"], ["session-start"]])(
+  "%s gives an installed shield the tools that it lacks",
+  async (words) => {
+    await serve({ data });
+    const groups = ["npm run lint", "memory-fusion hook"].map((command) => ({
+      matcher: "Bash|Write|Edit|MultiEdit|NotebookEdit",
+      hooks: [{ type: "command", command }],
+    }));
+    save(SETTINGS, JSON.stringify({ hooks: { PreToolUse: groups } }));
+    await cli([...words, "--data", data], { cwd: project, env: { CLAUDE_PROJECT_DIR: project } });
+    expect(json(SETTINGS).hooks.PreToolUse).toMatchObject([
+      groups[0],
+      { matcher: expect.stringContaining("Bash|Monitor|PowerShell|Write") },
+    ]);
+  },
+);

@@ -3,13 +3,23 @@ import { createClient } from "../../client/client.ts";
 import { objectName } from "../../core/input/fields.ts";
 import { parseInput } from "../../core/input/parse.ts";
 import { Policy } from "../../core/shield/policy.ts";
-import { isObject } from "../../core/text/json.ts";
 import { show, table } from "../terminal.ts";
+import { setHook, settingsPath, updateMatcher, WRITING_TOOLS } from "./hooks.ts";
 import { type AgentOptions, reachService, script } from "./service.ts";
-import { type Json, listAt, objectAt, planChange } from "./settings-file.ts";
+import { listAt, objectAt, planChange } from "./settings-file.ts";
 
 const NAME = "memory-fusion";
-const WRITING_TOOLS = "Bash|Write|Edit|MultiEdit|NotebookEdit";
+/** Codex gives a server only the variables that its settings name. */
+const VARIABLES = [
+  "MEMORY_FUSION_URL",
+  "MEMORY_FUSION_KEY",
+  "MODEL_URL",
+  "MODEL_NAME",
+  "MODEL_KEY",
+  "EMBEDDING_URL",
+  "EMBEDDING_NAME",
+  "EMBEDDING_KEY",
+];
 
 interface Launch {
   command: string;
@@ -27,41 +37,6 @@ function shellLine({ command, args }: Launch): string {
   return [command, ...args].map(quote).join(" ");
 }
 
-/** A hook as the manual or an earlier `setup` wrote it: its command, and the flags after that. */
-const OWN_HOOK =
-  /^(?:(?:npx )?memory-fusion|.*[\\/]cli[\\/]main\.js'? --data .*) (hook|session-start)((?: .*)?)$/s;
-
-/** Another tool's script may be called `cli/main.js` too, so the command must also name this one. */
-function ownFlags(command: string): string | undefined {
-  const isOurs = command.includes(NAME) || command.includes(script());
-  return isOurs ? OWN_HOOK.exec(command)?.[2] : undefined;
-}
-
-/** Puts the hook in place of an earlier one, or else after the user's own. */
-function setHook(
-  settings: Json,
-  event: string,
-  group: { matcher?: string },
-  line: (flags: string) => string,
-): void {
-  const groups = listAt(objectAt(settings, "hooks"), event);
-  let flags = "";
-  let isCovered = false;
-  for (const { matcher, hooks } of groups.filter(isObject)) {
-    for (const hook of [hooks].flat().filter(isObject)) {
-      const own = ownFlags(`${hook.command}`);
-      if (own === undefined) continue;
-      flags = own;
-      hook.command = line(flags);
-      // Under a narrower matcher, the other tools would go unguarded.
-      const matched = `${matcher || "*"}`.split("|");
-      const needed = group.matcher?.split("|") ?? [];
-      isCovered ||= matched.includes("*") || needed.every((tool) => matched.includes(tool));
-    }
-  }
-  if (!isCovered) groups.push({ ...group, hooks: [{ type: "command", command: line(flags) }] });
-}
-
 async function setUpClaudeCode(options: AgentOptions, server: Launch): Promise<void> {
   const { space } = options;
   let onRefusal: Policy["on_refusal"];
@@ -72,11 +47,11 @@ async function setUpClaudeCode(options: AgentOptions, server: Launch): Promise<v
         throw new Error(`"${NAME}" is already a server at a URL: rename or remove it.`);
       Object.assign(entry, server);
     }),
-    // The local file, because the paths hold only on this machine.
-    await planChange(resolve(".claude", "settings.local.json"), (json) => {
+    await planChange(settingsPath(), (json) => {
       const enabled = listAt(json, "enabledMcpjsonServers");
       if (!enabled.includes(NAME)) enabled.push(NAME);
       const shield = shellLine(launch(options, "hook"));
+      updateMatcher(json);
       setHook(json, "PreToolUse", { matcher: WRITING_TOOLS }, (flags) => shield + flags);
       const context = shellLine(launch(options, "session-start", "--space", space));
       setHook(json, "SessionStart", {}, () => context);
@@ -114,7 +89,7 @@ function linesFor(server: Launch): string {
     JSON.stringify({ mcpServers: { [NAME]: server } }, null, 2),
     "Codex (~/.codex/config.toml):",
     // A JSON string or list of strings is also one in TOML.
-    `[mcp_servers.${NAME}]\ncommand = ${JSON.stringify(server.command)}\nargs = ${JSON.stringify(server.args)}`,
+    `[mcp_servers.${NAME}]\ncommand = ${JSON.stringify(server.command)}\nargs = ${JSON.stringify(server.args)}\nenv_vars = ${JSON.stringify(VARIABLES)}`,
     "A client that takes a command line:",
     shellLine(server),
   ].join("\n\n");

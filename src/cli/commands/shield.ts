@@ -21,7 +21,7 @@ Reads the event on standard input. Prints a refusal, a question for the user, or
 \`memory-fusion setup claude-code\` installs it, by its full path.
 
 Example, in .claude/settings.json:
-  {"hooks": {"PreToolUse": [{"matcher": "Bash|Write|Edit|MultiEdit|NotebookEdit",
+  {"hooks": {"PreToolUse": [{"matcher": "Bash|Monitor|PowerShell|Write|Edit|MultiEdit|NotebookEdit",
     "hooks": [{"type": "command", "command": "memory-fusion hook"}]}]}}`,
     )
     .action(run(async () => (await import("../shield/hook.ts")).runHook));

@@ -22,16 +22,34 @@ function repositoryOf(folder: string): string | undefined {
   return main ? resolve(folder, main) : folder;
 }
 
-function configuredIn(file: string): string[] {
+/** What Claude Code or git may have left on the disk. Reporting a broken file is up to them. */
+function ifReadable(read: () => string[]): string[] {
   try {
-    const { autoMemoryDirectory } = JSON.parse(decodeText(readFileSync(file), file));
-    if (typeof autoMemoryDirectory !== "string" || autoMemoryDirectory === "") return [];
-    return [resolve(autoMemoryDirectory.replace(/^~(?=[\\/])/, homedir))];
+    return read();
   } catch {
-    // The file is optional, and reporting a broken one is up to Claude Code.
     return [];
   }
 }
+
+const jsonIn = (file: string): Record<string, unknown> =>
+  JSON.parse(decodeText(readFileSync(file), file));
+
+function configuredIn(file: string): string[] {
+  return ifReadable(() => {
+    const { autoMemoryDirectory } = jsonIn(file);
+    if (typeof autoMemoryDirectory !== "string" || autoMemoryDirectory === "") return [];
+    return [resolve(autoMemoryDirectory.replace(/^~(?=[\\/])/, homedir))];
+  });
+}
+
+const configFolder = (): string =>
+  resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+const startOf = (cwd: string): string => resolve(process.env.CLAUDE_PROJECT_DIR || cwd);
+const settingsOf = (root: string): string[] =>
+  ["settings.local.json", "settings.json"].map((name) => join(root, ".claude", name));
+
+export const subagentFolders = (root: string): string[] =>
+  ["agent-memory", "agent-memory-local"].map((name) => join(root, ".claude", name));
 
 const LONGEST_NAME = 200;
 
@@ -50,23 +68,39 @@ function foldersOf(project: string, projects: string): string[] {
  * the subagents' folders: the user's, the project's and the local one.
  */
 export function autoMemoryFolders({ cwd, transcript }: Project): string[] {
-  const { CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR } = process.env;
-  const config = resolve(CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
-  const start = resolve(CLAUDE_PROJECT_DIR || cwd);
+  const [config, start] = [configFolder(), startOf(cwd)];
   const roots = [...new Set([repositoryOf(start) ?? start, start])];
-  const settings = [
-    join(start, ".claude", "settings.local.json"),
-    join(start, ".claude", "settings.json"),
-    join(config, "settings.json"),
-  ];
+  const settings = [...settingsOf(start), join(config, "settings.json")];
   const candidates = [
     ...settings.flatMap(configuredIn),
     ...roots.flatMap((root) => foldersOf(root, join(config, "projects"))),
     ...(transcript ? [resolve(dirname(transcript), "memory")] : []),
     join(config, "agent-memory"),
-    ...roots.flatMap((root) =>
-      ["agent-memory", "agent-memory-local"].map((name) => join(root, ".claude", name)),
-    ),
+    ...roots.flatMap(subagentFolders),
   ];
   return [...new Set(candidates)].filter((folder, at) => at === 0 || existsSync(folder));
+}
+
+function worktreesOf(repository: string): string[] {
+  const list = join(repository, ".git", "worktrees");
+  return ifReadable(() => readdirSync(list)).flatMap((name) =>
+    ifReadable(() => [
+      resolve(list, name, readFileSync(join(list, name, "gitdir"), "utf8").trim(), ".."),
+    ]),
+  );
+}
+
+/** The memory of every project that Claude Code has been used in, and of this one's worktrees. */
+export function allMemoryFolders({ cwd }: Project): string[] {
+  const projects = join(configFolder(), "projects");
+  const state = join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+  const roots = [
+    ...worktreesOf(repositoryOf(startOf(cwd)) ?? cwd),
+    ...ifReadable(() => Object.keys(jsonIn(state).projects ?? {})),
+  ];
+  return [
+    ...ifReadable(() => readdirSync(projects)).map((name) => join(projects, name, "memory")),
+    ...roots.flatMap((root) => settingsOf(root).filter(existsSync).flatMap(configuredIn)),
+    ...roots.flatMap(subagentFolders),
+  ].filter(existsSync);
 }

@@ -59,8 +59,11 @@ export function memoriesIn(folder: string): Known[] {
   return known;
 }
 
-/** A folder behind a symbolic link can be reached by two paths, and both must be guarded. */
-export function withRealPaths(folders: string[]): string[] {
-  const real = folders.filter((folder) => existsSync(folder)).map((folder) => realpathSync(folder));
-  return [...new Set([...folders, ...real])];
+/** Another project's folder must not stop this one's work. If it cannot be listed, it is guarded whole. */
+export function memoriesInOther(folder: string): Known[] {
+  try {
+    return memoriesIn(folder);
+  } catch {
+    return [];
+  }
 }

@@ -5,7 +5,7 @@ import { judge } from "../../core/shield/judge.ts";
 import { decodeText } from "../../core/text/decode.ts";
 import { isObject, parseJson } from "../../core/text/json.ts";
 import { print } from "../terminal.ts";
-import { memoriesIn, withRealPaths } from "./folders.ts";
+import { memoriesInReach } from "./reach.ts";
 import { loadSettings, type ShieldOptions } from "./settings.ts";
 
 const WHAT = "The hook's event on standard input";
@@ -48,20 +48,14 @@ export async function runHook(options: ShieldOptions): Promise<void> {
     fail("bad_request", `${WHAT} must have tool_name and tool_input. ${ADVICE}`);
   }
   const cwd = textIn(event.cwd) ?? process.cwd();
-  const { policy, context } = await loadSettings(options, {
+  const { policy, others, context } = await loadSettings(options, {
     cwd,
     session: textIn(event.session_id),
     transcript: textIn(event.transcript_path),
   });
-  const folders = withRealPaths(policy.folders);
-  const { decision, message, ask } = judge({
-    call: { tool, input },
-    policy: { ...policy, folders },
-    context,
-    known: folders.flatMap(memoriesIn),
-    cwd,
-    home: homedir(),
-  });
+  const request = { call: { tool, input }, context, cwd, home: homedir() };
+  const { folders, known } = memoriesInReach(request, policy.folders, others);
+  const { decision, message, ask } = judge({ ...request, policy: { ...policy, folders }, known });
 
   if (decision === "deny") {
     const question = UNASKED.includes(event.permission_mode) ? undefined : ask;

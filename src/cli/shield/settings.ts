@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { DEFAULT_POLICY } from "../../core/shield/permission.ts";
 import type { Context, ContextKind, Policy } from "../../core/shield/policy.ts";
-import { autoMemoryFolders, type Project } from "./claude-code.ts";
+import { allMemoryFolders, autoMemoryFolders, type Project } from "./claude-code.ts";
 import { readPolicy } from "./policy-file.ts";
 
 export interface ShieldOptions {
@@ -16,6 +16,8 @@ export interface ShieldOptions {
 export interface Settings {
   /** With its folders made absolute, or else the project's auto-memory folders. */
   policy: Policy;
+  /** The memory folders of Claude Code's other projects, unless the policy names its own folders. */
+  others: string[] | undefined;
   /** The file that the policy came from; none for the default. */
   file: string | undefined;
   context: Context;
@@ -30,8 +32,10 @@ export async function loadSettings(options: ShieldOptions, project: Project): Pr
     resolve(dirname(file), folder.replace(/^(?:~|\$HOME)(?=$|[\\/])/, homedir)),
   );
   const folders = named.length > 0 ? named : autoMemoryFolders(project);
+  const others = named.length > 0 ? undefined : [...new Set(allMemoryFolders(project))];
   return {
     policy: { ...policy, folders },
+    others: others?.filter((folder) => !folders.includes(folder)),
     file: present ? file : undefined,
     context: { kind: options.context, session: options.session ?? project.session },
   };

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { allowedActions } from "../../core/shield/permission.ts";
 import type { Action, Context, Policy, Store } from "../../core/shield/policy.ts";
+import type { Known } from "../../core/shield/request.ts";
 import { inline, show } from "../terminal.ts";
-import { memoriesIn } from "./folders.ts";
+import { memoriesIn, memoriesInOther } from "./folders.ts";
 import { loadSettings, type ShieldOptions } from "./settings.ts";
 
 interface Folder extends Record<Store, number> {
@@ -18,8 +19,7 @@ interface Status {
   folders: Folder[];
 }
 
-function survey(path: string): Folder {
-  const known = memoriesIn(path);
+function survey(path: string, known: Known[]): Folder {
   const profile = known.filter(({ store }) => store === "profile").length;
   return { path, exists: existsSync(path), profile, notes: known.length - profile };
 }
@@ -46,7 +46,12 @@ function inWords({ policy, policy_file, context, allowed, folders }: Status): st
 }
 
 export async function showShield(options: ShieldOptions & { json?: boolean }): Promise<void> {
-  const { policy, file, context } = await loadSettings(options, { cwd: process.cwd() });
+  const {
+    policy,
+    others = [],
+    file,
+    context,
+  } = await loadSettings(options, { cwd: process.cwd() });
   const status: Status = {
     policy,
     policy_file: file ?? null,
@@ -55,7 +60,10 @@ export async function showShield(options: ShieldOptions & { json?: boolean }): P
       profile: allowedActions(policy, context, "profile"),
       notes: allowedActions(policy, context, "notes"),
     },
-    folders: policy.folders.map(survey),
+    folders: [
+      ...policy.folders.map((path) => survey(path, memoriesIn(path))),
+      ...others.map((path) => survey(path, memoriesInOther(path))),
+    ],
   };
   show(status, options.json, inWords);
 }

@@ -47,6 +47,15 @@ function unreadRefusal(policy: Policy, context: Context, reason: string): string
     : `The memory shield refused: ${problem}. Nothing ran. Send it again in small, well-formed steps.`;
 }
 
+/** The paths that a call names, and where its globs start: all that a host need look at on its disk. */
+export function pathsIn(request: JudgeRequest): string[] {
+  const reader = readerOf(request.call.tool);
+  if (!reader) return [];
+  const knowledge = new Knowledge(request, request.policy?.folders ?? []);
+  read(request, reader, knowledge);
+  return [...knowledge.resolved];
+}
+
 /** Says whether a tool call may run, by the memory writes in it. It runs and changes nothing. */
 export function judge(request: JudgeRequest): Verdict {
   const policy = { ...DEFAULT_POLICY, ...request.policy };

@@ -62,6 +62,18 @@ describe("on_refusal", () => {
   });
 });
 
+it.for([
+  ["deny", "Remove-Item knowledge\\USER.md"],
+  ["deny", 'ri "$env:USERPROFILE\\knowledge\\old notes" -Recurse'],
+  ["deny", "Get-ChildItem ~\\know*\\*.md | Remove-Item"],
+  ["deny", "cd knowledge; '' > USER.md"],
+  ["deny", "[IO.File]::Delete('/home/ada/knowledge/USER.md')"],
+  ["allow", "Get-Content knowledge\\USER.md 2>$null"],
+  ["allow", "Remove-Item build -Recurse; Copy-Item docs\\MEMORY.md ."],
+])("PowerShell: %s %s", ([decision, command]) => {
+  expect(judgeCall("PowerShell", { command }).decision).toBe(decision);
+});
+
 describe.for([
   { tool: "Bash", field: "command", table: shellCalls },
   { tool: "eval", field: "form", table: lispCalls },

@@ -34,6 +34,8 @@ export class Knowledge {
   readonly folders: string[];
   readonly known: Known[];
   readonly listing: Listing;
+  /** Every path that the call has named, to read it or to write it. */
+  readonly resolved = new Set<string>();
   readonly #unlisted: string[];
   readonly #fileNames: Set<string>;
   readonly #byName = new Map<string, Known>();
@@ -78,7 +80,9 @@ export class Knowledge {
 
   resolve(path: string, cwd = this.cwd): string {
     this.budget.spend(path.length + cwd.length);
-    return resolvePath(path, cwd, this.home);
+    const resolved = resolvePath(path, cwd, this.home);
+    this.resolved.add(resolved);
+    return resolved;
   }
 
   named(name: string): Known | undefined {

@@ -9,7 +9,7 @@ export type ToolInput = Record<string, unknown>;
 export interface Reader {
   /** Tells `knowledge` what the call would do, or throws `Unreadable`. */
   read(input: ToolInput, knowledge: Knowledge): void;
-  /** The tool works on nothing but memories, so a call that cannot be read is always refused. */
+  /** A call that cannot be read is always refused, as for a tool that works only on memories. */
   alwaysMemory?: boolean;
   /** Folders that hold memories for this tool, whatever the policy lists. */
   folders?: string[];

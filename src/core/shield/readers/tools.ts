@@ -4,12 +4,20 @@ import { MEMORY_ROOT, readAnthropicMemory } from "./anthropic-memory.ts";
 import { readEval } from "./eval.ts";
 import { readEdit, readNotebookEdit, readWrite } from "./files.ts";
 import { readHermesMemory } from "./hermes-memory.ts";
+import { readPowerShell } from "./powershell.ts";
 import { type Reader, requiredText, textField } from "./reader.ts";
 
 const shell: Reader = {
   read(input, knowledge) {
     const cwd = knowledge.resolve(textField(input, "workdir", "cwd") || ".");
     runShell(requiredText(input, "command"), knowledge, cwd);
+  },
+};
+
+/** It runs a shell command, or else listens to a WebSocket. */
+const monitor: Reader = {
+  read(input, knowledge) {
+    if (textField(input, "command")) shell.read(input, knowledge);
   },
 };
 
@@ -40,6 +48,8 @@ const READERS = new Map<string, Reader>([
   ["multiedit", { read: readEdit }],
   ["notebookedit", { read: readNotebookEdit }],
   ["bash", shell],
+  ["monitor", monitor],
+  ["powershell", { read: readPowerShell, alwaysMemory: true }],
 ]);
 
 export function readerOf(tool: string): Reader | undefined {

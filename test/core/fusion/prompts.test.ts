@@ -99,14 +99,19 @@ test.each([
     "Make a stock list. Staff scan when goods come in, and it warns us.",
     "Staff scan when goods come in | warns us",
   ],
-  ["Write tests for login, signup and logout.", "login | signup | logout"],
   [
     "# Recipes\nBuild a site with search and ratings\nWorks offline",
     "search | ratings | Works offline",
   ],
   ["Habit tracker\n* streaks\n* a widget\n\nNo ads, ever.", "streaks | widget | No ads"],
   ["A course:\n- lessons\n- quizzes\nLet me know if you have questions.", "lessons | quizzes"],
-  ["A course:\n- lessons\n- quizzes\nWe tried one before and it was dull.", "lessons | quizzes"],
+  ["Build a notes app with login and search.\n- tags\n- export", "login | search | tags | export"],
+  ["Build a notes app with login, plus:\n- tags", "login | tags"],
+  ["Build a notes app with the following features:\n- tags\n- export", "tags | export"],
+  ["Build a notes app. Don't use a database.\n- tags", "Don't use a database | tags"],
+  ["Notes:\n- tags\nIt must work offline.\nAlso:\n- sync", "tags | sync | work offline"],
+  ["# Notes\n## Features\n- tags\n## Non-goals\n- sync\n## Quality\n  - fast", "tags | fast"],
+  ["Build an app with tags, login using OAuth and search", "tags | login using OAuth | search"],
 ])("each requirement of %j is found, and nothing else", (prompt, basis) =>
   expect(basisFromPrompt(prompt).basis.join(" | ")).toBe(basis),
 );
@@ -120,4 +125,27 @@ test.each([
   "I need a website for cats and dogs.",
 ])("%j gives no basis, since a part of it would be wrong or missing", (prompt) =>
   expect(() => basisFromPrompt(prompt)).toThrow("lists no requirements"),
+);
+
+test.each([
+  ["A course:\n- lessons\n- quizzes\n", "We tried one before and it was dull"],
+  ["Notes:\n- tags\n", "Friends can get a note by email when they are not online"],
+  ["Notes:\n- tags\n", "Login is optional but search is required"],
+  ["Notes:\n- tags\n", "It must not", ":\n- track users"],
+  ["", "Do not ship without", ":\n- tests\n- review"],
+  ["", "It must work offline", ". Build a shop with a cart and search."],
+  ["", "Build an app for students and teachers with quizzes", ". It must be fast and cheap."],
+  [
+    "",
+    "Build a quiz app for students and teachers with timed questions, scoring and a ",
+    "leaderboard",
+  ],
+  ["", "We need a portal for staff and clients with login, billing and chat"],
+  ["", "Build an app for students, teachers and parents"],
+  ["", "Build a notes app with login and search: tags, export"],
+  ["", "Fix the test and make sure CI is green"],
+  ["", "Fix the bug and make the tests pass"],
+  ["", "Merge when CI is green and review is done"],
+])("after %j, %j is refused and quoted", (before, unread, after = "") =>
+  expect(() => basisFromPrompt(before + unread + after)).toThrow(`in "${unread}`),
 );

@@ -4,7 +4,8 @@ import { LIMITS, tooLarge } from "../../limits.ts";
 import { quoted } from "../../text/fold.ts";
 import { spellings } from "../definition.ts";
 import { splitBullets } from "./bullets.ts";
-import { furtherRequirements, requirementsIn } from "./prose.ts";
+import { furtherRequirements, openingRequirements, requirementsIn } from "./prose.ts";
+import { unclear } from "./unclear.ts";
 
 const MAKES =
   /\b(?:(?:need|want) to )?(?:create|build|make|write|design|develop|implement|ship|launch|prepare|review|(?:need|want|(?:would|d) like)(?: to)?)(?: me| us)? (.+)/i;
@@ -32,23 +33,22 @@ function nodeName(opening: string): string {
 
 /** Derives a node from a prompt that lists its requirements, inline or as bullets. */
 export function basisFromPrompt(prompt: string): { node: string; basis: string[] } {
-  const { listed, prose, after } = splitBullets(prompt);
+  const { listed, before, after } = splitBullets(prompt);
+  const [opening, rest] = [before.join("\n"), after.join("\n")];
   const items =
     listed.length > 0
-      ? [...listed, ...furtherRequirements(after.join("\n"))]
-      : requirementsIn(prose.join("\n"));
+      ? [...openingRequirements(opening), ...listed, ...furtherRequirements(rest)]
+      : requirementsIn([opening, rest].filter(Boolean).join("\n"));
   const basis = [...spellings(items.map(tidy).filter(Boolean)).values()];
 
-  if (basis.length === 0) {
-    fail(
-      "bad_request",
-      'prompt lists no requirements that are clear. List them as bullets, or inline: "Build a parser that supports JSON, YAML and TOML."',
-    );
-  }
+  if (basis.length === 0) unclear(prompt.trim());
   if (basis.length > LIMITS.dimensions) tooLarge("prompt", LIMITS.dimensions, "dimensions");
   for (const dimension of basis) {
     const problem = nameProblem(dimension);
     if (problem) fail("bad_request", `prompt: the requirement ${quoted(dimension)} ${problem}.`);
   }
-  return { node: nodeName(prose[0] ?? ""), basis };
+  return {
+    node: nodeName(opening && (prompt.trim().split(/[\r\n]/, 1)[0] ?? "").replace(/\s+/g, " ")),
+    basis,
+  };
 }

@@ -1,12 +1,18 @@
+import { asksNothing, unclear, withoutPointer } from "./unclear.ts";
+
 const BULLET = /^(?:[-*+•–·]|\(?(?:\d{1,4}|[a-z])[.)]) (?:\[[ xX]\] )?(.+)$/;
 const RULE = /^[-*_= ]+$/;
 /** A heading over things that are not required. */
 const UNWANTED =
-  /\b(?:out of scope|non-goals?|not|don['’]t|never|avoid|exclud\w+|optional|nice to have|later|future)\b/i;
+  /^(?:out of scope|not in scope|non-goals?|exclu\w+|optional|nice[ -]to[ -]haves?|(?:for )?later|future|(?:do )?not (?:include|need|require)\w*)(?: \w+)?$/i;
+/** Under any other heading with such a word, there is no telling whether the items are required. */
+const UNSURE = /\b(?:scope|avoid|exclud\w+|optional|nice|later|future|maybe|bonus)\b/i;
 
 interface Item {
   indent: number;
   text: string;
+  /** It begins a list. */
+  isFirst?: boolean;
 }
 
 /** "Name: explanation" gives the name, unless that would make two items one. */
@@ -15,14 +21,41 @@ function names(items: string[]): string[] {
   return new Set(heads).size === new Set(items).size ? heads : items;
 }
 
-/** Splits a prompt into the top level of its wanted lists, its prose, and the prose after them. */
-export function splitBullets(prompt: string): Record<"listed" | "prose" | "after", string[]> {
+/** A heading says nothing but what its list is for. If it does say more, that is prose. */
+function readHeading(line: string, isFirst: boolean): { wanted: boolean; prose: string } {
+  const sentences = line.replace(/^#+ |\*\*/g, "").split(/(?<=[.!?]) /);
+  const heading = (sentences.pop() ?? "").replace(/:$/, "");
+  if (/[.!?]$/.test(heading)) return { wanted: true, prose: line };
+  const wanted = !UNWANTED.test(heading);
+  const said = wanted ? withoutPointer(heading) : "";
+  if (UNSURE.test(said) || /(?:\b(?:not|never|no|without)|n['’]t)(?: \w+)?$/i.test(said))
+    unclear(heading);
+  const isTask = isFirst && sentences.length === 0;
+  const isLabel = /^#|^\*\*|:$/.test(line) || !said.includes(" ");
+  if (isTask || !isLabel || !asksNothing(said) || said.includes(",")) sentences.push(said);
+  return { wanted, prose: sentences.join(" ") };
+}
+
+/** Splits a prompt into the top level of its wanted lists, and the prose before and after the first. */
+export function splitBullets(prompt: string): Record<"listed" | "before" | "after", string[]> {
   const items: Item[] = [];
-  const prose: string[] = [];
-  let before = 0;
+  const [before, after]: [string[], string[]] = [[], []];
+  let prose = before;
   let wanted = true;
   let open: Item | undefined;
   let bare = false;
+  let follows = false;
+  function add(item: Item): void {
+    if (follows) {
+      const line = prose.pop() ?? "";
+      const heading = readHeading(line, before.length === 0 && prose === before);
+      if (heading.prose) prose.push(heading.prose);
+      wanted = heading.wanted;
+      item.isFirst = true;
+    }
+    [prose, follows] = [after, false];
+    if (wanted) items.push(item);
+  }
   for (const line of prompt.split(/\r\n|[\r\n]/)) {
     const text = line.trim().replace(/\s+/g, " ");
     const indent = line.search(/\S/);
@@ -30,28 +63,27 @@ export function splitBullets(prompt: string): Record<"listed" | "prose" | "after
     if (bullet !== undefined) {
       open = { indent, text: bullet };
       bare = false;
-      before = prose.length;
-      if (wanted) items.push(open);
+      add(open);
     } else if (text === "" || RULE.test(text)) {
       open = undefined;
-      bare &&= items.length === 0;
+      bare &&= follows;
     } else if (open && indent > open.indent) {
       open.text += ` ${text}`;
     } else if (bare && !/[,.:]$|, /.test(text)) {
       // Under a line that ends in a colon, plain short lines are a list too.
-      items.push({ indent, text });
-      before = prose.length;
+      add({ indent, text });
     } else {
       prose.push(text);
       open = undefined;
-      wanted = !UNWANTED.test(text.split(/[.!?] /).at(-1) ?? "");
-      bare = wanted && text.endsWith(":");
+      follows = true;
+      bare = text.endsWith(":");
     }
   }
-  const top = items.reduce((least, item) => Math.min(least, item.indent), Number.POSITIVE_INFINITY);
-  return {
-    listed: names(items.filter((item) => item.indent === top).map((item) => item.text)),
-    prose,
-    after: prose.slice(before),
-  };
+  // A list that is indented under its own heading is at the top too, so only a bullet above nests one.
+  let top = Number.POSITIVE_INFINITY;
+  const outermost = items.filter(({ indent, isFirst }) => {
+    top = isFirst ? indent : Math.min(top, indent);
+    return indent === top;
+  });
+  return { listed: names(outermost.map((item) => item.text)), before, after };
 }

@@ -1,4 +1,5 @@
 // Finds the list in one sentence, by the words that lead into it and the marks that part it.
+import { asksNothing, unclear, withoutPointer } from "./unclear.ts";
 
 const LABEL = /^[^:：]{1,200}?(?:: |：| [-–—] )/;
 /** Each matches all that comes before a list, and the first to match counts. */
@@ -22,7 +23,9 @@ const LAST_PROHIBITION = /,(?: and| but)? (?=(?:no|never|avoid|do not|don['’]t
 const NUMBERING = /(?:^| )\(?\d{1,3}[.)] /;
 /** "Tests, lint and docs must pass": here the list comes before its verb. */
 const TRAILING_VERB =
-  / (?:(?:must|should|have to|need to) (?:all )?(?:be )?|all |are (?:all )?)?(?:pass|succeed|done|green|required)$/i;
+  / (?:(?:must|should|have to|need to) (?:all )?(?:be )?|all |are (?:all )?|(?<=\b(?:when|once) .{1,200}))(?:pass|succeed|done|green|required)$/i;
+/** The means, where nothing else can follow them. */
+const MEANS = /, using [^,]*$|(?<!,| and) using (?!.* (?:and|with|that) )[^,]*$/i;
 
 /** "a, b and c". Only a last item with no comma before it is split: the others may be "x and y". */
 function split(text: string): string[] {
@@ -50,16 +53,22 @@ export function listIn(sentence: string, isRequest: boolean): string[] {
   const numbered = sentence.split(NUMBERING);
   if (numbered.length > 2) return numbered.slice(1);
   const label = LABEL.exec(sentence)?.[0];
-  if (label) return itemsOf(sentence.slice(label.length));
+  if (label) {
+    if (!asksNothing(withoutPointer(label.replace(/\W+$/, "")).replace(/^(?:I|we) \w+ /i, "")))
+      unclear(sentence);
+    return itemsOf(sentence.slice(label.length));
+  }
 
-  const text =
-    sentence.replace(TRAILING_VERB, "").split(/,?(?<! and) using (?!.{1,40} (?:with|that) )/i)[0] ??
-    "";
+  const text = sentence.replace(TRAILING_VERB, "").replace(MEANS, "");
   // A lead-in after the first separator belongs to an item.
   const start = text.split(SEPARATOR)[0]?.split(CONJUNCTION)[0] ?? "";
   for (const leadIn of isRequest ? [...LEAD_INS, ...WEAK_LEAD_INS] : LEAD_INS) {
     const before = leadIn.exec(start)?.[0];
-    if (before) return itemsOf(text.slice(before.length));
+    if (!before) continue;
+    // What follows the "with" is a requirement too, and would be passed over.
+    return / with .+ (?:that|which) /i.test(before)
+      ? unclear(sentence)
+      : itemsOf(text.slice(before.length));
   }
   return TRAILING_VERB.test(sentence)
     ? itemsOf(text.replace(/^(?:before|after|for|to|in) [^,]{0,80}, /i, ""))

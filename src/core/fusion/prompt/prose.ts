@@ -1,15 +1,15 @@
-// Reads requirements from prose. Every sentence after the request must be accounted for, because
-// a basis that lacks a requirement would let the task ship without it.
+// Reads requirements from prose. Every sentence must be accounted for, or the prompt is refused.
+import { fail, outcomeOf } from "../../errors.ts";
 import { itemsOf, listIn } from "./list.ts";
+import { asksNothing, unclear } from "./unclear.ts";
 
 /** The words that ask for the task, with the background that comes before them. */
 const REQUEST =
-  /^(?!add|include|use)\w+(?: me| us| up| together)? (?:an?|our|my) |^(?:create|build|make|write) |^(?:(?! should | must ).)*?\b(?:needs?|want|like|(?:you|u|to|please|help me) \w+(?: me| us)?) (?:an? |(?=something ))|^(?:I|we) \w+ to \w+ (?:my|our) /i;
-const SUBJECTS = /^[^,]* (?:for|about|on) (?!an? |my |our |the )(.*)/i;
+  /^(?!add|include|use)\w+(?: me| us| up| together)? (?:an?|our|my) |^(?:create|build|make|write|goal:|task:) |^(?:(?! should | must ).)*?\b(?:needs?|want|like|(?:you|u|to|please|help me) \w+(?: me| us)?) (?:an? |(?=something ))|^(?:I|we) \w+ to \w+ (?:my|our) /i;
 const BACKGROUND =
   /^(?:I|we|my|our)\b|(?<!\b(?:that|which|where|when|to) .{0,200})\b(?:is|are|was|were)\b/i;
 const COURTESY =
-  /^(?:(?:hi|hello|hey|cheers|good luck|any ideas|keep it simple|(?:can you )?help)\b\S*(?: \S+){0,2}$|thanks?\b|let me know)/i;
+  /^(?:(?:hi|hello|hey|cheers|good luck|any ideas|keep it simple|(?:can you )?help)\b\S*(?: \S+){0,2}$|thanks?\b[^,]*$|let me know)/i;
 /** Words before a requirement, or after it, that are no part of it. */
 const PADDING =
   /^(?:(?:oh|and|also|plus|then|with|please|ideally|(?:can|could) you|make sure(?: that)?|(?:(?:I|we)(?:['’]d| would|['’]ll)?(?: also)?|would) (?:need|want|like|love|have to have)(?: it)?(?: to(?: be able to)?)?|I (?:can|should be able to)|(?:the )?\w+ (?:should|must|needs? to) be able to|(?:(?:it|they|there|users|the (?:app|site|tool))(?: also)? (?:must|should|can|needs?(?: to)?|has to)|should|must|needs to|it(?= (?!is |was |does )\w+s )|we get)(?: (?:also|be able to|be|have))*)(?:,? |$))+|(?: would be (?:great|nice|good|handy))?,? (?:please|too|ever|as well)$| (?:would be (?:great|nice|good|handy)|is a must)$/gi;
@@ -25,7 +25,9 @@ const NEW_CLAUSE =
   /(?:[;,](?: and| but)?|(?<! me) and(?= I| want)) (?=(?:\w+ )?(?:must|should) |needs |want to |(?:it|I|we)(?:['’]d| also)? (?:needs?|want|like|has to) )/i;
 /** Talk, a list that was not taken apart, or a piece of a clause that was cut in the wrong place. */
 const DOUBTFUL =
-  /^(?:I|we|you|he|she|it|they|this|there|here|does|is (?:it|there|this|that)|help me|what|which|who|that|so|if|when|once|while|but|for each|maybe|not sure)(?:['’]\w+)? |:(?: |$)|[{}=]|, (?!.* or )|\b(?:was|were|currently)\b|^(?:my|our|the) \D*\b(?:is|are) \D*$/i;
+  /^(?:I|we|you|he|she|it|they|this|there|here|does|is (?:it|there|this|that)|help me|what|which|who|that|so|if|when|once|while|but|for each|maybe|not sure|thanks)(?:['’]\w+)? |:(?: |$)|[{}=]|, (?!.* or )|\b(?:was|were|currently)\b|^(?:my|our|the) \D*\b(?:is|are) \D*$/i;
+/** An item that ends so has lost its end. */
+const CUT_SHORT = /(?:^| )(?:is|are|be|the|and|or|of|that|which|must|should|thanks)$/i;
 /** More words than this are a clause that the rules failed to take apart. */
 const LONGEST_ITEM = 10;
 
@@ -43,10 +45,15 @@ function sentencesOf(prose: string): string[] {
     .filter((sentence) => sentence && !COURTESY.test(sentence));
 }
 
+/** A sentence that waives one thing may ask for another. */
+function waived(sentence: string): string[] {
+  return /[,;] | (?:but|and|with) /i.test(sentence) ? unclear(sentence) : [];
+}
+
 /** The task itself names the node, so only what is said to belong to it is a requirement. */
 function inRequest(whole: string): string[] {
   const sentence = whole.replace(ASIDE, "");
-  if (WAIVER.test(sentence)) return [];
+  if (WAIVER.test(sentence)) return waived(sentence);
   const asks = REQUEST.test(sentence) || !BACKGROUND.test(sentence);
   // "An app with big buttons that reminds me" asks for both.
   const task = sentence
@@ -57,55 +64,82 @@ function inRequest(whole: string): string[] {
     listIn(task.replace(/, (?=with|that|which|including|covering)/, " "), asks),
     itemsOf(/\(([^()]{1,200})\)$/.exec(whole)?.[1] ?? ""),
   ];
-  // These take three items: "We need a permit, marshals and medals", "Write tests for a, b and c".
-  const guesses = [listIn(sentence, false), itemsOf((asks && SUBJECTS.exec(task)?.[1]) || "")];
-  return (
-    readings.find((items) => items.length > 1) ??
-    guesses.find((items) => items.length > (/^(?:I|we) \w+ to /i.test(sentence) ? 1 : 2)) ??
-    (/ \S+ \S+, (?!\w+ \w+$)/.test(task) ? [task] : listIn(task, asks))
-  );
+  const list = readings.find((items) => items.length > 1);
+  if (list) return list;
+  // "We need a permit, marshals and medals" takes three items, since two may be the task's name.
+  const needs = listIn(sentence, false);
+  const least = /^(?:I|we) \w+ to /i.test(sentence) ? 2 : 3;
+  if (needs.length >= least && !needs.some((item) => item.includes(" with "))) return needs;
+  const [only = []] = readings;
+  const saysMore = / \S+ \S+, (?!\w+ \w+$)/.test(task) || (only.length === 0 && !asksNothing(task));
+  return saysMore ? unclear(whole) : only;
 }
 
 function inLaterSentence(whole: string): string[] {
   // In "Nobody here is technical, so no macros", the first part is only the reason.
   const sentence = whole.replace(ASIDE, "").replace(/^[^,]*, so /, "");
-  if (WAIVER.test(sentence)) return sentence.includes(", ") ? [sentence] : [];
+  if (WAIVER.test(sentence)) return waived(sentence);
   const text = sentence.replace(PADDING, "");
   if (PROHIBITION.test(text) || /^(?:when|if) /i.test(text)) return [text];
   const items = listIn(sentence, false);
   return items.length > 1 ? items : itemsOf(text);
 }
 
-function unlessDoubtful(found: string[]): string[] {
+function unlessDoubtful(found: string[], sentence: string): string[] {
   const items = found.map((item) => item.trim().replace(PADDING, "")).filter(Boolean);
-  return items.some((item) => wordsIn(item) > LONGEST_ITEM || DOUBTFUL.test(item)) ? [] : items;
+  const isDoubtful = (item: string): boolean =>
+    wordsIn(item) > LONGEST_ITEM || DOUBTFUL.test(item) || CUT_SHORT.test(item);
+  return items.some(isDoubtful) ? unclear(sentence) : items;
 }
+
+/** A refusal quotes the sentence as it was written, and not the part that the rules had got to. */
+function readWith(read: (sentence: string) => string[], sentence: string): string[] {
+  const found = outcomeOf(() => read(sentence));
+  return "value" in found ? unlessDoubtful(found.value, sentence) : unclear(sentence);
+}
+
+const inLater = (sentences: string[]): string[] =>
+  sentences.flatMap((sentence) => readWith(inLaterSentence, sentence));
 
 /** The requirements in the prose that follows a list of bullets. */
 export function furtherRequirements(prose: string): string[] {
-  return unlessDoubtful(sentencesOf(prose).flatMap(inLaterSentence));
+  return inLater(sentencesOf(prose));
 }
 
-/** The requirements in a prompt that has no bullets, or nothing if any of them is in doubt. */
-export function requirementsIn(prose: string): string[] {
+/** The requirements in the request for the task, and in the sentences around it. */
+export function openingRequirements(prose: string): string[] {
   const sentences = sentencesOf(prose);
   // A title and some background may come before the request.
-  const at = sentences.findIndex(
-    (each, at) => REQUEST.test(each) || !(BACKGROUND.test(each) || (at === 0 && !/,/.test(each))),
+  const at = Math.max(
+    0,
+    sentences.findIndex((each) => REQUEST.test(each)),
   );
-  const [request = "", ...later] = sentences.slice(REQUEST.test(sentences[at] ?? "") ? at : 0);
-  const items = unlessDoubtful([...inRequest(request), ...later.flatMap(inLaterSentence)]);
-  if (items.length > 1) return items;
-  // The whole prompt may be a title and a list: "trivia game, room codes, a timer, a leaderboard".
-  const [title = "", ...rest] = sentences.length === 1 ? itemsOf(request) : [];
-  if (rest.length > 2 && wordsIn(title) > 2 && !/ (?:that|with|for|to) /.test(title))
-    return unlessDoubtful(rest);
-  // Or a bare list: "login, signup, password reset".
+  for (const [place, each] of sentences.slice(0, at).entries()) {
+    const isTitle = place === 0 && !prose.includes(`${each}.`);
+    if (!asksNothing(each) || !(isTitle || /^(?:I|we|my|our)\b/i.test(each))) unclear(each);
+  }
+  const [request = "", ...later] = sentences.slice(at);
+  return [...readWith(inRequest, request), ...inLater(later)];
+}
+
+/** "login, signup, password reset", or after a title: "trivia game, room codes, a timer, a leaderboard". */
+function bareList(sentence: string): string[] | undefined {
+  const [title = "", ...rest] = itemsOf(sentence);
+  if (/ (?:that|with|for|to) /.test(title)) return undefined;
+  if (rest.length > 2 && wordsIn(title) > 2) return rest;
   const bare = itemsOf(
-    prose.replace(/^[\w ]*\b(?:app|site|website|page|game|bot|tool|plan), /i, ""),
+    sentence.replace(/^[\w ]*\b(?:app|site|website|page|game|bot|tool|plan), /i, ""),
   );
   const isList = bare.length > 2 && bare.every((item) => wordsIn(item) <= 4);
-  return isList && !REQUEST.test(prose) && !COURTESY.test(bare[0] ?? "")
-    ? unlessDoubtful(bare)
-    : [];
+  return isList && !REQUEST.test(sentence) && !COURTESY.test(bare[0] ?? "") ? bare : undefined;
+}
+
+/** The requirements in a prompt that has no bullets. One alone is no list. */
+export function requirementsIn(prose: string): string[] {
+  const [first = "", ...later] = sentencesOf(prose);
+  const read = outcomeOf(() => openingRequirements(prose));
+  if ("value" in read && read.value.length > 1) return read.value;
+  const bare = later.length === 0 && bareList(first);
+  if (bare) return unlessDoubtful(bare, first);
+  return "error" in read ? fail(read.error, read.detail) : [];
 }

@@ -3,6 +3,7 @@ import type { NodePart } from "../../src/core/backup.ts";
 import { fail } from "../../src/core/errors.ts";
 import { Draft } from "../../src/core/fusion/draft.ts";
 import type { Slot } from "../../src/core/fusion/slot.ts";
+import type { Seal } from "../../src/core/fusion/state.ts";
 import { fold } from "../../src/core/text/fold.ts";
 import { badCursor } from "../rows.ts";
 import type { Replica } from "./replica.ts";
@@ -21,7 +22,7 @@ interface Place {
   journal: number;
   log: number;
   days: number;
-  ends?: { journal: number; log: number; days: number; sealed: boolean };
+  ends?: { journal: number; log: number; days: number; seal?: Seal };
 }
 
 /**
@@ -64,17 +65,19 @@ export function dump(
   }
   const storedSlot = (slot: Slot): Stored => {
     const { dimension, id, running, attempt, positive, negative } = slot;
-    return [dimension, replica.spellingOf(slot), id, running ? 0 : attempt, positive, negative];
+    const source = replica.spellingOf(slot);
+    const stored: Stored = [dimension, source, id, running ? 0 : attempt, positive, negative];
+    if (slot.failed) stored.push(true);
+    return stored;
   };
 
   part.slots = [];
   if (!place.ends) {
     Object.assign(part, { definition: replica.definition, revoked: replica.revoked });
-    part.quotas_met = replica.announcer.met;
     part.slots = take("running", slots.runningAfter(place.running), slots.head, storedSlot);
     room -= JSON.stringify([part.definition, part.revoked]).length;
-    const sealed = replica.status.sealed === true;
-    if (!isFull) place.ends = { journal: slots.head, log: log.length, days: days.length, sealed };
+    const seal = replica.sealed;
+    if (!isFull) place.ends = { journal: slots.head, log: log.length, days: days.length, seal };
   }
   const { ends } = place;
   if (ends) {
@@ -85,7 +88,7 @@ export function dump(
     part.days = take("days", days.after(place.days), ends.days, (row) => row);
   }
   if (isFull || !ends) return { part, cursor: JSON.stringify(place) };
-  return { part: { ...part, sealed: ends.sealed }, cursor: undefined };
+  return { part: { ...part, sealed: Boolean(ends.seal), ...ends.seal }, cursor: undefined };
 }
 
 /** Loads the next part into a node that was made for them. One that it has had is passed over. */
@@ -94,7 +97,7 @@ export function load(replica: Replica, kv: SyncKvStorage, part: NodePart): void 
   if (part.part < expected) return;
   if (part.part > expected) fail("bad_request", `Part ${expected} of this node is missing.`);
   const slots = (part.slots ?? []).map(
-    ([dimension, source, id, attempt, positive, negative]): Slot => ({
+    ([dimension, source, id, attempt, positive, negative, failed = false]): Slot => ({
       dimension,
       source: fold(source),
       running: attempt === 0,
@@ -102,6 +105,7 @@ export function load(replica: Replica, kv: SyncKvStorage, part: NodePart): void 
       attempt: attempt || 1,
       positive,
       negative,
+      failed,
     }),
   );
   const draft = new Draft(replica.ledger, slots);
@@ -112,7 +116,6 @@ export function load(replica: Replica, kv: SyncKvStorage, part: NodePart): void 
   // Making the node for the restore has entered today, which the older days must come before.
   if (part.part === 0) replica.days.clear();
   for (const row of part.days ?? []) replica.days.add(row);
-  if (part.quotas_met?.length) replica.announcer.met = part.quotas_met;
-  if (part.sealed) replica.markSealed();
+  if (part.sealed) replica.markSealed({ floor: part.floor ?? false });
   kv.put("parts_loaded", expected + 1);
 }

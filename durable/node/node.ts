@@ -7,8 +7,8 @@ import type { Split } from "../../src/core/fusion/fuse.ts";
 import type { Sender } from "../../src/core/fusion/gate.ts";
 import type { LogEntry } from "../../src/core/fusion/log.ts";
 import type { MergeReply } from "../../src/core/fusion/merge.ts";
+import type { Receipt } from "../../src/core/fusion/receipt.ts";
 import type { Incoming, State } from "../../src/core/fusion/state.ts";
-import type { Verdict } from "../../src/core/fusion/verdict.ts";
 import { sameName } from "../../src/core/input/names.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
@@ -42,7 +42,7 @@ export interface FuseCall {
 
 export interface Fused {
   status: NodeStatus;
-  verdicts: Verdict[];
+  receipts: Receipt[];
 }
 
 /** One tenant's node. Every call answers `undefined` while there is no such node. */
@@ -115,8 +115,8 @@ export class FusionNode extends DurableObject<DurableBindings> {
       return calls.map(({ stated, reports, by, split }) =>
         outcomeOf(() => {
           this.#keepsEvents = by.hasWebhooks;
-          const verdicts = replica.fuse(stated, reports, by, split);
-          return { status: replica.status, verdicts };
+          const receipts = replica.fuse(stated, reports, by, split);
+          return { status: replica.status, receipts };
         }),
       );
     });

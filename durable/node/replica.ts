@@ -1,5 +1,5 @@
 import { fail } from "../../src/core/errors.ts";
-import { countReports, joinSlots, refuseReports } from "../../src/core/fusion/count.ts";
+import { joinSlots } from "../../src/core/fusion/count.ts";
 import {
   decide,
   type NodeFlags,
@@ -18,15 +18,22 @@ import {
   rulesIn,
   sameDefinition,
 } from "../../src/core/fusion/definition.ts";
-import { type Change, type Ledger, type Tally, tallyKey } from "../../src/core/fusion/draft.ts";
+import {
+  type Change,
+  type Ledger,
+  NO_CHANGE,
+  type Tally,
+  tallyKey,
+} from "../../src/core/fusion/draft.ts";
 import { eventsOf, type NodeEvent } from "../../src/core/fusion/events.ts";
 import type { Split } from "../../src/core/fusion/fuse.ts";
 import { gateFor, type Sender } from "../../src/core/fusion/gate.ts";
 import { type LogEntry, loggedReports, loggedTotals } from "../../src/core/fusion/log.ts";
 import type { MergeReply } from "../../src/core/fusion/merge.ts";
+import type { Receipt } from "../../src/core/fusion/receipt.ts";
+import { countRequest } from "../../src/core/fusion/request.ts";
 import { type Slot, type SlotMaps, slotKey, writeSlot } from "../../src/core/fusion/slot.ts";
-import type { Incoming, State } from "../../src/core/fusion/state.ts";
-import type { Verdict } from "../../src/core/fusion/verdict.ts";
+import type { Incoming, Seal, State } from "../../src/core/fusion/state.ts";
 import { randomHex } from "../../src/core/random.ts";
 import { fold, quoted } from "../../src/core/text/fold.ts";
 import { migrate } from "../migrate.ts";
@@ -35,13 +42,12 @@ import { Announcer } from "./announcer.ts";
 import { DayTable } from "./days.ts";
 import { NodeLog } from "./log.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { rememberKey, useOfKey } from "./requests.ts";
 import { SlotTable } from "./slots.ts";
 import { TallyTable } from "./tallies.ts";
 
 /** Late reports are logged for so many entries after a seal, lest they push out the record. */
 const LOGGED_AFTER_SEAL = 1_000;
-
-const NO_CHANGE: Change = { slots: [], tallies: [], revoked: [] };
 
 export interface Observer {
   /** Called before anything changes that a list of nodes shows. It may throw. */
@@ -70,6 +76,7 @@ export class Replica {
   #changedAs: string;
   /** The length of the log when it was sealed. */
   #sealedAt: number | undefined;
+  #seal: Seal | undefined;
 
   static create(storage: DurableObjectStorage, definition: Definition): void {
     migrate(storage, MIGRATIONS);
@@ -89,6 +96,7 @@ export class Replica {
     if (!kv.get("changed_as")) kv.put("changed_as", this.id);
     this.#changedAs = kv.get("changed_as") as string;
     this.#sealedAt = kv.get("sealed_at");
+    if (this.#sealedAt !== undefined) this.#seal = { floor: kv.get("floor") ?? false };
     this.definition = kv.get("definition") as Definition;
     this.log = new NodeLog(sql);
     this.days = new DayTable(sql);
@@ -101,7 +109,15 @@ export class Replica {
       revoked: this.#revoked,
       held: (wanted) => this.slots.held(wanted),
     };
-    this.standing = decide(this.definition, this.#counted);
+    this.standing = this.#decide();
+  }
+
+  #decide(): Standing {
+    return decide(this.definition, this.#counted, this.#seal?.floor);
+  }
+
+  get sealed(): Seal | undefined {
+    return this.#seal;
   }
 
   get revoked(): string[] {
@@ -114,7 +130,7 @@ export class Replica {
     );
     const spellings = new Map(spelt.map(({ source, spelling }) => [source, spelling]));
     const revoked = this.revoked.map((source) => spellings.get(source) ?? source);
-    return { ...viewOf(this.definition, this.#counted, revoked), ...this.#flags };
+    return { ...viewOf(this.standing, this.#counted, revoked), ...this.#flags };
   }
 
   get status(): NodeStatus {
@@ -128,7 +144,7 @@ export class Replica {
   }
 
   get #isSealed(): boolean {
-    return this.#sealedAt !== undefined;
+    return this.#seal !== undefined;
   }
 
   get #flags(): NodeFlags {
@@ -175,27 +191,36 @@ export class Replica {
     if (revoked.length > 0) this.#kv.put("revoked", this.revoked);
     if (definition !== this.definition) this.#kv.put("definition", definition);
     this.definition = definition;
-    this.standing = decide(definition, this.#counted);
+    this.standing = this.#decide();
   }
 
-  markSealed(): void {
-    this.#sealedAt = this.log.length;
+  markSealed(seal: Seal): void {
+    this.#sealedAt ??= this.log.length;
+    this.#seal = seal;
     this.#kv.put("sealed_at", this.#sealedAt);
+    this.#kv.put("floor", seal.floor);
+    this.standing = this.#decide();
   }
 
   /** Stores a change, and enters it in the days and the log. */
-  #save(change: Change, entry: Omit<LogEntry, "at">, definition = this.definition): void {
+  #save(
+    change: Change,
+    entry: Omit<LogEntry, "at">,
+    definition = this.definition,
+    seal?: Seal,
+  ): void {
     const before = this.standing;
     this.store(change, definition);
     this.days.open(new Date().toISOString(), before.pn_counter);
-    if (entry.sealed) this.markSealed();
+    if (seal) this.markSealed(seal);
     const { revoked } = change;
-    this.#record(revoked.length > 0 ? { ...entry, revoked } : entry, before);
+    const sealed = seal && { sealed: true as const };
+    this.#record({ ...entry, ...(revoked.length > 0 && { revoked }), ...sealed }, before);
   }
 
   /** Logs an entry with any news of the decision or a quota, unless that leaves nothing to say. */
-  #record(entry: Omit<LogEntry, "at">, before = this.standing, refused: string[] = []): void {
-    const news = this.announcer.news(before, this.standing, refused);
+  #record(entry: Omit<LogEntry, "at">, before = this.standing): void {
+    const news = this.announcer.news(before, this.standing);
     const totals = (news.decision || entry.sealed) && loggedTotals(this.standing, this.#counted);
     const { source, reports, ...rest } = { ...entry, ...news, ...totals };
     if (reports.length === 0 && Object.keys(rest).length === 0) return;
@@ -216,22 +241,39 @@ export class Replica {
   fuse(
     stated: Partial<Rules>,
     reports: readonly unknown[],
-    sender: Sender,
+    sender: Sender & { keyId?: string },
     split?: Split,
-  ): Verdict[] {
+  ): Receipt[] {
     refuseOtherRules(this.definition, stated);
+    const { sql } = this.#storage;
     const gated = reports.map(gateFor(this.definition, sender, this.id));
-    const { verdicts, change, overLimit } = this.#isSealed
-      ? refuseReports(this.ledger, gated, "sealed")
-      : countReports(this.ledger, gated, this.definition);
-    if (split?.more || change.slots.length > 0) this.#observer?.beforeChange();
-    if (split) this.announcer.notePage(split.id, split.more, this.standing);
-    const { source } = sender;
-    const entry = { source, ...loggedReports(reports, gated, verdicts, source) };
-    const hasRoom = this.log.length - (this.#sealedAt ?? this.log.length) < LOGGED_AFTER_SEAL;
-    if (change.slots.length > 0) this.#save(change, entry);
-    else this.#record(hasRoom ? entry : { source, reports: [] }, this.standing, overLimit);
-    return verdicts;
+    const { receipts, change, isRefused } = countRequest(this.ledger, gated, this.definition, {
+      now: Date.now(),
+      isSealed: this.#isSealed,
+      key: useOfKey(sql, sender),
+    });
+    const { source, keyId } = sender;
+    const entry: Omit<LogEntry, "at"> = {
+      source,
+      ...loggedReports(reports, gated, receipts, source),
+    };
+    if (isRefused) entry.reports = [];
+    const counts = change.slots.length > 0;
+    if (counts) this.#observer?.beforeChange();
+    if (split && !isRefused) {
+      const batch = `${keyId}#${split.id}`;
+      if (!split.more) this.announcer.notePage(batch, false, this.standing);
+      else if (counts && this.announcer.notePart(fold(source), batch, this.standing))
+        entry.in_parts = split.id;
+    }
+    if (counts) {
+      rememberKey(sql, sender);
+      this.#save(change, entry);
+    } else {
+      const hasRoom = this.log.length - (this.#sealedAt ?? this.log.length) < LOGGED_AFTER_SEAL;
+      this.#record(hasRoom ? entry : { source, reports: [] });
+    }
+    return receipts;
   }
 
   revoke(revoked: string, source: string): void {
@@ -242,7 +284,8 @@ export class Replica {
   }
 
   seal(source: string): void {
-    if (!this.#isSealed) this.#save(NO_CHANGE, { source, reports: [], sealed: true });
+    if (this.#isSealed) return;
+    this.#save(NO_CHANGE, { source, reports: [] }, this.definition, { floor: true });
   }
 
   /** Tells what was held back for a sync that has since broken off. */
@@ -254,8 +297,10 @@ export class Replica {
   merge(incoming: Incoming, source: string, keyId = ""): MergeReply {
     const from = this.slots.head === 0 ? null : this.#cursor();
     const change = joinSlots(this.ledger, incoming.slots, incoming.revoked);
-    const seals = incoming.sealed && !this.#isSealed;
-    const changed = change.slots.length + change.revoked.length + Number(seals);
+    // Of two seals the stricter wins, so that replicas agree whichever they hear first.
+    const isNews = !this.#seal || (incoming.seal?.floor && !this.#seal.floor);
+    const seal = isNews ? incoming.seal : undefined;
+    const changed = change.slots.length + change.revoked.length + (seal ? 1 : 0);
     // A replica's state holds what it acknowledged before the seal. A foreign counter is new evidence.
     if (changed > 0 && incoming.replica === undefined) this.#refuseIfSealed("foreign counters");
     const { rules, cursor, more } = incoming;
@@ -265,7 +310,7 @@ export class Replica {
     if (isPartial || changed > 0) this.#observer?.beforeChange();
     this.announcer.notePage(sender, isPartial, this.standing);
     const entry = { source, reports: [], merged: change.slots.length };
-    if (changed > 0) this.#save(change, seals ? { ...entry, sealed: true } : entry);
+    if (changed > 0) this.#save(change, entry, this.definition, seal);
     else this.#record({ source, reports: [] });
     const { definition } = this;
     return {
@@ -309,6 +354,7 @@ export class Replica {
       ...maps,
       revoked: this.revoked,
       ...this.#flags,
+      ...(this.#seal?.floor && { floor: true }),
       cursor: more ? this.#cursor(reached) : this.#cursor(),
       more,
     };

@@ -2,13 +2,14 @@ import { pack } from "../rows.ts";
 import { Allowance } from "./allowance.ts";
 import { IdFilter } from "./id-filter.ts";
 
-/** A slot as it is stored. For a running total, `id` is the replica and the third its position. */
+/** A slot as it is stored. For a running total, `id` is the replica and the third its position. A 1 at the end marks a failure. */
 export type Stored = [
   tally: number,
   id: string,
   attempt: number,
   positive: number,
   negative: number,
+  ...failed: number[],
 ];
 
 // Each takes a plain list of ids, since picking fields out of JSON costs SQLite more than the seek.
@@ -20,9 +21,10 @@ const LATEST_ATTEMPTS = `
 const EXACT_ATTEMPTS = `
   SELECT r.* FROM json_each(?) w CROSS JOIN reports r ON r.tally = +? AND r.id = w.value AND r.attempt = +?`;
 const SAVE = `
-  INSERT INTO reports SELECT ?2, value, ?3, ?4, ?5 FROM json_each(?1) WHERE true
+  INSERT INTO reports SELECT ?2, value, ?3, ?4, ?5, ?6 FROM json_each(?1) WHERE true
   ON CONFLICT DO UPDATE
-  SET positive = max(positive, excluded.positive), negative = max(negative, excluded.negative)`;
+  SET positive = max(positive, excluded.positive), negative = max(negative, excluded.negative),
+      failed = max(failed, excluded.failed)`;
 
 /** These bound the memory that the backlog takes, and how long it holds up callers to write it. */
 const BACKLOG_SLOTS = 40_000;
@@ -118,11 +120,12 @@ export class ReportIndex {
     for (const byId of this.#backlog.values()) {
       const slots = [...byId.values()].flat();
       this.#filter.add(slots);
-      this.#byGroup(SAVE, slots, ([tally, , attempt, positive, negative]) => [
+      this.#byGroup(SAVE, slots, ([tally, , attempt, positive, negative, failed = 0]) => [
         tally,
         attempt,
         positive,
         negative,
+        failed,
       ]);
     }
     this.#clear(Date.now());

@@ -46,9 +46,9 @@ export class SlotTable {
     return this.#reports;
   }
 
-  #slot([tally, id, attempt, positive, negative]: Stored, running: boolean): Slot {
+  #slot([tally, id, attempt, positive, negative, failed]: Stored, running: boolean): Slot {
     const { dimension, source } = this.#tallies.byNumber[tally] as Tally;
-    return { dimension, source, running, id, attempt, positive, negative };
+    return { dimension, source, running, id, attempt, positive, negative, failed: failed === 1 };
   }
 
   /** A slot that has no tally is passed over, since it cannot be held. */
@@ -58,6 +58,7 @@ export class SlotTable {
       const tally = this.#tallies.numberOf(slot);
       if (tally === undefined) continue;
       const stored: Stored = [tally, slot.id, slot.attempt, slot.positive, slot.negative];
+      if (slot.failed) stored.push(1);
       (slot.running ? running : reports).push(stored);
     }
     return { reports, running };

@@ -9,6 +9,7 @@ type Entry = [
   spelling: string,
   positive: number,
   negative: number,
+  failures?: number,
 ];
 
 /** A node's tallies: all in memory, so that a decision reads no row. Changes wait for `write`. */
@@ -23,8 +24,8 @@ export class TallyTable {
     this.#sql = sql;
     for (const row of sql.exec<{ entries: string }>("SELECT entries FROM tallies ORDER BY page")) {
       const entries: Entry[] = JSON.parse(row.entries);
-      for (const [dimension, source, spelling, positive, negative] of entries) {
-        this.#put({ dimension, source, spelling, positive, negative });
+      for (const [dimension, source, spelling, positive, negative, failures = 0] of entries) {
+        this.#put({ dimension, source, spelling, positive, negative, failures });
       }
     }
   }
@@ -57,6 +58,7 @@ export class TallyTable {
             each.spelling,
             each.positive,
             each.negative,
+            each.failures,
           ],
         );
       this.#sql.exec(

@@ -39,10 +39,16 @@ export const nodeOperations = {
         .boolean()
         .default(false)
         .describe("Refuse with already_exists if there is one of this name, and change nothing."),
+      replace: z
+        .boolean()
+        .optional()
+        .describe(
+          "True: exactly these rules, with none from a template. False: refuse to drop a rule that it has.",
+        ),
     }),
     output: NodeView.extend({ created: z.boolean() }),
     creates: "sometimes",
-    example: { node: "release-42", basis: ["tests", "review"], min_per_basis: 1 },
+    example: { node: "release-42", basis: ["tests", "review"] },
   }),
   listNodes: operation({
     method: "GET",
@@ -61,7 +67,7 @@ export const nodeOperations = {
   fuseNode: operation({
     method: "POST",
     path: "/api/nodes/{node}/fuse",
-    summary: "Send reports to a node, and get its decision",
+    summary: "Send reports to a node, and get its decision. A refused request counts nothing",
     access: WRITERS,
     input: refuseNearMisses(
       z.looseObject({
@@ -72,7 +78,7 @@ export const nodeOperations = {
       }),
     ).superRefine(refuseLoneReport),
     output: FuseReply.extend(NodeFlags.shape),
-    example: { node: "release-42", reports: [{ id: "run-1", basis: "tests", delta: 1 }] },
+    example: { node: "release-42", reports: [{ basis: "tests", verdict: "pass" }] },
   }),
   getNode: operation({
     method: "GET",

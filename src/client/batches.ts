@@ -1,8 +1,9 @@
 import { type FuseReply, fuseReply } from "../core/fusion/fuse.ts";
 import { ANYONE, asReport, gateFor } from "../core/fusion/gate.ts";
+import type { Receipt } from "../core/fusion/receipt.ts";
+import { refusalOf } from "../core/fusion/refusal.ts";
 import { asText } from "../core/fusion/report.ts";
 import { readSlots } from "../core/fusion/state.ts";
-import type { Verdict } from "../core/fusion/verdict.ts";
 import { LIMITS, tooLarge } from "../core/limits.ts";
 import { isObject } from "../core/text/json.ts";
 
@@ -27,8 +28,14 @@ export function batches<T>(items: readonly T[]): T[][] {
   return [...parts, part];
 }
 
-export function lacksId(report: unknown): boolean {
-  return !isObject(report) || report.id === undefined || report.id === null;
+/** Throws if the node could not read one of the reports, so that no part of their batch is sent. */
+export function checkReadable(reports: readonly unknown[], node: FuseReply): void {
+  const gated = reports.map(gateFor(node, ANYONE, "client"));
+  const refusal = refusalOf(
+    node,
+    gated.filter((each) => "reason" in each),
+  );
+  if (refusal) throw refusal;
 }
 
 /**
@@ -38,9 +45,9 @@ export function lacksId(report: unknown): boolean {
 export function joinReplies(reports: readonly unknown[], replies: FuseReply[]): FuseReply {
   const last = replies.at(-1) as FuseReply;
   const gate = gateFor(last, ANYONE, "client");
-  const verdicts: Verdict[] = [];
+  const receipts: Receipt[] = [];
   for (const { accepted, ignored } of replies) {
-    const start = verdicts.length;
+    const start = receipts.length;
     const part = reports.slice(start, start + accepted.length + ignored.length);
     let [taken, left] = [0, 0];
     for (const [index, report] of part.entries()) {
@@ -50,24 +57,24 @@ export function joinReplies(reports: readonly unknown[], replies: FuseReply[]): 
         gated.label === next?.id &&
         gated.basis === next.basis &&
         gated.delta === next.delta;
-      const verdict = counted || left === ignored.length ? accepted[taken++] : ignored[left++];
-      verdicts.push(renumbered(verdict as Verdict, part, start));
+      const receipt = counted || left === ignored.length ? accepted[taken++] : ignored[left++];
+      receipts.push(renumbered(receipt as Receipt, part, start));
     }
   }
-  return fuseReply(last, verdicts);
+  return fuseReply(last, receipts);
 }
 
 /** The service numbers reports from the start of their part, and the caller from that of the batch. */
-function renumbered(verdict: Verdict, part: readonly unknown[], start: number): Verdict {
-  const number = Number(/^report-(\d+)$/.exec(verdict.id)?.[1]);
+function renumbered(receipt: Receipt, part: readonly unknown[], start: number): Receipt {
+  const number = Number(/^report-(\d+)$/.exec(receipt.id)?.[1]);
   const report = asReport(part[number - 1]);
   if (number <= part.length && !(isObject(report) && asText(report.id))) {
-    verdict.id = `report-${start + number}`;
+    receipt.id = `report-${start + number}`;
   }
-  if (!verdict.accepted && verdict.detail) {
-    verdict.detail = verdict.detail.replace(/(?<=^reports\[)\d+/, (at) => `${start + Number(at)}`);
+  if (!receipt.accepted && receipt.detail) {
+    receipt.detail = receipt.detail.replace(/(?<=^reports\[)\d+/, (at) => `${start + Number(at)}`);
   }
-  return verdict;
+  return receipt;
 }
 
 /**

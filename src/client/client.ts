@@ -8,8 +8,10 @@ import {
 } from "../api/index.ts";
 import type { Operation } from "../api/operation.ts";
 import { fail } from "../core/errors.ts";
+import { NOTHING_COUNTED } from "../core/fusion/refusal.ts";
+import { lacksId, misnamedId } from "../core/fusion/report.ts";
 import { isObject } from "../core/text/json.ts";
-import { batches, joinReplies, lacksId, statePages } from "./batches.ts";
+import { batches, checkReadable, joinReplies, statePages } from "./batches.ts";
 import { type BindingOptions, type ClientOptions, connection, send } from "./transport.ts";
 
 export interface CallOptions {
@@ -55,7 +57,7 @@ const IDEMPOTENT: readonly OperationName[] = [
  *
  * const client = createClient({ url: "http://127.0.0.1:8787", key: "OWNER_KEY" });
  * await client.declareNode({ node: "release-42", basis: ["tests"] });
- * const reports = [{ id: "suite", basis: "tests" }];
+ * const reports = [{ basis: "tests", verdict: "pass" as const }];
  * console.log((await client.fuseNode({ node: "release-42", reports })).decision); // ship
  */
 export function createClient(options: ClientOptions | BindingOptions): Client {
@@ -80,15 +82,25 @@ export function createClient(options: ClientOptions | BindingOptions): Client {
     if (how.idempotencyKey === "") fail("bad_request", "The idempotency key is empty.");
     if (!Array.isArray(input.reports)) return call("fuseNode", input, how);
     const reports = input.reports.map((report) =>
-      how.identify && !how.idempotencyKey && isObject(report) && lacksId(report)
+      how.identify &&
+      !how.idempotencyKey &&
+      isObject(report) &&
+      lacksId(report) &&
+      !misnamedId(report)
         ? { ...report, id: crypto.randomUUID() }
         : report,
     );
     const replies: Output<"fuseNode">[] = [];
     let sent = 0;
     const parts = batches(reports);
-    // A NaN in a later part must be refused before the first is stored.
-    if (parts.length > 1) toWire(operations.fuseNode, input);
+    // A NaN or a bad report in a later part must be refused before the first is stored.
+    if (parts.length > 1) {
+      toWire(operations.fuseNode, input);
+      checkReadable(
+        reports,
+        await call("fuseNode", { ...input, reports: [] }, { signal: how.signal }, true),
+      );
+    }
     const id = parts.length > 1 && crypto.randomUUID();
     for (const part of parts) {
       // The evidence against may be in a later part, so the node must not ship in between.
@@ -106,7 +118,7 @@ export function createClient(options: ClientOptions | BindingOptions): Client {
       replies.push(
         await sending.catch((error: unknown) => {
           if (sent > 0 && error instanceof Error)
-            error.message += ` The first ${sent} reports were stored.`;
+            error.message = `${error.message.replace(NOTHING_COUNTED, "")} The first ${sent} reports were stored.`;
           throw error;
         }),
       );

@@ -7,6 +7,8 @@ import {
   MemoryFusionError,
   OverloadedError,
 } from "../core/errors.ts";
+import type { FuseReply } from "../core/fusion/fuse.ts";
+import { ReportsRefusedError } from "../core/fusion/refusal.ts";
 import { LIMITS, tooLarge } from "../core/limits.ts";
 import { isObject } from "../core/text/json.ts";
 
@@ -83,7 +85,9 @@ function readReply(operation: Operation, response: Response, text: string, url: 
   if (response.ok && isObject(reply)) return reply;
   if (isObject(reply) && typeof reply.error === "string" && typeof reply.detail === "string") {
     if (reply.overloaded === true) throw new OverloadedError(reply.detail);
-    fail(reply.error as ErrorCode, reply.detail);
+    const { error, detail, ...rest } = reply;
+    if (!Array.isArray(rest.ignored)) fail(error as ErrorCode, detail);
+    throw new ReportsRefusedError(error as ErrorCode, detail, rest as FuseReply);
   }
   const code = response.status >= ERROR_STATUS.internal ? "unavailable" : "internal";
   return fail(code, `${url} answered ${response.status}, and not as Memory Fusion does.`);

@@ -11,19 +11,27 @@ export const BACKUP_VERSION = 2;
 
 const amount = z.int().min(0);
 
-/** A slot, with its source as that is spelt. The attempt of a running total is 0. */
-const Slot = z.tuple([z.string(), z.string(), z.string(), amount, amount, amount]);
+/** A slot, with its source as that is spelt. The attempt of a running total is 0. `true` marks a failure. */
+const Slot = z.tuple([
+  z.string(),
+  z.string(),
+  z.string(),
+  amount,
+  amount,
+  amount,
+  z.literal(true).optional(),
+]);
 
 /** Some of one node. The parts of a node are numbered from 0, and are loaded in that order. */
 export const NodePart = z.object({
   part: amount,
   definition: Definition.optional(),
   revoked: z.array(z.string()).optional(),
-  quotas_met: z.array(z.string()).optional(),
   slots: z.array(Slot).optional(),
   log: z.array(z.string()).optional().describe("Entries as JSON, oldest first."),
   days: z.array(z.tuple([z.string(), z.string().nullable()])).optional(),
   sealed: z.boolean().optional(),
+  floor: z.boolean().optional(),
 });
 export type NodePart = z.output<typeof NodePart>;
 

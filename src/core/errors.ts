@@ -16,6 +16,7 @@ export const ERROR_STATUS = {
   catching_up: 409,
   restoring: 409,
   too_large: 413,
+  over_limit: 429,
   rate_limited: 429,
   internal: 500,
   damaged: 500,

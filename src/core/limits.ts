@@ -17,13 +17,15 @@ export const LIMITS = {
   name: 128,
   /** Characters of a report's link that the log keeps. */
   link: 2_000,
-  delta: 1_000_000_000,
+  delta: 1_000_000_000_000,
   /** Each of one source's two totals on a node: about a ninetieth of the exact integers. */
   sourceTotal: 100_000_000_000_000,
   /** Pairs of source and dimension on a node. Reading a node lists them all. */
   tallies: 50_000,
   /** Revoked sources on a node. Every page of its state carries them all. */
   revocations: 2_000,
+  /** Pairs of a correction that names no source and a source that may hold its id. */
+  idSearches: 200_000,
   /** Nodes or spaces that one key is limited to. */
   patterns: 1_000,
   /** Bytes of a node's rules as JSON, which are stored as one value. */

@@ -1,3 +1,4 @@
+import type { Writer } from "../../durable/node/node.ts";
 import type { KeyRecord } from "../core/access/grant.ts";
 import { fail } from "../core/errors.ts";
 import * as field from "../core/input/fields.ts";
@@ -31,4 +32,9 @@ export function contextOf(key: KeyRecord, request: Request): Context {
 export function actorOf({ caller: { key }, request }: KeyedCall): Actor {
   const { source, stores, basis } = key;
   return { source, stores, basis, context: contextOf(key, request), bound: key.role !== "owner" };
+}
+
+export function writerOf({ caller: { key, hasWebhooks } }: KeyedCall): Writer {
+  const { id: keyId, source, basis, role } = key;
+  return { source, basis, mayNameOthers: role === "owner", keyId, hasWebhooks };
 }

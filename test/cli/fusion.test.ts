@@ -136,25 +136,47 @@ test.skipIf(!existsSync("/dev/full"))("output that cannot be written is an error
   );
 });
 
-test("fuse warns of an objection that did not count, and of a default that may not be meant", async () => {
-  const input = lines(
-    { id: "a", basis: "tests", status: "failed" },
-    { id: "a", basis: "tests", delta: -1 },
-    { id: "b", basis: "tset", op: "dec" },
-    { id: "c", basis: "tset" },
+test("fuse exits 2 rather than ship past a report that it could not read, and names a lost objection", async () => {
+  const fuse = (...reports) =>
+    cli(["fuse", "-", "--basis", "tests"], { input: lines({ basis: "tests" }, ...reports) });
+  expect(await fuse({ basis: "tests", status: "failed" })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('has "status"'),
+  });
+  expect(
+    await fuse({ id: "b", basis: "tset", op: "dec" }, { id: "c", basis: "tset" }),
+  ).toMatchObject({
+    status: 0,
+    stderr: "The objection b was ignored: off_basis.\n",
+  });
+});
+
+test("a counter shows no decision, fails on what it does not count, and keeps its quota", async () => {
+  const server = await serve();
+  const owner = (args, ...reports) =>
+    server.cli([...args.split(" "), "--owner"], { input: lines(...reports) });
+  const calls = (delta) => ({ basis: "calls", delta });
+  const shown = [
+    await owner("node declare m --basis calls,bytes --max-per-basis 100"),
+    await owner("fuse - --node m", calls(2)),
+    await owner("fuse - --node m", calls(2), calls(0.25)),
+    await owner("fuse - --node m", calls(101)),
+    await owner("node show m"),
+    await owner("fuse - --node m", { basis: "bytes", delta: 1 }),
+    await owner("node list"),
+    await owner("node list --csv"),
+    await owner("node log m"),
+  ];
+  expect(shown.map(({ status }) => status)).toEqual([0, 0, 2, 1, 0, 0, 0, 0, 0]);
+  expect(shown.map(({ stdout }) => stdout).join("")).not.toMatch(/ship|wait/);
+  expect(shown[3].stderr).toContain("98 on calls");
+
+  const again = "node declare m --basis calls,bytes,seats";
+  expect(await owner(again)).toMatchObject(
+    failure("max_per_basis 100. State them again to keep them. To remove them, add --replace"),
   );
-  const loose = await cli(["fuse", "-", "--basis", "tests"], { input });
-  expect(loose.status).toBe(0);
-  expect(loose.stderr.trim().split("\n")).toEqual([
-    "The objection a was ignored: id_conflict.",
-    "The objection b was ignored: off_basis.",
-    expect.stringContaining('has "status"'),
-  ]);
-  const strict = await cli(["fuse", "-", "--basis", "tests", "--max-against", "0"], { input });
-  expect([strict.status, strict.stderr]).toEqual([
-    1,
-    expect.stringMatching(/^a may be an objection.*\n.* b .*\n$/),
-  ]);
+  expect((await owner("node show m")).stdout).toContain("98 remaining on calls");
+  expect((await owner(`${again} --replace`)).stdout).not.toContain("remaining");
 });
 
 test("node log tells the story, and a key made with --no-spaces reaches no memory", async () => {
@@ -163,11 +185,11 @@ test("node log tells the story, and a key made with --no-spaces reaches no memor
   await owner("node", "declare", "n", "--basis", "tests", "--threshold", "5");
   const key = (await owner("keys", "create", "ci", "--no-spaces")).stdout.trim();
   const input = lines(
-    { basis: "tests", text: "ok\n  sealed", link: "https://ci.test/7" },
+    { basis: "tests", verdict: "pass", text: "ok\n  sealed", link: "https://ci.test/7" },
     { basis: "tset" },
   );
   await server.cli(["fuse", "-", "--node", "n", "--key", key], { input });
-  await owner("node", "declare", "n", "--basis", "tests", "--max-against", "0");
+  await owner("node", "declare", "n", "--basis", "tests", "--max-against", "0", "--replace");
   await owner("node", "seal", "n");
   expect((await owner("node", "log", "n")).stdout.replace(/^\S+Z +/gm, "")).toBe(`owner
   sealed with a score of 1
@@ -178,7 +200,7 @@ owner
   decision: ship with a score of 1
     tests: ci +1 -0
 ci
-  +1  tests  ok\\n  sealed  https://ci.test/7
+  pass  tests  ok\\n  sealed  https://ci.test/7
   ignored: off_basis  +1  tset  report-2
 `);
   expect(await server.cli(["remember", "The shed is green.", "--key", key])).toMatchObject(

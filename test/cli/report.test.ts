@@ -143,6 +143,26 @@ describe("a command", () => {
   });
 });
 
+test("a failure holds a node with no rules, whatever other keys pass, until its own key passes", async () => {
+  const node = "plain";
+  await server.client.declareNode({ node, basis: ["build", "tests"] });
+  const as = async (source) => {
+    const { key } = await server.client.createKey({ source });
+    return (basis, ...check) =>
+      cli(["report", node, "--data", server.data, "--basis", basis, "--key", key, ...check]);
+  };
+  const [ci, ...others] = await Promise.all(["ci", "a", "b", "c"].map(as));
+  await ci("tests", "--", "false");
+  await Promise.all(
+    others.flatMap((other) => ["build", "tests"].map((basis) => other(basis, "--pass"))),
+  );
+  expect(await server.cli(["node", "show", node])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^wait:.*\ntests failed \(ci\)\n$/s),
+  });
+  expect((await ci("tests", "--pass")).stdout).toContain("ship:");
+});
+
 test("a verdict that is not recorded exits 2, and says why", async () => {
   const { node, report } = gate();
   const refused = async (args, said) =>

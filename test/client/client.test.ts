@@ -45,7 +45,7 @@ describe("the client", () => {
     const { client } = await newTenant();
     const reports = times(
       20_010,
-      (at) => [{ basis: "a" }, { basis: "a", id: `r${at}` }, { basis: "a", delta: 0.5 }][at % 3],
+      (at) => [{ basis: "a" }, { basis: "a", id: `r${at}` }, { basis: "off" }][at % 3],
     );
     const input = { node: "n", basis: ["a"], reports };
     expect(await client.fuseNode(input)).toEqual(fuse(input));
@@ -97,7 +97,7 @@ describe("sync", () => {
       report(a, "left", "1"),
       report(b, "right", "2"),
       report(a, "both", "3"),
-      report(b, "Both", "4"),
+      report(b, "both", "4"),
     ]);
     expect((await sync(a.client, b.client)).nodes).toMatchObject([
       { node: "both", sent: 1, received: 1 },

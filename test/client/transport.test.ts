@@ -52,10 +52,10 @@ test("a split batch keeps the order and numbers of repeated, unnamed and quoted 
     { basis: "off" },
     { id: "x", basis: "a" },
     { id: "x", basis: "a" },
-    "not a report",
+    { text: "only words" },
     { id: "x", basis: "a", attempt: 2, delta: -1 },
     '{"id": "quoted", "basis": "a"}',
-    { id: "", basis: "a" },
+    { basis: "a", verdict: "pass" },
     { id: "report-1", basis: "a" },
   ];
   const input = {

@@ -61,7 +61,7 @@ describe("a quota", () => {
     expect(reasons(await send(owner, calls(1)))).toEqual(["over_limit"]);
   });
 
-  test("is logged once each time that it is met, also across a sleep", async () => {
+  test("is logged once each time that it is used up, also across a sleep", async () => {
     for (const delta of [8, 5, 5, 2, 1, 0, -3, 3, 1]) {
       await send(owner, calls(delta));
       await evictDurableObject(tenant.object(env.NODES, "n"));
@@ -71,8 +71,7 @@ describe("a quota", () => {
       entries.toReversed().map((entry) => [entry.reports[0]?.delta, entry.limit_reached]),
     ).toEqual([
       [8, undefined],
-      [undefined, ["calls"]],
-      [2, undefined],
+      [2, ["calls"]],
       [0, undefined],
       [-3, undefined],
       [3, ["calls"]],
@@ -109,10 +108,14 @@ describe("a quota", () => {
       const node = `p${count++}`;
       const taken = [];
       for (const reports of all) {
-        const reply = await tenant.client.fuseNode({ node, ...RULES, reports });
+        const { status, body: reply } = await owner(`POST /api/nodes/${node}/fuse`, {
+          ...RULES,
+          reports,
+        });
         const fits = total([...taken, ...reports]) <= 10;
-        if (fits) taken.push(...reports);
+        if (status === 200) taken.push(...reports);
         expect([reply.score, reasons(reply).includes("over_limit")]).toEqual([total(taken), !fits]);
+        expect(status).toBe(reasons(reply).includes("id_conflict") ? 409 : fits ? 200 : 429);
         expect(reply.score).toBeLessThanOrEqual(10);
       }
     });
@@ -139,7 +142,7 @@ describe("an Idempotency-Key", () => {
     let lost = 0;
     const fetch = async (url, init) => {
       const response = await fetchWith(env)(url, init);
-      if (lost++ === 0) throw new Error("The reply was lost");
+      if (lost++ === 1) throw new Error("The reply was lost");
       return response;
     };
     const reports = times(20_003, () => ({ basis: "bytes", delta: 1 }));
@@ -147,7 +150,7 @@ describe("an Idempotency-Key", () => {
       { node: "n", reports },
       { idempotencyKey: "größe" },
     );
-    expect([reply.score, lost]).toEqual([20_003, 3]);
+    expect([reply.score, lost]).toEqual([20_003, 4]);
   });
 });
 

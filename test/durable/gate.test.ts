@@ -98,8 +98,10 @@ describe("objections", () => {
           [owner, true],
           [other, false],
         ]) {
-          const reports = routed.filter(([, to]) => to === side).map(([each]) => each);
-          await api(`POST ${path}/fuse`, { ...rules, reports });
+          await api(`PUT ${path}`, rules);
+          for (const [each, to] of routed)
+            if (to === side)
+              await api(`POST ${path}/fuse`, { reports: [{ ...each, source: "ci" }] });
         }
         const merged = await other(`POST ${path}/merge`, (await owner(`GET ${path}/state`)).body);
         const alone = await anyone("POST /api/fuse", {
@@ -110,43 +112,6 @@ describe("objections", () => {
       },
     );
     await fc.assert(property, { seed: 12, numRuns: 40 });
-  });
-});
-
-describe.each([
-  { status: "failed" },
-  { passed: false },
-  { value: -1 },
-  { quantity: 1500 },
-  { delta: null },
-  { op: "inc", amount: null },
-  { exit_code: 2, text: "done" },
-])("a report with %j and no delta", (fields) => {
-  const fuse = async (rules, more = {}) =>
-    (
-      await anyone("POST /api/fuse", {
-        basis: ["a", "b"],
-        ...rules,
-        reports: [{ basis: "a", ...fields, ...more }],
-      })
-    ).body;
-
-  test.each([{ max_against: 0 }, { max_per_basis: { a: 5_000 } }])(
-    "is refused under %j",
-    async (rules) => {
-      expect((await fuse(rules)).ignored).toMatchObject([
-        { reason: "invalid_delta", detail: expect.stringContaining("Send delta") },
-      ]);
-      const stated = await fuse(rules, { delta: 1 });
-      expect([stated.score, stated.notices]).toEqual([1, undefined]);
-    },
-  );
-
-  test("counts elsewhere, with a notice", async () => {
-    expect(await fuse({ max_against: { b: 0 } })).toMatchObject({
-      score: 1,
-      notices: [expect.stringContaining("counted as +1")],
-    });
   });
 });
 
@@ -380,8 +345,6 @@ test("an objection that is refused along with a quota is logged, and a refund ne
   await send(owner, { basis: "tests", delta: -1 }, { basis: "calls" });
   expect((await log()).at(-1).ignored).toMatchObject([{ reason: "over_limit", basis: "tests" }]);
   const down = (basis) => ({ basis, op: "dec", quantity: 1500 });
-  expect(await send(owner, down("calls"), down("tests"))).toMatchObject({
-    accepted: [{ basis: "tests" }],
-    ignored: [{ reason: "invalid_delta" }],
-  });
+  expect(reasons(await send(owner, down("calls")))).toEqual(["invalid_delta"]);
+  expect((await send(owner, down("tests"))).accepted).toMatchObject([{ basis: "tests" }]);
 });

@@ -21,7 +21,7 @@ export class Model {
   }
 
   tell(report, { max_against }) {
-    const objects = report.basis in max_against && report.delta < 0;
+    const objects = report.failed || (report.basis in max_against && report.delta < 0);
     const late = this.#sameReport(report).some(({ attempt }) =>
       objects ? attempt > report.attempt : attempt >= report.attempt,
     );
@@ -55,8 +55,11 @@ export class Model {
       );
     const value = sum(() => true);
     const against = (name) => 0 - sum((r) => r.basis === name && r.delta < 0);
+    const hasFailed = (name) => counted.some((report) => report.basis === name && report.failed);
     const passes = (name) =>
-      supporters(name).size >= min_sources && !(against(name) > max_against[name]);
+      sum((r) => r.basis === name) >= 1 &&
+      supporters(name).size >= min_sources &&
+      (name in max_against ? against(name) <= max_against[name] : !hasFailed(name));
     return {
       decision: value >= threshold && basis.every(passes) ? "ship" : "wait",
       missing_basis: basis.filter((name) => !counted.some((report) => report.basis === name)),

@@ -2,7 +2,7 @@
 // `npm run test:simulation` runs 10,000 of them.
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { Replica } from "../../durable/node/replica.ts";
 import { readState } from "../../src/core/fusion/state.ts";
 import { dice } from "../support/dice.ts";
@@ -17,8 +17,12 @@ const DEFINITION = {
   max_against: { b: 2 },
 };
 const TABLES = ["tallies", "reports", "journal", "running", "log"];
-const KEYS = ["revoked", "sealed_at", "changed_as", "syncs"];
+const KEYS = ["revoked", "sealed_at", "floor", "changed_as", "syncs"];
 const SENDER = { source: "owner", mayNameOthers: true };
+
+let now = Date.now();
+const clock = vi.spyOn(Date, "now").mockImplementation(() => now);
+afterAll(() => clock.mockRestore());
 
 /** One service: a Durable Object's storage, the replica open on it, and what it ought to say. */
 class Site {
@@ -102,7 +106,8 @@ async function deliver({ from, to, pages, model, receiverStart }) {
 }
 
 /** Whether every total was right throughout one history. The faults are for showing it can fail. */
-async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } = {}) {
+async function isExact(seed, faults = {}) {
+  const { slotsByReplica, restoreKeepsId, failuresAsDeltas, verdictsByCount } = faults;
   const { below, pick } = dice(seed);
   const sites = times(3 + below(3), (at) => new Site(at));
   for (const site of sites) await site.start();
@@ -117,6 +122,18 @@ async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } 
     site.model.tell(report, DEFINITION);
     if (report.id) told.push(report);
   };
+  /** One that gives the time at which its run began may arrive late, or tie with another. */
+  const judge = async (site, { id, basis, source }, began?) => {
+    const verdict = pick(["pass", "pass", "fail"]);
+    const [delta, time] = [verdict === "pass" ? 1 : -1, began ?? now];
+    const sent = failuresAsDeltas
+      ? { id: id ?? "verdict", delta, attempt: time }
+      : { id, verdict, attempt: began };
+    if (verdictsByCount) sent.attempt = site.verdicts = (site.verdicts ?? 0) + 1;
+    await site.on((replica) => replica.fuse({}, [{ basis, source, ...sent }], SENDER));
+    const heard = { id: id ?? "verdict", basis, source, delta, attempt: time, failed: delta < 0 };
+    site.model.tell(heard, DEFINITION);
+  };
   const fresh = () => ({
     basis: pick(DEFINITION.basis),
     source: pick(["ci", "qa", "bot"]),
@@ -129,6 +146,9 @@ async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } 
     attempt: (site) =>
       told.length && tell(site, { ...pick(told), attempt: 2 + below(3), delta: below(9) - 4 }),
     reuseId: (site) => told.length && tell(site, { ...pick(told), delta: below(9) - 5 }),
+    verdict: (site) => judge(site, { ...fresh(), id: pick([undefined, undefined, "job"]) }),
+    delayedRun: (site) => judge(site, fresh(), now - below(12)),
+    verdictOnReport: (site) => told.length && judge(site, pick(told)),
     async send(site) {
       const to = pick(sites.filter((other) => other !== site));
       if (side(site) === side(to)) network.push(await site.messageFor(to, 1 + below(4)));
@@ -164,6 +184,8 @@ async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } 
     retry: 4,
     attempt: 4,
     reuseId: 4,
+    verdict: 8,
+    delayedRun: 4,
     send: 12,
     deliver: 12,
     backUp: 3,
@@ -171,7 +193,8 @@ async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } 
   };
   const bag = Object.keys(steps).flatMap((name) => times(weights[name] ?? 1, () => name));
 
-  for (let step = 0; step < 50; step++) {
+  for (let step = 0; step < 60; step++) {
+    now++;
     await steps[pick(bag)](pick(sites));
     if (!sites.every((site) => site.isRight())) return false;
   }
@@ -179,27 +202,27 @@ async function isExact(seed, { slotsByReplica = false, restoreKeepsId = false } 
   for (const site of others) await deliver(await site.messageFor(hub, 100));
   for (const site of others) await deliver(await hub.messageFor(site, 100));
   const outcome = ({ replica: { status } }) =>
-    [status.decision, status.score, status.sealed].join();
+    [status.decision, status.score, status.sealed, status.waiting_for].join();
   return sites.every((site) => site.isRight() && outcome(site) === outcome(hub));
 }
 
-async function wrongSeeds(first, count, faults?) {
-  const wrong = [];
-  for (let seed = first; seed < first + count; seed++)
-    if (!(await isExact(seed, faults))) wrong.push(seed);
-  return wrong;
+async function firstWrongSeed(first, faults?) {
+  for (let seed = first; seed < first + 100; seed++)
+    if (!(await isExact(seed, faults))) return seed;
 }
 
 test.each(times(Number(env.HISTORIES) / 100, (at) => at * 100))(
   "no total is wrong in 100 histories from seed %i",
   async (first) => {
-    expect(await wrongSeeds(first, 100)).toEqual([]);
+    expect(await firstWrongSeed(first)).toBeUndefined();
   },
 );
 
-test.each([{ slotsByReplica: true }, { restoreKeepsId: true }])(
-  "it catches the fault %j",
-  async (fault) => {
-    expect(await wrongSeeds(0, 40, fault)).not.toEqual([]);
-  },
-);
+test.each([
+  { slotsByReplica: true },
+  { restoreKeepsId: true },
+  { failuresAsDeltas: true },
+  { verdictsByCount: true },
+])("it catches the fault %j", async (fault) => {
+  expect(await firstWrongSeed(0, fault)).toBeDefined();
+});

@@ -47,7 +47,7 @@ describe("POST /api/fuse", () => {
     [{ detla: -5 }, "invalid_delta"],
     [{ op: "dec", ammount: 5 }, "invalid_delta"],
     [{ delta: "" }, "invalid_delta"],
-    [{ delta: 1_000_000_001 }, "invalid_delta"],
+    [{ delta: 1e12 + 1 }, "invalid_delta"],
     [{ op: "inc", amount: 2, delta: 3 }, "invalid_delta"],
   ])("a report with %j is %s, and its batch goes on", async (fields, reason) => {
     const reports = [{ basis: "a", ...fields }, { basis: "a" }];

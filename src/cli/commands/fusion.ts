@@ -6,14 +6,18 @@ const nodes = (): Promise<typeof import("../fusion/nodes.ts")> => import("../fus
 function withRules(command: Command): Command {
   return command
     .option("--basis <names>", "the dimensions, with commas between", names)
-    .option("--threshold <score>", "the score to reach (default: the size of the basis)", integer)
-    .option("--min-per-basis <rule>", "each dimension's least total: 1, or tests=3,docs=1", rule)
-    .option("--min-sources <rule>", "sources in favour on each dimension: 2, or review=2", rule)
     .option(
-      "--max-against <rule>",
-      "each dimension's most against: 0 lets any objection block",
+      "--threshold <score>",
+      "the score to reach; 0 makes a counter (default: the size of the basis, or 0 with a quota)",
+      integer,
+    )
+    .option(
+      "--min-per-basis <rule>",
+      "each dimension's least total: 2, or tests=3,docs=0 (default on a gate: 1)",
       rule,
     )
+    .option("--min-sources <rule>", "sources in favour on each dimension: 2, or review=2", rule)
+    .option("--max-against <rule>", "each dimension's most against: 0, or '*=0,lint=3'", rule)
     .option("--max-per-basis <rule>", "each dimension's quota: 1000, or calls=1000", rule);
 }
 
@@ -28,9 +32,10 @@ function addNodeCommands(program: Command): void {
     ),
   )
     .description("declare or change a node; a name that ends in * is a template")
+    .option("--replace", "give it exactly these rules, and drop any other, a template's too")
     .action(run(async () => (await nodes()).declare));
   example(node.command("show <name>"), "node show release-42")
-    .description("show a node's decision and totals; exits 0 on ship and 1 on wait")
+    .description("show a node's decision and totals; a gate exits 0 on ship and 1 on wait")
     .action(run(async () => (await nodes()).showNode));
   example(node.command("wait <name>"), "node wait release-42 --timeout 30m")
     .description("wait for a node to ship; exits 1 if it has not by the time-out")

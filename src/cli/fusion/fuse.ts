@@ -2,6 +2,7 @@ import type { Input } from "../../api/index.ts";
 import { fail, outcomeOf } from "../../core/errors.ts";
 import { type FuseReply, FuseRequest, fuse } from "../../core/fusion/fuse.ts";
 import { asReport } from "../../core/fusion/gate.ts";
+import { NOTHING_COUNTED, ReportsRefusedError, refusalOf } from "../../core/fusion/refusal.ts";
 import { asText, readDelta, reportFieldIn } from "../../core/fusion/report.ts";
 import { unquote } from "../../core/input/loosen.ts";
 import { sameName } from "../../core/input/names.ts";
@@ -13,8 +14,8 @@ import { isObject, parseJson } from "../../core/text/json.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
 import type { Common } from "../options.ts";
-import { inline, progress, warn } from "../terminal.ts";
-import { type RuleFlags, rulesOf, showDecision } from "./standing.ts";
+import { inline, progress, show, warn } from "../terminal.ts";
+import { describe, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
 
 /** Also one whose `reports` is misspelt, so that it is refused for that and not taken for a report. */
 function isRequest(value: unknown): value is Record<string, unknown> {
@@ -63,33 +64,28 @@ function commonNode(reports: unknown[]): string | undefined {
 
 const WARNINGS_SHOWN = 20;
 
-/** What may have been an objection and did not count. A script that reads only `ship` would miss it. */
-function lostObjections(reports: unknown[], { accepted, ignored }: FuseReply): string[] {
+/** Objections that a gate passed over. A script that reads only `ship` would miss them. */
+function lostObjections(reports: unknown[], { ignored }: FuseReply): string[] {
   const against = new Set<string>();
   for (const [at, report] of reports.map(asReport).entries()) {
     if (!isObject(report) || !(Number(readDelta(report)) < 0)) continue;
     against.add(excerpt(asText(report.id) || `report-${at + 1}`, LIMITS.name));
   }
-  const counted = new Set(
-    accepted.flatMap(({ id, basis, delta }) => (delta < 0 ? [`${basis}\n${id}`] : [])),
-  );
-  return ignored.flatMap(({ id, basis, reason }) => {
-    if (reason === "invalid_delta")
-      return [`${inline(id)} may be an objection, and was ignored: ${reason}.`];
-    const isLost =
-      against.has(id) && reason !== "duplicate_report" && !counted.has(`${basis}\n${id}`);
-    return isLost ? [`The objection ${inline(id)} was ignored: ${reason}.`] : [];
-  });
+  return ignored
+    .filter(({ id, reason }) => against.has(id) && reason !== "duplicate_report")
+    .map(({ id, reason }) => `The objection ${inline(id)} was ignored: ${reason}.`);
 }
 
 function conclude(reports: unknown[], reply: FuseReply, json: boolean | undefined): void {
   showDecision(reply, json);
   const lost = lostObjections(reports, reply);
-  for (const line of [...lost.slice(0, WARNINGS_SHOWN), ...(reply.notices ?? [])]) warn(line);
+  for (const line of lost.slice(0, WARNINGS_SHOWN)) warn(line);
   if (lost.length > WARNINGS_SHOWN) warn(`So were ${lost.length - WARNINGS_SHOWN} more.`);
-  if (reply.ignored.some(({ reason }) => reason === "over_limit" || reason === "sealed"))
-    process.exitCode = 1;
 }
+
+/** A quota or a seal is the node's answer, as `wait` is. Anything else is the sender's mistake. */
+const exitStatusOf = ({ code }: ReportsRefusedError): number =>
+  code === "over_limit" || code === "sealed" ? 1 : 2;
 
 export async function fuseFile(
   file: string,
@@ -107,16 +103,32 @@ export async function fuseFile(
       throw new Error(`${name} gives no basis. Add --basis, or --node to send it to a node.`);
     // The limit on reports protects a server, and there is none here.
     const rules = parseInput(FuseRequest, { node: commonNode(reports), ...request }, name);
-    return conclude(reports, fuse({ ...rules, reports }), options.json);
+    const reply = fuse({ ...rules, reports });
+    conclude(reports, reply, options.json);
+    // A report that could not be read may have been a failure, so a script must not go ahead.
+    const refusal = refusalOf(reply, reply.ignored);
+    if (!refusal) return;
+    warn(refusal.message.replace(NOTHING_COUNTED, ""));
+    process.exitCode ||= exitStatusOf(refusal);
+    return;
   }
   if (typeof request.node === "string" && !sameName(request.node, node)) {
     fail("wrong_node", `${name} is for node ${quoted(request.node)}, not ${quoted(node)}.`);
   }
   const input = { ...request, node, reports } as Input<"fuseNode">;
-  const reply = await (await connect(options)).fuseNode(input, {
-    idempotencyKey: options.idempotencyKey,
-    onProgress: (sent) => progress(`sent ${sent} of ${reports.length} reports`),
-  });
-  progress();
-  conclude(reports, reply, options.json);
+  const client = await connect(options);
+  try {
+    const reply = await client.fuseNode(input, {
+      idempotencyKey: options.idempotencyKey,
+      onProgress: (sent) => progress(`sent ${sent} of ${reports.length} reports`),
+    });
+    progress();
+    conclude(reports, reply, options.json);
+  } catch (error) {
+    if (!(error instanceof ReportsRefusedError)) throw error;
+    progress();
+    show(error.toJSON(), options.json, describe);
+    warn(error.message);
+    process.exitCode = exitStatusOf(error);
+  }
 }

@@ -1,5 +1,5 @@
 import { netTotals } from "../../core/fusion/decision.ts";
-import type { Rules } from "../../core/fusion/definition.ts";
+import { isCounter, type Rules } from "../../core/fusion/definition.ts";
 import type { LogEntry } from "../../core/fusion/log.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { counted } from "../../core/text/counted.ts";
@@ -22,22 +22,23 @@ function ruleChanges({ rules, previous_rules }: LogEntry): string[] {
   });
 }
 
-function describe(entry: LogEntry): string {
+function describe(entry: LogEntry, decides: boolean): string {
   const { ignored = [], sources = {} } = entry;
   const dimensions = new Set(Object.values(sources).flatMap((each) => Object.keys(each.positive)));
   const lines = [
-    ...entry.reports.map(({ delta, basis, id, source, text, link }) =>
-      joined(signed(delta), basis, id, source && `for ${source}`, text, link),
+    ...entry.reports.map(({ verdict, delta, basis, id, source, text, link }) =>
+      joined(verdict ?? signed(delta), basis, id, source && `for ${source}`, text, link),
     ),
     ...ignored.map(({ reason, delta, basis, node, id, detail, text, link }) =>
       joined(`ignored: ${reason}`, delta && signed(delta), basis ?? node, id, detail, text, link),
     ),
+    entry.in_parts && `held the node for the next part of the batch ${entry.in_parts}`,
     entry.merged && `merged ${counted(entry.merged, "slot")}`,
     entry.revoked && `revoked ${entry.revoked.join(", ")}`,
     ...ruleChanges(entry),
-    entry.limit_reached && `met the quota on ${entry.limit_reached.join(", ")}`,
+    entry.limit_reached && `used up the quota on ${entry.limit_reached.join(", ")}`,
     entry.sealed && `sealed with a score of ${entry.score}`,
-    entry.decision && `decision: ${entry.decision} with a score of ${entry.score}`,
+    decides && entry.decision && `decision: ${entry.decision} with a score of ${entry.score}`,
     ...[...dimensions].map((dimension) => `  ${dimension}: ${voices(sources, dimension)}`),
   ];
   const indented = lines.flatMap((line) => (line ? [`  ${inline(line)}`] : []));
@@ -49,10 +50,12 @@ export async function log(node: string, options: Common & { limit?: number }): P
   const query = { node, limit: Math.min(limit, LIMITS.page) };
   const client = await connect(options);
   const entries = await collect(client.pages("getNodeLog", query), (page) => page.entries, limit);
+  const decides = !isCounter(await client.getNode({ node }));
   show(
     { entries },
     options.json,
-    () => entries.map(describe).join("\n") || "Nothing has happened yet.",
+    () =>
+      entries.map((entry) => describe(entry, decides)).join("\n") || "Nothing has happened yet.",
   );
 }
 

@@ -1,5 +1,6 @@
 import { nodesCsv } from "../../core/fusion/csv.ts";
 import type { NodeSummary } from "../../core/fusion/decision.ts";
+import { isCounter } from "../../core/fusion/definition.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";
@@ -22,8 +23,9 @@ export async function list(options: Common & { prefix?: string; csv?: boolean })
   } else {
     const rows = nodes.map((each) => [
       each.node,
-      each.decision,
-      `${each.score} of ${each.threshold}`,
+      ...(isCounter(each)
+        ? ["counter", `${each.score}`]
+        : [each.decision, `${each.score} of ${each.threshold}`]),
       [each.sealed && "sealed", each.catching_up && "catching up"].filter(Boolean).join(", "),
     ]);
     show({ nodes, templates, ...(damaged.length > 0 && { damaged }) }, options.json, () =>

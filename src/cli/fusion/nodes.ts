@@ -6,14 +6,25 @@ import { LIMITS } from "../../core/limits.ts";
 import { connect, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { progress, show } from "../terminal.ts";
-import { describe, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
+import { describe, obstacles, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
 
 const ANSWER_MS = 10_000;
 
-export async function declare(node: string, options: Common & RuleFlags): Promise<void> {
-  const { basis } = options;
+export async function declare(
+  node: string,
+  options: Common & RuleFlags & { replace?: boolean },
+): Promise<void> {
+  const { basis, replace = false } = options;
   if (!basis) throw new Error("Give the node's dimensions, as in --basis tests,review.");
-  const reply = await (await connect(options)).declareNode({ node, ...rulesOf(options), basis });
+  const client = await connect(options);
+  const reply = await client
+    .declareNode({ node, ...rulesOf(options), basis, replace })
+    .catch((error: unknown) => {
+      if (error instanceof MemoryFusionError && error.code === "definition_mismatch") {
+        error.message += " To remove them, add --replace.";
+      }
+      throw error;
+    });
   const what = `${reply.created ? "Declared" : "Changed"} ${node.endsWith("*") ? "template" : "node"}`;
   show(reply, options.json, () => `${what} ${reply.node}.\n${describe(reply)}`);
 }
@@ -35,7 +46,7 @@ export async function wait(node: string, options: Common & { timeout: number }):
   // The first answer comes at once: it shows what is awaited, and that the server is there at all.
   let view = await read(0.001);
   while ((view.decision === "wait" || view.catching_up) && Date.now() < deadline) {
-    progress(`waiting for ${view.waiting_for.join("; ") || "the rest of a sync"}`);
+    progress(obstacles(view).join("; ") || "waiting");
     try {
       view = await read(
         Math.min(Math.max(deadline - Date.now(), 1) / 1000, LIMITS.waitSeconds / 2),
@@ -49,6 +60,7 @@ export async function wait(node: string, options: Common & { timeout: number }):
   }
   progress();
   showDecision(view, options.json);
+  if (view.decision === "wait") process.exitCode = 1;
 }
 
 export async function seal(node: string, options: Common): Promise<void> {

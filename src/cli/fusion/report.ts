@@ -1,6 +1,8 @@
 import type { Client } from "../../client/client.ts";
+import type { FuseReply } from "../../core/fusion/fuse.ts";
+import { NOTHING_COUNTED, ReportsRefusedError } from "../../core/fusion/refusal.ts";
+import type { Report } from "../../core/fusion/report.ts";
 import { isId } from "../../core/fusion/slot.ts";
-import type { Ignored } from "../../core/fusion/verdict.ts";
 import { nameProblem } from "../../core/input/names.ts";
 import { LIMITS, tooLarge } from "../../core/limits.ts";
 import { excerpt, longerThan, quoted } from "../../core/text/fold.ts";
@@ -42,20 +44,19 @@ function checkUsage(node: string, command: string[], flags: Flags): void {
  */
 async function startTime(client: Client): Promise<number> {
   const { time } = await client.whoami();
-  if (!time) throw new Error("The service is too old for `report`. Upgrade it.");
   return Math.floor(Date.parse(time) - performance.now());
 }
 
-function whyIgnored({ reason, detail }: Ignored, basis: string, declared: string[]): string {
-  const causes: Partial<Record<Ignored["reason"], string>> = {
-    off_basis: `${quoted(basis)} is not among the node's dimensions: ${declared.join(", ")}`,
-    forbidden_basis: `this key may not report on ${quoted(basis)}`,
-    revoked_source: "this key's source was revoked on the node",
-    sealed: "the node is sealed",
-    id_conflict: "another run with this --id began at the same moment",
-    stale_attempt: "a run that began later has already reported",
-  };
-  return `The verdict was not recorded (${reason}): ${causes[reason] ?? detail ?? "the node ignored it"}.`;
+/** A gate passes over a dimension that it does not have, but this job's verdict was meant to count. */
+function checkRecorded({ ignored: [ignored], basis }: FuseReply): void {
+  if (ignored?.reason === "stale_attempt") {
+    warn(
+      "The verdict was not recorded (stale_attempt): a run that began later has already reported.",
+    );
+  } else if (ignored?.reason === "off_basis") {
+    const cause = `${quoted(ignored.basis ?? "")} is not among the node's dimensions: ${basis.join(", ")}`;
+    throw new Error(`The verdict was not recorded (off_basis): ${cause}.`);
+  }
 }
 
 export async function report(node: string, command: string[], flags: Flags): Promise<void> {
@@ -72,17 +73,17 @@ export async function report(node: string, command: string[], flags: Flags): Pro
   else if (!flags.json) say(summary);
 
   const { id, basis } = flags;
-  const delta = outcome === "pass" ? 1 : -1;
+  const verdict = outcome === "pass" ? "pass" : "fail";
   const attempt = await startTime(client);
-  const reports = [{ id, attempt, basis, delta, text, link: flags.link || undefined }];
-  const reply = await client.fuseNode({ node, reports });
-  const [ignored] = reply.ignored;
-  // A duplicate is the client's own retry, after a reply was lost.
-  if (ignored && ignored.reason !== "duplicate_report") {
-    const why = whyIgnored(ignored, basis, reply.basis);
-    if (ignored.reason !== "stale_attempt") throw new Error(why);
-    warn(why);
-  }
+  const reports: Report[] = [{ id, attempt, basis, verdict, text, link: flags.link || undefined }];
+  const reply = await client.fuseNode({ node, reports }).catch((error: unknown) => {
+    if (error instanceof ReportsRefusedError) {
+      const why = error.message.replace(NOTHING_COUNTED, "");
+      error.message = `The verdict was not recorded (${error.reply.ignored[0]?.reason}). ${why}`;
+    }
+    throw error;
+  });
+  checkRecorded(reply);
   const { accepted: _, ...decision } = reply;
   say(flags.json ? JSON.stringify({ outcome, text, ...reply }, null, 2) : describe(decision));
 }

@@ -1,5 +1,10 @@
-import type { NodeView, Standing, Totals } from "../../core/fusion/decision.ts";
-import type { Rules } from "../../core/fusion/definition.ts";
+import {
+  type NodeView,
+  type Standing,
+  type Totals,
+  tellsOfFailure,
+} from "../../core/fusion/decision.ts";
+import { isCounter, type Rules } from "../../core/fusion/definition.ts";
 import type { FuseReply } from "../../core/fusion/fuse.ts";
 import { counted } from "../../core/text/counted.ts";
 import { inline, show, table } from "../terminal.ts";
@@ -40,7 +45,7 @@ export function voices(sources: NodeView["sources"], dimension: string): string 
     .join(", ");
 }
 
-function verdicts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[] {
+function receipts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[] {
   const rows = ignored
     .slice(0, IGNORED_SHOWN)
     .map((report) => [
@@ -57,17 +62,30 @@ function verdicts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[]
   ];
 }
 
+/** What holds a node back. A counter waits for nothing, unless it was given a rule or a failure. */
+export function obstacles(node: Standing): string[] {
+  const hasRule = (node.min_per_basis ?? node.min_sources ?? node.max_against) !== undefined;
+  const counts = isCounter(node);
+  return node.waiting_for.flatMap((line) => {
+    if (tellsOfFailure(line)) return line;
+    if (counts) return hasRule ? `needs ${line}` : [];
+    return `waiting for ${line}`;
+  });
+}
+
 export function describe(node: Standing & Partial<NodeView & FuseReply>): string {
   const { pn_counter: totals, sources = {} } = node;
   return [
-    `${node.decision}: ${inline(node.node)} has a score of ${node.score} (threshold ${node.threshold})`,
+    isCounter(node)
+      ? `${inline(node.node)} has a total of ${node.score}`
+      : `${node.decision}: ${inline(node.node)} has a score of ${node.score} (threshold ${node.threshold})`,
     table(node.basis.map((each) => ["", each, ...halves(totals, each), voices(sources, each)])),
-    ...(node.accepted ? verdicts(node) : []),
+    ...(node.accepted ? receipts(node) : []),
     node.revoked?.length ? `revoked: ${node.revoked.join(", ")}` : "",
     ...Object.entries(node.remaining ?? {}).map(([name, left]) => `${left} remaining on ${name}`),
     node.sealed ? "sealed" : "",
-    node.catching_up ? "waiting for the rest of a sync" : "",
-    ...node.waiting_for.map((rule) => `waiting for ${rule}`),
+    node.catching_up ? "catching up: the rest of a sync or a batch is due" : "",
+    ...obstacles(node),
   ]
     .filter(Boolean)
     .join("\n");
@@ -76,5 +94,5 @@ export function describe(node: Standing & Partial<NodeView & FuseReply>): string
 /** Prints a decision, and makes it the exit status. */
 export function showDecision(node: Standing & Partial<NodeView>, json: boolean | undefined): void {
   show(node, json, describe);
-  process.exitCode = node.decision === "ship" && !node.catching_up ? 0 : 1;
+  process.exitCode = obstacles(node).length === 0 && !node.catching_up ? 0 : 1;
 }

@@ -1,47 +1,80 @@
 import { type Definition, demandOf, spellings } from "./definition.ts";
 import { type Change, Draft, type Ledger, type Tally, tallyKey } from "./draft.ts";
 import { type Admitted, ignore } from "./gate.ts";
-import type { Slot } from "./slot.ts";
-import type { Accepted, Ignored, Reason, Verdict } from "./verdict.ts";
+import type { Accepted, Ignored, Receipt } from "./receipt.ts";
+import { EARLIEST_TIME, type Slot } from "./slot.ts";
 
-type Gated = readonly (Admitted | Ignored)[];
+export type Gated = readonly (Admitted | Ignored)[];
 type Quotas = Pick<Definition, "basis" | "max_per_basis">;
 
+export const KEY_REUSED =
+  "This Idempotency-Key was used for another list of reports. Give each request its own";
+/** Tells the retry of a report that was counted from an attempt that came too late to be. */
+export const REPLACED = "It was counted, and a later attempt has replaced it";
+
+function conflict({ isKeyed, verdict }: Admitted, counted: Slot): string {
+  if (isKeyed) return KEY_REUSED;
+  const used = "This id was used for a different report. To replace that, send";
+  if (verdict) return `${used} the verdict without an attempt`;
+  const next = counted.attempt < EARLIEST_TIME ? `, or attempt: ${counted.attempt + 1}` : "";
+  return `${used} verdict: "pass" or "fail"${next}`;
+}
+
 /** Why an admitted report must not be added to what the draft holds, if it must not. */
-function reasonAgainst(draft: Draft, { slot, blocks }: Admitted): Reason | undefined {
-  if (draft.isRevoked(slot.source)) return "revoked_source";
+function reasonAgainst(draft: Draft, report: Admitted, slot: Slot): Ignored | undefined {
+  const { label, basis } = report;
+  if (draft.isRevoked(slot.source)) return ignore(label, "revoked_source", { basis });
   const counted = slot.running ? undefined : draft.counted(slot);
   if (!counted || counted.attempt < slot.attempt) return undefined;
   const held = draft.find(slot);
-  if (!held) return "stale_attempt";
+  // A number cannot be put in order with a time, so nothing shows that this one is the older.
+  const isOrdered = counted.attempt < EARLIEST_TIME || slot.attempt >= EARLIEST_TIME;
+  if (!held && isOrdered) return ignore(label, "stale_attempt", { basis });
   // Sent to another replica, this objection would win the merge. Where it arrives must not matter.
-  if (blocks && held === counted && slot.negative > held.negative) return undefined;
-  // After a merge a slot may hold both signs, and a retry of either is still a retry.
-  const same = slot.negative > 0 ? held.negative === slot.negative : sameGain(held, slot);
-  return same ? "duplicate_report" : "id_conflict";
+  const isWorse = slot.negative > counted.negative || (slot.failed && !counted.failed);
+  if (report.blocks && held === counted && isWorse) return undefined;
+  if (!held || !repeats(held, slot)) {
+    return ignore(label, "id_conflict", { basis, detail: conflict(report, counted) });
+  }
+  if (held === counted) return ignore(label, "duplicate_report", { basis });
+  return ignore(label, "stale_attempt", { basis, detail: REPLACED });
 }
 
-function add(draft: Draft, { slot, source, label, basis, delta, notice }: Admitted): Accepted {
+/**
+ * The slot that a report adds. Even a verdict that changes nothing here gets a new one, since it
+ * must win over any that another replica has heard in the meantime.
+ */
+function slotOf(draft: Draft, { slot, isLatest }: Admitted, now: number): Slot {
+  if (!isLatest) return slot;
+  const attempt = Math.max(now, EARLIEST_TIME, (draft.counted(slot)?.attempt ?? 0) + 1);
+  return { ...slot, attempt: Math.min(attempt, Number.MAX_SAFE_INTEGER) };
+}
+
+function add(
+  draft: Draft,
+  { source, label, basis, delta, verdict }: Admitted,
+  slot: Slot,
+): Accepted {
   const total = slot.running ? draft.counted(slot) : undefined;
   const positive = slot.positive + (total?.positive ?? 0);
   const negative = slot.negative + (total?.negative ?? 0);
   // The draft changes the slots that it is given, and a refused request is judged a second time.
   draft.join({ ...slot, positive, negative }, source);
-  const verdict: Accepted = { accepted: true, id: label, basis, delta };
-  if (notice) verdict.notice = notice;
-  return verdict;
+  const receipt: Accepted = { accepted: true, id: label, basis, delta };
+  if (verdict) receipt.verdict = verdict;
+  return receipt;
 }
 
-function sameGain(held: Slot, slot: Slot): boolean {
+/** After a merge a slot may hold both signs, and a retry of either is still a retry. */
+function repeats(held: Slot, slot: Slot): boolean {
+  if (slot.negative > 0) return held.negative === slot.negative;
   return held.positive === slot.positive && (slot.positive > 0 || held.negative === 0);
 }
 
 export interface Counted {
   /** One for each report, in their order. */
-  verdicts: Verdict[];
+  receipts: Receipt[];
   change: Change;
-  /** The dimensions whose quota refused the request. */
-  overLimit: string[];
 }
 
 function draftFor(ledger: Ledger, gated: Gated): Draft {
@@ -50,9 +83,9 @@ function draftFor(ledger: Ledger, gated: Gated): Draft {
   return new Draft(ledger, wanted);
 }
 
-/** The dimensions whose net total the changed tallies raise, and leave past its quota. */
-function pastQuota(rules: Quotas, ledger: Ledger, changed: readonly Tally[]): string[] {
-  if (rules.max_per_basis === undefined) return [];
+/** Whether the changed tallies raise some dimension's net total, and leave it past its quota. */
+function isPastQuota(rules: Quotas, ledger: Ledger, changed: readonly Tally[]): boolean {
+  if (rules.max_per_basis === undefined) return false;
   const net = (tally?: Tally): number => (tally ? tally.positive - tally.negative : 0);
   const [rises, totals] = [new Map<string, number>(), new Map<string, number>()];
   for (const tally of changed) {
@@ -63,10 +96,10 @@ function pastQuota(rules: Quotas, ledger: Ledger, changed: readonly Tally[]): st
     if (ledger.revoked.has(tally.source)) continue;
     totals.set(tally.dimension, (totals.get(tally.dimension) ?? 0) + net(tally));
   }
-  return [...spellings(rules.basis)].flatMap(([folded, dimension]) => {
+  return [...spellings(rules.basis)].some(([folded, dimension]) => {
     const rise = rises.get(folded) ?? 0;
     const quota = demandOf(rules.max_per_basis, dimension) ?? Number.POSITIVE_INFINITY;
-    return rise > 0 && (totals.get(folded) ?? 0) + rise > quota ? [dimension] : [];
+    return rise > 0 && (totals.get(folded) ?? 0) + rise > quota;
   });
 }
 
@@ -77,27 +110,29 @@ export function refuseReports(
   reason: "sealed" | "over_limit",
 ): Counted {
   const draft = draftFor(ledger, gated);
-  const verdicts = gated.map((report) => {
+  const receipts = gated.map((report) => {
     if (!("slot" in report)) return report;
-    const own = reasonAgainst(draft, report);
-    const kept = reason === "over_limit" || own === "duplicate_report" ? own : undefined;
-    return ignore(report.label, kept ?? reason, { basis: report.basis });
+    const { label, basis, slot, isLatest } = report;
+    const standing = isLatest ? draft.counted(slot) : undefined;
+    const isRepeat = standing?.failed === slot.failed && repeats(standing, slot);
+    const own = reasonAgainst(draft, report, isRepeat ? standing : slotOf(draft, report, 0));
+    const isKept = own && own.reason !== "id_conflict" && own.reason !== "revoked_source";
+    return own && (isKept || reason === "over_limit") ? own : ignore(label, reason, { basis });
   });
-  return { verdicts, change: draft.finish(), overLimit: [] };
+  return { receipts, change: draft.finish() };
 }
 
 /** Counts what came through the gate, or none of it if that would pass a quota. */
-export function countReports(ledger: Ledger, gated: Gated, rules: Quotas): Counted {
+export function countReports(ledger: Ledger, gated: Gated, rules: Quotas, now = 0): Counted {
   const draft = draftFor(ledger, gated);
-  const verdicts = gated.map((report): Verdict => {
+  const receipts = gated.map((report): Receipt => {
     if (!("slot" in report)) return report;
-    const reason = reasonAgainst(draft, report);
-    return reason ? ignore(report.label, reason, { basis: report.basis }) : add(draft, report);
+    const slot = slotOf(draft, report, now);
+    return reasonAgainst(draft, report, slot) ?? add(draft, report, slot);
   });
   const change = draft.finish();
-  const overLimit = pastQuota(rules, ledger, change.tallies);
-  if (overLimit.length === 0) return { verdicts, change, overLimit };
-  return { ...refuseReports(ledger, gated, "over_limit"), overLimit };
+  const isOver = isPastQuota(rules, ledger, change.tallies);
+  return isOver ? refuseReports(ledger, gated, "over_limit") : { receipts, change };
 }
 
 /** Joins another replica's slots and revocations. */

@@ -1,6 +1,6 @@
 import { fold } from "../text/fold.ts";
 import { type NodeSummary, netTotals } from "./decision.ts";
-import { spellings } from "./definition.ts";
+import { isCounter, spellings } from "./definition.ts";
 
 /** A spreadsheet runs a cell that starts with one of these as a formula, even inside quotes. */
 const FORMULA = /^[=+\-@＝＋－＠]/;
@@ -13,10 +13,12 @@ function cell(value: string | number = ""): string {
 
 /** A row for each node, with its net total on each dimension. */
 export function nodesCsv(
-  nodes: Pick<NodeSummary, "node" | "decision" | "score" | "pn_counter">[],
+  nodes: Pick<NodeSummary, "node" | "decision" | "score" | "threshold" | "pn_counter">[],
 ): string {
   const dimensions = spellings(nodes.flatMap((each) => Object.keys(each.pn_counter.positive)));
-  const rows = nodes.map(({ node, decision, score, pn_counter }) => {
+  const rows = nodes.map((summary) => {
+    const { node, score, pn_counter } = summary;
+    const decision = isCounter(summary) ? "" : summary.decision;
     const totals = new Map(netTotals(pn_counter).map(([name, net]) => [fold(name), net]));
     return [node, decision, score, ...[...dimensions.keys()].map((each) => totals.get(each))];
   });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import * as field from "../input/fields.ts";
-import { Definition, demandOf, spellings } from "./definition.ts";
+import { Definition, demandOf, isCounter, spellings } from "./definition.ts";
 import type { Tally } from "./draft.ts";
 
 export const Totals = z.object({
@@ -70,13 +70,15 @@ interface Sum {
   covered: boolean;
   supporters: number;
   objectors: string[];
+  failures: number;
+  failedBy: string[];
 }
 
-const OBJECTORS_NAMED = 20;
+const SOURCES_NAMED = 20;
 
-function nameObjectors(objectors: string[]): string {
-  const named = objectors.sort().slice(0, OBJECTORS_NAMED).join(", ");
-  const others = objectors.length - OBJECTORS_NAMED;
+function nameSources(sources: string[]): string {
+  const named = sources.sort().slice(0, SOURCES_NAMED).join(", ");
+  const others = sources.length - SOURCES_NAMED;
   return others > 0 ? `${named} and ${others} more` : named;
 }
 
@@ -92,10 +94,20 @@ export function netTotals({ positive, negative }: Totals): [dimension: string, n
   return Object.entries(positive).map(([name, gain]) => [name, gain - (negative[name] ?? 0)]);
 }
 
-function unmetRules(definition: Definition, dimension: string, sum: Sum): string[] {
+/** Whether a line of `waiting_for` tells of a failure. The others name something to wait for. */
+export function tellsOfFailure(line: string): boolean {
+  return line.includes(" failed (");
+}
+
+function hasFailed(definition: Definition, dimension: string, sum: Sum): boolean {
+  return sum.failures > 0 && sum.negative > (demandOf(definition.max_against, dimension) ?? 0);
+}
+
+function shortfalls(definition: Definition, dimension: string, sum: Sum, floor: boolean): string[] {
   const unmet = sum.covered ? [] : [`a report on ${dimension}`];
   const net = sum.positive - sum.negative;
-  const least = demandOf(definition.min_per_basis, dimension);
+  const least =
+    demandOf(definition.min_per_basis, dimension) ?? (floor && sum.covered ? 1 : undefined);
   if (least !== undefined && net < least) {
     unmet.push(`a total of ${least} on ${dimension} (now ${net})`);
   }
@@ -104,11 +116,20 @@ function unmetRules(definition: Definition, dimension: string, sum: Sum): string
     const noun = sources === 1 ? "source" : "sources";
     unmet.push(`${sources} ${noun} in favour on ${dimension} (now ${sum.supporters})`);
   }
+  return unmet;
+}
+
+function unmetRules(definition: Definition, dimension: string, sum: Sum, floor: boolean): string[] {
+  const unmet = hasFailed(definition, dimension, sum)
+    ? [`${dimension} failed (${nameSources(sum.failedBy)})`]
+    : shortfalls(definition, dimension, sum, floor);
   const most = demandOf(definition.max_against, dimension);
-  if (most !== undefined && sum.negative > most) {
+  const isAllSaid = most === 0 && sum.negative === sum.failures;
+  if (most !== undefined && sum.negative > most && !isAllSaid) {
     const wanted = most === 0 ? "no objection" : `at most ${most} against`;
-    const objectors = nameObjectors(sum.objectors);
-    unmet.push(`${wanted} on ${dimension} (now ${sum.negative}, from ${objectors})`);
+    unmet.push(
+      `${wanted} on ${dimension} (now ${sum.negative}, from ${nameSources(sum.objectors)})`,
+    );
   }
   return unmet;
 }
@@ -124,11 +145,22 @@ function remainingOf(
   return Object.fromEntries(rooms);
 }
 
-/** Decides from the tallies of sources that are not revoked. Those off the basis are passed over. */
-export function decide(definition: Definition, tallies: readonly Tally[]): Standing {
+/**
+ * Decides from the tallies of sources that are not revoked. Those off the basis are passed over.
+ * The floor is a gate's rule that each dimension must reach 1, so that no surplus hides a failure.
+ */
+export function decide(definition: Definition, tallies: readonly Tally[], floor = true): Standing {
   const byDimension = new Map<string, Sum>();
   const sums = [...spellings(definition.basis)].map(([folded, dimension]) => {
-    const sum: Sum = { positive: 0, negative: 0, covered: false, supporters: 0, objectors: [] };
+    const sum: Sum = {
+      positive: 0,
+      negative: 0,
+      covered: false,
+      supporters: 0,
+      objectors: [],
+      failures: 0,
+      failedBy: [],
+    };
     byDimension.set(folded, sum);
     return [dimension, sum] as const;
   });
@@ -140,12 +172,19 @@ export function decide(definition: Definition, tallies: readonly Tally[]): Stand
     sum.covered = true;
     if (tally.positive > tally.negative) sum.supporters++;
     if (tally.negative > 0) sum.objectors.push(tally.spelling);
+    sum.failures += tally.failures;
+    if (tally.failures > 0) sum.failedBy.push(tally.spelling);
   }
 
   const totals = totalsOf(sums);
   const missing = sums.filter(([, sum]) => !sum.covered).map(([dimension]) => dimension);
-  const unmet = sums.flatMap(([dimension, sum]) => unmetRules(definition, dimension, sum));
-  if (totals.value < definition.threshold) {
+  const hasFloor = floor && !isCounter(definition);
+  const unmet = sums.flatMap(([dimension, sum]) =>
+    unmetRules(definition, dimension, sum, hasFloor),
+  );
+  // Beside a failure, the score says nothing that a reader needs.
+  const anyFailed = sums.some(([dimension, sum]) => hasFailed(definition, dimension, sum));
+  if (totals.value < definition.threshold && !anyFailed) {
     unmet.unshift(`a score of ${definition.threshold} (now ${totals.value})`);
   }
   return {
@@ -184,11 +223,16 @@ export function offBasis(basis: string[], tallies: readonly Tally[]): string[] {
   return [...dimensions].filter((dimension) => !declared.has(dimension));
 }
 
-export function viewOf(definition: Definition, tallies: Tally[], revoked: string[]): NodeView {
+export function viewOf(standing: Standing, tallies: Tally[], revoked: string[]): NodeView {
   return {
-    ...decide(definition, tallies),
-    sources: totalsBySource(definition.basis, tallies),
+    ...standing,
+    sources: totalsBySource(standing.basis, tallies),
     revoked,
-    off_basis: offBasis(definition.basis, tallies),
+    off_basis: offBasis(standing.basis, tallies),
   };
+}
+
+/** A template, or a node that it has yet to make. */
+export function emptyView(definition: Definition): NodeView {
+  return viewOf(decide(definition, []), [], []);
 }

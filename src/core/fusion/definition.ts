@@ -14,14 +14,23 @@ export const Rules = z.strictObject({
     .list(field.name, LIMITS.dimensions, "dimensions")
     .min(1)
     .describe("The dimensions of the task. Reports on any other are ignored."),
-  threshold: z.int().optional().describe("The score to reach. Default: the size of the basis."),
-  min_per_basis: rule.optional().describe("The net total that each dimension must reach."),
+  threshold: z
+    .int()
+    .optional()
+    .describe(
+      "The score to reach; 0 makes a counter. Default: the size of the basis, or 0 with a quota.",
+    ),
+  min_per_basis: rule
+    .optional()
+    .describe("The net total that each dimension must reach. Default: 1, unless it is a counter."),
   min_sources: rule
     .optional()
     .describe("How many sources must have a positive net total on each dimension."),
   max_against: rule
     .optional()
-    .describe("The largest negative total that each dimension may have. With 0, objections block."),
+    .describe(
+      "The largest negative total that each dimension may have. Without it, any failed verdict blocks.",
+    ),
   max_per_basis: rule
     .optional()
     .describe("A quota: no request may raise a dimension's net total past it, on one replica."),
@@ -32,8 +41,16 @@ export const Definition = z.object({ node: z.string(), ...Rules.shape, threshold
 export type Definition = z.output<typeof Definition>;
 
 const UNSIGNED_RULES = ["min_sources", "max_against", "max_per_basis"] as const;
-const OPTIONAL_RULES = ["min_per_basis", ...UNSIGNED_RULES] as const;
-type Rule = Rules["min_sources"];
+export const OPTIONAL_RULES = ["min_per_basis", ...UNSIGNED_RULES] as const;
+export type Rule = Rules["min_sources"];
+
+/** In a rule's map, the dimensions that it does not name. */
+export const THE_REST = "*";
+
+/** A counter measures something. Any other node is a gate, which decides whether a task is done. */
+export function isCounter({ threshold }: Pick<Definition, "threshold">): boolean {
+  return threshold <= 0;
+}
 
 /** Each dimension's declared spelling by its folded form. The first spelling wins. */
 export function spellings(basis: readonly string[]): Map<string, string> {
@@ -47,13 +64,13 @@ export function spellings(basis: readonly string[]): Map<string, string> {
 /** What a rule asks of a dimension, given in its declared spelling. */
 export function demandOf(rule: Rule, dimension: string): number | undefined {
   if (typeof rule !== "object") return rule;
-  return Object.hasOwn(rule, dimension) ? rule[dimension] : undefined;
+  return Object.hasOwn(rule, dimension) ? rule[dimension] : rule[THE_REST];
 }
 
 function respell(name: string, rule: Record<string, number>, basis: Map<string, string>): Rule {
   const demands = new Map<string, number>();
   for (const [given, demand] of Object.entries(rule)) {
-    const dimension = basis.get(fold(given));
+    const dimension = given.trim() === THE_REST ? THE_REST : basis.get(fold(given));
     if (dimension === undefined) {
       fail("bad_request", `${name} names ${quoted(given)}, which is not in the basis.`);
     }
@@ -63,9 +80,13 @@ function respell(name: string, rule: Record<string, number>, basis: Map<string, 
   return Object.fromEntries(demands);
 }
 
+export function defaultThreshold({ basis, max_per_basis }: Rules): number {
+  return max_per_basis === undefined ? spellings(basis).size : 0;
+}
+
 export function define(node: string, rules: Rules): Definition {
   const basis = spellings(rules.basis);
-  const threshold = rules.threshold ?? basis.size;
+  const threshold = rules.threshold ?? defaultThreshold(rules);
   const definition: Definition = { node, basis: [...basis.values()], threshold };
   for (const name of OPTIONAL_RULES) {
     const given = rules[name];
@@ -91,12 +112,15 @@ export function rulesIn<T extends Partial<Rules>>(fields: T): Pick<T, keyof Rule
 
 /** A rule as the demand on each dimension, so that `2` equals a map of twos. */
 function spelledOut(rule: Rule, basis: readonly string[]): string {
-  const demands =
-    typeof rule === "number"
-      ? basis.map((each) => [each, rule] as const)
-      : Object.entries(rule ?? {});
-  return demands
-    .map(([dimension, demand]) => `${fold(dimension)}\n${demand}`)
+  const given = Object.entries(typeof rule === "number" ? { [THE_REST]: rule } : (rule ?? {}));
+  const demands = new Map(given.map(([dimension, demand]) => [fold(dimension), demand]));
+  const rest = demands.get(THE_REST);
+  demands.delete(THE_REST);
+  for (const dimension of rest === undefined ? [] : basis.map(fold)) {
+    if (!demands.has(dimension)) demands.set(dimension, rest as number);
+  }
+  return [...demands]
+    .map((pair) => pair.join("\n"))
     .sort()
     .join("\n");
 }

@@ -10,6 +10,8 @@ export interface Tally {
   spelling: string;
   positive: number;
   negative: number;
+  /** How many of its standing verdicts are `fail`. */
+  failures: number;
 }
 
 /** Names hold no control characters, so the newline cannot be part of either. */
@@ -34,6 +36,8 @@ export interface Change {
   revoked: string[];
 }
 
+export const NO_CHANGE: Change = { slots: [], tallies: [], revoked: [] };
+
 /** The slots under one tally that this draft has seen. */
 interface Column {
   tally: Tally;
@@ -41,6 +45,9 @@ interface Column {
   latest: Map<string, Slot>;
   earlier: Map<string, Slot>;
 }
+
+const covers = (held: Slot, { positive, negative, failed }: Slot): boolean =>
+  held.positive >= positive && held.negative >= negative && (held.failed || !failed);
 
 const attemptKey = (slot: Slot): string => `${slot.attempt}/${slot.id}`;
 
@@ -76,7 +83,7 @@ export class Draft {
       const held = this.#ledger.tallies.get(tallyKey({ dimension, source }));
       const tally = held
         ? { ...held }
-        : { dimension, source, spelling: source, positive: 0, negative: 0 };
+        : { dimension, source, spelling: source, positive: 0, negative: 0, failures: 0 };
       column = { tally, running: new Map(), latest: new Map(), earlier: new Map() };
       bySource.set(source, column);
     }
@@ -111,13 +118,14 @@ export class Draft {
   join(slot: Slot, spelling?: string): void {
     const before = this.counted(slot);
     const held = before && this.find(slot);
-    if (held && held.positive >= slot.positive && held.negative >= slot.negative) return;
+    if (held && covers(held, slot)) return;
     const column = this.#column(slot);
     const counts = !before || before.attempt <= slot.attempt;
     if (counts && before) this.#count(column.tally, before, -1);
     if (held) {
       held.positive = Math.max(held.positive, slot.positive);
       held.negative = Math.max(held.negative, slot.negative);
+      held.failed ||= slot.failed;
     } else {
       this.#file(column, slot, before);
     }
@@ -132,6 +140,11 @@ export class Draft {
     if (this.isRevoked(tally.source)) return;
     tally.positive += sign * countedPositive(slot);
     tally.negative += sign * slot.negative;
+    if (slot.failed) tally.failures += sign;
+    // Past this a sum rounds, and later attempts could bring it back under the limit, but wrong.
+    if (Math.max(tally.positive, tally.negative) > Number.MAX_SAFE_INTEGER) {
+      tooLarge(`The total of ${quoted(tally.source)}`, LIMITS.sourceTotal, "for one source");
+    }
   }
 
   isRevoked(source: string): boolean {

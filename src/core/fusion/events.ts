@@ -1,6 +1,5 @@
-// What a node tells the world unasked: a change of decision, and a quota that is met.
+// What a node tells the world unasked: a change of decision, and a quota that is used up.
 import type { NodeStatus, Standing } from "./decision.ts";
-import { demandOf } from "./definition.ts";
 import type { LogEntry } from "./log.ts";
 
 export type News = Pick<LogEntry, "decision" | "limit_reached">;
@@ -26,15 +25,7 @@ export function eventsOf(
   return events;
 }
 
-/** Of the dimensions that had met their quota, those that no refund or new rule has given room. */
-export function stillAtLimit(met: readonly string[], before: Standing, after: Standing): string[] {
-  return met.filter((dimension) => {
-    const left = demandOf(after.remaining, dimension);
-    return left !== undefined && left <= (demandOf(before.remaining, dimension) ?? 0);
-  });
-}
-
-/** A quota is met when it is used up, or when it refuses a request that is larger than its rest. */
-export function atLimit({ remaining = {} }: Standing, refused: readonly string[]): string[] {
-  return Object.keys(remaining).filter((each) => remaining[each] === 0 || refused.includes(each));
+/** The dimensions whose quota is used up. */
+export function usedUp({ remaining = {} }: Standing): string[] {
+  return Object.keys(remaining).filter((each) => remaining[each] === 0);
 }

@@ -7,19 +7,27 @@ import { decide, Standing } from "./decision.ts";
 import { define, Rules } from "./definition.ts";
 import { EMPTY_LEDGER } from "./draft.ts";
 import { ANYONE, gateFor } from "./gate.ts";
+import { Accepted, Ignored, type Receipt, Verdict } from "./receipt.ts";
 import type { Report } from "./report.ts";
 import { traceOf } from "./trace.ts";
-import { Accepted, Ignored, type Verdict } from "./verdict.ts";
 
 /** Typed and described as a report, but anything passes: the gate answers for each one. */
 const report = (z.unknown() as z.ZodType<unknown, Report>).meta({
   type: "object",
-  description: "Signed evidence. One that is not valid is ignored with its reason.",
+  description: "Evidence on one dimension: a verdict on a check, or a signed amount.",
   properties: {
     id: { type: ["string", "number"], description: "Makes the report safe to send again." },
-    attempt: { type: "integer", description: "A higher attempt replaces the earlier verdict." },
+    attempt: { type: "integer", description: "A higher attempt replaces the earlier one." },
     basis: { type: "string", description: "The dimension that it is evidence on." },
-    delta: { type: "integer", description: "Positive for, negative against. Default: 1." },
+    verdict: {
+      type: "string",
+      enum: Verdict.options,
+      description: "Replaces your earlier verdict on this dimension, or on this id.",
+    },
+    delta: {
+      type: "integer",
+      description: "In place of a verdict: positive for, negative against.",
+    },
     op: { type: "string", enum: ["inc", "dec"], description: "With amount, instead of delta." },
     amount: { type: "integer" },
     node: { type: "string" },
@@ -49,30 +57,22 @@ export const FuseReply = Standing.extend({
   accepted: z.array(Accepted),
   ignored: z.array(Ignored),
   trace: z.array(z.string()),
-  notices: z.array(z.string()).optional().describe("The first few notices of accepted reports."),
 });
 export type FuseReply = z.output<typeof FuseReply>;
 
-const NOTICES = 5;
-
-export function fuseReply(standing: Standing, verdicts: readonly Verdict[]): FuseReply {
+export function fuseReply(standing: Standing, receipts: readonly Receipt[]): FuseReply {
   const [accepted, ignored]: [Accepted[], Ignored[]] = [[], []];
-  const notices = new Set<string>();
-  for (const verdict of verdicts) {
-    if (verdict.accepted) accepted.push(verdict);
-    else ignored.push(verdict);
-    if (verdict.accepted && verdict.notice && notices.size < NOTICES) notices.add(verdict.notice);
+  for (const receipt of receipts) {
+    if (receipt.accepted) accepted.push(receipt);
+    else ignored.push(receipt);
   }
-  const trace = traceOf(standing, verdicts);
-  const reply: FuseReply = Object.assign({}, standing, { accepted, ignored, trace });
-  if (notices.size > 0) reply.notices = [...notices];
-  return reply;
+  return Object.assign({}, standing, { accepted, ignored, trace: traceOf(standing, receipts) });
 }
 
 /** Gate, counter and decision on a node that starts empty and is then forgotten. */
 export function fuse(request: Rules & { node: string; reports: readonly unknown[] }): FuseReply {
   const definition = define(request.node, request);
-  const gated = request.reports.map(gateFor(definition, ANYONE, "stateless"));
-  const { verdicts, change } = countReports(EMPTY_LEDGER, gated, definition);
-  return fuseReply(decide(definition, change.tallies), verdicts);
+  const gated = request.reports.map(gateFor(definition, ANYONE, "stateless", "request"));
+  const { receipts, change } = countReports(EMPTY_LEDGER, gated, definition);
+  return fuseReply(decide(definition, change.tallies), receipts);
 }

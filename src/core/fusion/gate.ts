@@ -1,12 +1,22 @@
 import { outcomeOf } from "../errors.ts";
 import { unquote } from "../input/loosen.ts";
+import { sameName } from "../input/names.ts";
 import { LIMITS } from "../limits.ts";
 import { excerpt, fold, quoted } from "../text/fold.ts";
 import { isObject } from "../text/json.ts";
-import { type Definition, demandOf, spellings } from "./definition.ts";
-import { absent, asText, readDelta, readIdentity, unreadField } from "./report.ts";
+import { type Definition, demandOf, isCounter, spellings } from "./definition.ts";
+import type { Ignored, Reason, Verdict } from "./receipt.ts";
+import {
+  absent,
+  asText,
+  blank,
+  doubtAbout,
+  misnamedId,
+  type RawReport,
+  readDelta,
+  readIdentity,
+} from "./report.ts";
 import type { Slot } from "./slot.ts";
-import type { Ignored, Reason } from "./verdict.ts";
 
 /** Who is sending the reports. */
 export interface Sender {
@@ -15,8 +25,8 @@ export interface Sender {
   mayNameOthers: boolean;
   /** The dimensions that it may report on, if not all. */
   basis?: readonly string[] | undefined;
-  /** Stands for the request's idempotency key. Reports without ids get theirs from it. */
-  requestId?: string | undefined;
+  /** Digests of the request's idempotency key and of its reports. Those without ids get theirs from `id`. */
+  request?: { id: string; digest: string } | undefined;
 }
 
 /** With no key there is nobody to hold a report to, so it may claim any source. */
@@ -29,15 +39,21 @@ export interface Admitted {
   basis: string;
   source: string;
   delta: number;
-  notice: string | undefined;
-  /** It is against, on a dimension under `max_against`. */
+  verdict: Verdict | undefined;
+  /** It is a verdict with no attempt, so it comes after all that this replica has heard. */
+  isLatest: boolean;
+  /** It has no id of its own, and got one from the idempotency key. */
+  isKeyed: boolean;
+  /** It is a later attempt that names no source, so it may be meant for another source's report. */
+  corrects: boolean;
+  /** It is a failure, or is against on a dimension under `max_against`. */
   blocks: boolean;
   slot: Slot;
 }
 
 export function ignore(id: string, reason: Reason, more?: Partial<Ignored>): Ignored {
-  const verdict: Ignored = { accepted: false, id, reason };
-  return more ? Object.assign(verdict, more) : verdict;
+  const receipt: Ignored = { accepted: false, id, reason };
+  return more ? Object.assign(receipt, more) : receipt;
 }
 
 /** A value from a report, cut to size for the reply. */
@@ -52,23 +68,32 @@ export function asReport(sent: unknown): unknown {
   return "value" in read ? read.value : sent;
 }
 
-const blank = (value: unknown): boolean =>
-  absent(value) || (typeof value === "string" && value.trim() === "");
+const SAY_WHICH = 'Send verdict: "pass" or "fail", or delta: a whole number';
 
-function lacksDelta(unread: string): string {
-  const isNull = unread === "delta" || unread === "amount";
-  return isNull
-    ? `has null as its ${unread}`
-    : `has ${quoted(unread)}, which is not read, and no delta`;
+/** Why a report that can be read would still count as something that its sender may not have meant. */
+function guessIn(report: RawReport, mayBeMore: boolean): [Reason, string] | undefined {
+  const misnamed = absent(report.id) && absent(report.verdict) && misnamedId(report);
+  if (misnamed) return ["malformed_report", `.${quoted(misnamed)} must be written id`];
+  const doubt = mayBeMore && doubtAbout(report);
+  return doubt ? ["invalid_delta", ` ${doubt}. ${SAY_WHICH}`] : undefined;
 }
+
+/**
+ * What the gate stands in front of. A stateless request has only the one node, so its name matches
+ * in any case. A space's reports are facts, which need no delta beside their text.
+ */
+type Host = "node" | "request" | "space";
 
 /** The basis gate for one node and sender: gives each report its slot, or the reason it has none. */
 export function gateFor(
-  definition: Omit<Definition, "threshold">,
+  definition: Omit<Definition, "threshold"> & { threshold?: number },
   sender: Sender,
   replica: string,
+  host: Host = "node",
 ): (report: unknown, index: number) => Admitted | Ignored {
-  const node = fold(definition.node);
+  const isOwn = (name: string): boolean =>
+    host === "request" ? fold(name) === fold(definition.node) : sameName(name, definition.node);
+  const counts = isCounter({ threshold: definition.threshold ?? 0 });
   const declared = spellings(definition.basis);
   const permitted = sender.basis && spellings(sender.basis);
   const own = fold(sender.source);
@@ -88,7 +113,7 @@ export function gateFor(
     const noBasis = blank(report.basis);
     if (noBasis && !blank(report.text)) return ignore(label, "context_saturation_without_basis");
     const sameNode = report.node === definition.node || blank(report.node);
-    if (!sameNode && fold(asText(report.node) ?? "") !== node) {
+    if (!sameNode && !isOwn(asText(report.node) ?? "")) {
       return ignore(label, "wrong_node", { node: echo(report.node) });
     }
     if (noBasis) return ignore(label, "missing_basis");
@@ -102,37 +127,40 @@ export function gateFor(
       return ignore(label, "invalid_delta", { detail: `reports[${index}].${delta}` });
     }
     const gated = demandOf(definition.max_against, basis) !== undefined;
-    const metered = demandOf(definition.max_per_basis, basis) !== undefined;
+    const metered = counts || demandOf(definition.max_per_basis, basis) !== undefined;
     // A lone `op: "dec"` is doubted only as a refund. As an objection, its size is beside the point.
     const isDefault = delta === 1 || (delta === -1 && metered && !gated);
-    const unread = isDefault ? unreadField(report) : undefined;
-    if (unread !== undefined && (gated || metered)) {
-      const detail = `reports[${index}] ${lacksDelta(unread)}. Send delta: positive for, negative against`;
-      return ignore(label, "invalid_delta", { detail });
-    }
+    const guess = host !== "space" && guessIn(report, isDefault);
+    if (guess) return ignore(label, guess[0], { detail: `reports[${index}]${guess[1]}` });
     const source = identity.source === undefined ? own : fold(identity.source);
     if (source !== own && !sender.mayNameOthers) {
       return ignore(label, "wrong_source", { detail: `This key speaks only as ${sender.source}` });
     }
     if (permitted && !permitted.has(dimension)) return ignore(label, "forbidden_basis", { basis });
 
-    const id = identity.id ?? (sender.requestId && `${sender.requestId}-${index + 1}`);
+    const id = identity.id ?? (sender.request && `${sender.request.id}-${index + 1}`);
+    const verdict = absent(report.verdict) ? undefined : delta > 0 ? "pass" : "fail";
+    const attempt = identity.attempt ?? 1;
     return {
       label,
       basis,
       source: source === own ? sender.source : (identity.source ?? source),
       delta,
-      notice:
-        unread && `A report ${lacksDelta(unread)}, so it counted as +1. Send delta to be sure.`,
-      blocks: gated && delta < 0,
+      verdict,
+      isLatest: verdict !== undefined && identity.attempt === undefined,
+      isKeyed: id !== identity.id,
+      // On a gate, the jobs of several agents may well number their runs alike.
+      corrects: attempt > 1 && !verdict && !identity.source && (counts || sender.mayNameOthers),
+      blocks: verdict === "fail" || (gated && delta < 0),
       slot: {
         dimension,
         source,
         running: id === undefined,
         id: id ?? replica,
-        attempt: identity.attempt,
+        attempt,
         positive: Math.max(delta, 0),
         negative: Math.max(0 - delta, 0),
+        failed: verdict === "fail",
       },
     };
   };

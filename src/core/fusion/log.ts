@@ -3,15 +3,16 @@ import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { excerpt } from "../text/fold.ts";
 import { isObject } from "../text/json.ts";
+import { REPLACED } from "./count.ts";
 import { NodeView, Standing, totalsBySource } from "./decision.ts";
 import { Rules } from "./definition.ts";
 import type { Tally } from "./draft.ts";
 import { type Admitted, asReport } from "./gate.ts";
-import { readDelta } from "./report.ts";
-import { Ignored, type Verdict } from "./verdict.ts";
+import { Ignored, type Receipt, Verdict } from "./receipt.ts";
+import { isField, readDelta, VERDICT_ID } from "./report.ts";
 
 const words = {
-  text: z.string().optional().describe("Its first 500 characters."),
+  text: z.string().optional().describe("Its text and any unknown fields, in 500 characters."),
   link: z.string().optional().describe("Its first 2,000 characters."),
 };
 
@@ -21,6 +22,7 @@ const LoggedReport = z.object({
   source: z.string().optional().describe("Where the sender passed on another source's report."),
   basis: z.string(),
   delta: z.int(),
+  verdict: Verdict.optional(),
   ...words,
 });
 type LoggedReport = z.output<typeof LoggedReport>;
@@ -39,6 +41,7 @@ export const LogEntry = z.object({
   source: z.string().describe("The key that made the request."),
   reports: z.array(LoggedReport).describe("The reports that were accepted."),
   ignored: z.array(LoggedIgnored).optional().describe("Those that were not, but for repeats."),
+  in_parts: z.string().optional().describe("The id of the batch whose next part the node awaits."),
   merged: z.int().optional().describe("How many slots a merge changed."),
   revoked: z.array(z.string()).optional(),
   rules: z.object(Rules.shape).optional().describe("The rules from here on."),
@@ -53,47 +56,61 @@ export const LogEntry = z.object({
 });
 export type LogEntry = z.output<typeof LogEntry>;
 
+const LOGGED_TEXT = 500;
+
+/** Fields that the node does not read may be the evidence, so they follow the text. */
 function addWords(entry: LoggedReport | LoggedIgnored, report: unknown): void {
   if (!isObject(report)) return;
-  if (report.text && typeof report.text === "string") entry.text = excerpt(report.text, 500);
-  if (report.link && typeof report.link === "string")
-    entry.link = excerpt(report.link, LIMITS.link);
+  const linkField = typeof report.link === "string" ? "link" : "url";
+  const link = report[linkField];
+  if (link && typeof link === "string") entry.link = excerpt(link, LIMITS.link);
+  let text = typeof report.text === "string" ? report.text : "";
+  for (const key in report) {
+    const value = report[key];
+    if (isField(key) || value === undefined || (key === linkField && entry.link)) continue;
+    text += `${text && "\n"}${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+    if (text.length > 2 * LOGGED_TEXT) break;
+  }
+  if (text) entry.text = excerpt(text, LOGGED_TEXT);
 }
 
-function loggedReport({ slot, source, basis, delta }: Admitted, sender: string): LoggedReport {
-  const entry: LoggedReport = slot.running ? { basis, delta } : { id: slot.id, basis, delta };
+function loggedReport(report: Admitted, sender: string): LoggedReport {
+  const { slot, source, basis, delta, verdict } = report;
+  const hasId = !slot.running && !(report.isLatest && slot.id === VERDICT_ID);
+  const entry: LoggedReport = hasId ? { id: slot.id, basis, delta } : { basis, delta };
+  if (verdict) entry.verdict = verdict;
   if (slot.attempt > 1) entry.attempt = slot.attempt;
   if (source !== sender) entry.source = source;
   return entry;
 }
 
-function loggedIgnored({ accepted: _, ...verdict }: Ignored, report: unknown): LoggedIgnored {
-  const delta = isObject(report) && verdict.reason !== "invalid_delta" && readDelta(report);
-  return typeof delta === "number" ? { ...verdict, delta } : verdict;
+function loggedIgnored({ accepted: _, ...receipt }: Ignored, report: unknown): LoggedIgnored {
+  const delta = isObject(report) && receipt.reason !== "invalid_delta" && readDelta(report);
+  return typeof delta === "number" ? { ...receipt, delta } : receipt;
 }
 
 /** A client that keeps trying must write no rows, but an objection must not go unrecorded. */
-function isWorthLogging({ reason }: Ignored, gated: Admitted | Ignored): boolean {
+function isWorthLogging({ reason, detail }: Ignored, gated: Admitted | Ignored): boolean {
   return reason === "over_limit"
     ? "blocks" in gated && gated.blocks
-    : reason !== "duplicate_report";
+    : reason !== "duplicate_report" && detail !== REPLACED;
 }
 
 /** A request's reports as they are logged. The three lists are in the same order. */
 export function loggedReports(
   sent: readonly unknown[],
   gated: readonly (Admitted | Ignored)[],
-  verdicts: readonly Verdict[],
+  receipts: readonly Receipt[],
   sender: string,
 ): Pick<LogEntry, "reports" | "ignored"> {
   const [reports, ignored]: [LoggedReport[], LoggedIgnored[]] = [[], []];
-  for (const [at, verdict] of verdicts.entries()) {
+  for (const [at, receipt] of receipts.entries()) {
     const report = asReport(sent[at]);
-    if (verdict.accepted) {
+    if (receipt.accepted) {
       reports.push(loggedReport(gated[at] as Admitted, sender));
       addWords(reports.at(-1) as LoggedReport, report);
-    } else if (isWorthLogging(verdict, gated[at] as Admitted | Ignored)) {
-      ignored.push(loggedIgnored(verdict, report));
+    } else if (isWorthLogging(receipt, gated[at] as Admitted | Ignored)) {
+      ignored.push(loggedIgnored(receipt, report));
       addWords(ignored.at(-1) as LoggedIgnored, report);
     }
   }

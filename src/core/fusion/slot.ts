@@ -16,7 +16,12 @@ export interface Slot {
   attempt: number;
   positive: number;
   negative: number;
+  /** Whether the verdict `fail` was heard for it. Like the halves, a merge can only raise this. */
+  failed: boolean;
 }
+
+/** A verdict's attempt is its time in milliseconds, which is above any that is counted from 1. */
+export const EARLIEST_TIME = 1_000_000_000_000;
 
 export type Halves = Pick<Slot, "positive" | "negative">;
 
@@ -32,10 +37,11 @@ export function countedPositive(slot: Slot): number {
 export function slotKey(slot: Slot): string {
   const [dimension, source, id] = [slot.dimension, slot.source, slot.id].map(encodeURIComponent);
   const attempt = slot.attempt > 1 ? `/${slot.attempt}` : "";
-  return `${dimension}/${source}/${slot.running ? "@" : "#"}${id}${attempt}`;
+  const mark = slot.running ? "@" : slot.failed ? "!" : "#";
+  return `${dimension}/${source}/${mark}${id}${attempt}`;
 }
 
-const SLOT_KEY = /^([^/]+)\/([^/]+)\/([#@])([^/]+)(?:\/([1-9]\d{0,15}))?$/;
+const SLOT_KEY = /^([^/]+)\/([^/]+)\/([#@!])([^/]+)(?:\/([1-9]\d{0,15}))?$/;
 
 function decoded(part: string): string {
   try {
@@ -53,7 +59,16 @@ export function parseSlotKey(key: string): Slot | undefined {
   const attempt = Number(nth ?? 1);
   if (nameProblem(dimension) || nameProblem(source) || !isId(id)) return undefined;
   if (!Number.isSafeInteger(attempt) || (running && nth)) return undefined;
-  return { dimension, source, running, id, attempt, positive: 0, negative: 0 };
+  return {
+    dimension,
+    source,
+    running,
+    id,
+    attempt,
+    positive: 0,
+    negative: 0,
+    failed: mark === "!",
+  };
 }
 
 /** The counter as it travels: two maps from slot key to amount. */

@@ -22,6 +22,10 @@ export const State = Definition.extend({
   negative: field.numbersByName,
   revoked: z.array(z.string()),
   ...NodeFlags.shape,
+  floor: z
+    .literal(true)
+    .optional()
+    .describe("With `sealed`: it was sealed under the rule that each dimension must reach 1."),
   cursor: z.string().describe("Send as `since` to get what this replica learned after this page."),
   more: z.boolean(),
 });
@@ -38,12 +42,18 @@ const OwnForm = refuseNearMisses(
     version: z.literal(1),
     revoked: field.list(field.name, LIMITS.revocations, "revoked sources").default([]),
     sealed: z.boolean().default(false),
+    floor: z.boolean().default(false),
     cursor: z.string().optional(),
     more: z.boolean().default(false),
   }),
 );
 const FuseReplyForm = z.looseObject({ ...described, pn_counter: maps });
 const TownForm = maps.extend({ crdt: z.literal("pn_counter") });
+
+/** Releases before 0.3.0 had no floor, and a node that one of them sealed keeps its decision. */
+export interface Seal {
+  floor: boolean;
+}
 
 /** A state in any accepted form, checked and turned into slots. */
 export interface Incoming {
@@ -56,7 +66,7 @@ export interface Incoming {
   receiver?: string | undefined;
   slots: Slot[];
   revoked: string[];
-  sealed: boolean;
+  seal: Seal | undefined;
   cursor: string | null;
   more: boolean;
 }
@@ -84,13 +94,17 @@ export function readSlots(
       slots.set(key, slot);
     }
   }
+  for (const [key, { failed, negative }] of slots) {
+    if (failed && negative === 0)
+      fail("bad_request", `negative[${quoted(key)}] must be 1 or more.`);
+  }
   return [...slots.values()];
 }
 
 function runningSlot(dimension: string, source: string, id: string): Slot | undefined {
   if (nameProblem(dimension.trim()) || nameProblem(source.trim())) return undefined;
   const names = { dimension: fold(dimension), source: fold(source) };
-  return { ...names, running: true, id, attempt: 1, positive: 0, negative: 0 };
+  return { ...names, running: true, id, attempt: 1, positive: 0, negative: 0, failed: false };
 }
 
 /** A foreign counter lists every key, heard from or not, so its zeros are no evidence. */
@@ -103,7 +117,7 @@ function foreign(slots: Slot[]): Incoming {
     replica: undefined,
     slots: heard,
     revoked: [],
-    sealed: false,
+    seal: undefined,
     cursor: null,
     more: false,
   };
@@ -129,7 +143,7 @@ function readForm(state: Record<string, unknown>, { batch, basis }: Options): In
     }
     if (batch || basis) fail("bad_request", "batch and basis are only for foreign counters.");
     const form = parseInput(OwnForm, state, "The state");
-    const { sealed, more, cursor = null } = form;
+    const { sealed, floor, more, cursor = null } = form;
     const replica = excerpt(asText(form.replica) ?? "", LIMITS.name);
     const revoked = form.revoked.map(fold);
     return {
@@ -138,7 +152,7 @@ function readForm(state: Record<string, unknown>, { batch, basis }: Options): In
       receiver: asText(form.receiver),
       slots: readSlots(form),
       revoked,
-      sealed,
+      seal: sealed ? { floor } : undefined,
       cursor,
       more,
     };

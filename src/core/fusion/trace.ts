@@ -1,5 +1,5 @@
 import type { Standing } from "./decision.ts";
-import { REASONS, type Verdict } from "./verdict.ts";
+import { REASONS, type Receipt } from "./receipt.ts";
 
 /** The separator, the escape itself, and whatever some reader takes for the end of a line. */
 const SPECIAL = /[|%\p{Cc}\u2028\u2029]/gu;
@@ -12,19 +12,19 @@ function escaped(text: string): string {
 }
 
 /** One line for each report, then the totals, then the decision. No user's text can forge one. */
-export function traceOf(standing: Standing, verdicts: readonly Verdict[]): string[] {
+export function traceOf(standing: Standing, receipts: readonly Receipt[]): string[] {
   const node = escaped(standing.node);
   // A batch repeats a few lines and endings thousands of times, so each is made once.
   const acceptances = new Map(standing.basis.map((basis) => [basis, new Map<number, string>()]));
   // Lines are joined, because JSON is written far more slowly from strings that were added together.
   const refusal = ["fusion_ignore", node].join("|");
   let ignored = 0;
-  const lines = verdicts.map((verdict) => {
-    if (!verdict.accepted) {
+  const lines = receipts.map((receipt) => {
+    if (!receipt.accepted) {
       ignored++;
-      return [refusal, escaped(verdict.id), ENDINGS.get(verdict.reason)].join("|");
+      return [refusal, escaped(receipt.id), ENDINGS.get(receipt.reason)].join("|");
     }
-    const { basis, delta } = verdict;
+    const { basis, delta } = receipt;
     const known = acceptances.get(basis);
     let line = known?.get(delta);
     if (line === undefined) {

@@ -61,7 +61,7 @@ export function gateIngest(
   }
 
   const sender = { source: actor.source, mayNameOthers: false, basis: actor.basis };
-  const gate = gateFor({ node: space.name, basis: space.basis }, sender, "space");
+  const gate = gateFor({ node: space.name, basis: space.basis }, sender, "space", "space");
   const ignored: Gated["ignored"] = [];
   /** What was said, with its dimension as the space spells it, if it passes. */
   const admit = (

@@ -9,13 +9,14 @@ type Json = Record<string, unknown>;
 
 const CODES = Object.keys(ERROR_STATUS) as ErrorCode[];
 const codesOf = (status: number): ErrorCode[] =>
-  CODES.filter((code) => ERROR_STATUS[code] === status);
+  status === 422 ? ["id_conflict"] : CODES.filter((code) => ERROR_STATUS[code] === status);
 
 function errorStatuses(operation: Operation): number[] {
   const { access, method } = operation;
   if (operation === operations.ready) return [500, 503];
   if (access === "public") return method === "POST" ? [400, 413, 429, 500] : [500];
-  return [400, 401, 403, 404, ...(method === "GET" ? [] : [409]), 413, 500, 501, 503];
+  const ofReports = operation === operations.fuseNode ? [422, 429] : [];
+  return [400, 401, 403, 404, ...(method === "GET" ? [] : [409]), 413, ...ofReports, 500, 501, 503];
 }
 
 function errorReply(status: number): Json {
@@ -146,6 +147,11 @@ export function openapi(address: string): Json {
           properties: {
             error: { enum: CODES },
             detail: { type: "string", description: "What is wrong, where, and what to do." },
+            ignored: {
+              type: "array",
+              description:
+                "When reports are refused: those at fault, beside the usual reply's other fields.",
+            },
             overloaded: {
               const: true,
               description: "With a 503: do not send the request again at once.",

@@ -25,10 +25,10 @@ description: Check evidence against a task's declared basis and get ship or wait
 The service is at ${address}. Each route below is a path under that address.
 
 1. Name the task (the node) and its dimensions (the basis). \`POST /api/basis\` derives both from a prompt.
-2. Send what you found as reports: \`{"id", "basis", "delta"}\`, with a positive delta for and a negative one against.
-   Give each an id, so that sending it again is harmless. To change a verdict, send the same id with a higher \`attempt\`.
+2. Send what you found as reports: \`{"basis", "verdict", "text"}\`, where the verdict is \`pass\` or \`fail\`. Your latest verdict
+   on a dimension replaces your earlier one. To count an amount, send a \`delta\` instead, with an \`id\` so that it counts once.
 3. Act only when \`decision\` is \`ship\`. Otherwise \`waiting_for\` says what is missing.
-4. A report in \`ignored\` did not count; its \`reason\` says why.
+4. A report in \`ignored\` did not count; its \`reason\` says why. A durable node refuses a whole request that has a bad report.
 
 An error is \`{"error", "detail"}\`, and \`detail\` says what to do.
 

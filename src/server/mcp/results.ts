@@ -74,10 +74,9 @@ export function settled(reply: Output<"resolveConflict">): Result {
 
 export function decided(reply: Output<"fuseNode"> | Output<"getNode">): Result {
   const { node, basis, decision, score, threshold, missing_basis, waiting_for, pn_counter } = reply;
-  const verdicts = "accepted" in reply && {
+  const receipts = "accepted" in reply && {
     accepted_count: reply.accepted.length,
     ignored: reply.ignored,
-    notices: reply.notices,
   };
   return {
     node,
@@ -91,6 +90,6 @@ export function decided(reply: Output<"fuseNode"> | Output<"getNode">): Result {
     waiting_for,
     pn_counter,
     remaining: reply.remaining,
-    ...verdicts,
+    ...receipts,
   };
 }

@@ -82,7 +82,7 @@ export const TOOLS = new Map(
     report: tool({
       operation: "fuseNode",
       description:
-        "Send evidence to a shared task (a node). Each report names one dimension as `basis`, with a `delta` for (+1) or against (-1), and an `id` so that it counts once. Gives ship or wait.",
+        'Send evidence to a shared task (a node), and get ship or wait. Each report names one dimension as `basis`, with `verdict`: "pass" or "fail", and a `text` that says why. Your latest verdict on a dimension replaces your earlier one; to keep several checks apart, give each an `id`. To count an amount, send a `delta` instead, with an `id` so that it counts once.',
       fields: same("node", "reports"),
       effect: "adds",
       result: decided,

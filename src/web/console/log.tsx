@@ -19,13 +19,18 @@ const SHOWN = { "": "Everything", decisions: "Decisions and rules" };
 type Line = Partial<LogEntry["reports"][number] & NonNullable<LogEntry["ignored"]>[number]>;
 
 function Report({ line }: { line: Line }): VNode {
-  const { id, attempt, source, basis, delta = 0, text, link, reason, detail = "" } = line;
-  const details = [id, attempt && `attempt ${attempt}`, source && `for ${source}`, text];
+  const { id, attempt, source, basis, delta = 0, verdict, text, link, reason, detail = "" } = line;
+  const details = [
+    id,
+    !verdict && attempt && `attempt ${attempt}`,
+    source && `for ${source}`,
+    text,
+  ];
   return (
     <li>
       {reason && <Tag>ignored: {reasonOf(reason)}</Tag>}
       {delta !== 0 && (
-        <Tag tone={delta < 0 ? "bad" : reason ? "plain" : "good"}>{signed(delta)}</Tag>
+        <Tag tone={delta < 0 ? "bad" : reason ? "plain" : "good"}>{verdict ?? signed(delta)}</Tag>
       )}
       <span>
         {basis} <small>{[...details, inLabels(detail)].filter(Boolean).join(" · ")}</small>{" "}
@@ -58,7 +63,8 @@ function Told({ entry, counter }: { entry: LogEntry; counter: boolean }): VNode 
     revoked.length > 0 && `revoked ${revoked.join(", ")}`,
     rules && "changed the rules",
     entry.sealed && "sealed the node",
-    entry.limit_reached && `met the quota on ${entry.limit_reached.join(", ")}`,
+    entry.in_parts && "held the node for the next part",
+    entry.limit_reached && `used up the quota on ${entry.limit_reached.join(", ")}`,
   ];
   // What went wrong comes first, so that it is never behind the rest.
   const lines: Line[] = [

@@ -72,7 +72,11 @@ function Rules({ view }: { view: NodeView }): VNode {
 
 function Body({ view }: { view: NodeView }): VNode {
   const { node, basis } = view;
-  const reports = [{ id: "run-1", basis: basis[0], delta: 1 }];
+  const reports = [
+    isCounter(view)
+      ? { id: "event-1", basis: basis[0], delta: 1 }
+      : { basis: basis[0], verdict: "pass" as const },
+  ];
   const firstReport = (
     <Snippet
       title="Send a report, with an agent's key in $KEY"

@@ -1,6 +1,14 @@
 // A node's rules, to read and to edit. The form has a cell for each rule and dimension.
 import type { VNode } from "preact";
-import { type Definition, demandOf, type Rules, spellings } from "../../core/fusion/definition.ts";
+import {
+  type Definition,
+  defaultThreshold,
+  demandOf,
+  isCounter,
+  type Rules,
+  spellings,
+  THE_REST,
+} from "../../core/fusion/definition.ts";
 import { fold } from "../../core/text/fold.ts";
 import { go } from "../route.ts";
 import { TextField, useTyped } from "../ui/fields.tsx";
@@ -12,7 +20,11 @@ type Rule = keyof typeof RULES;
 const NAMES = Object.keys(RULES) as Rule[];
 
 /** Without a dimension, the cell that stands for each of them. */
-const cell = (rule: Rule, dimension = ""): string => `${rule} ${fold(dimension)}`;
+const cell = (rule: Rule, dimension = ""): string => `${rule} ${fold(dimension) || THE_REST}`;
+
+/** What a rule asks where it is not stated. */
+const unstated = (rule: Rule, threshold: number): string =>
+  rule === "min_per_basis" && !isCounter({ threshold }) ? "1" : "any";
 
 type Cells = Record<string, string>;
 
@@ -42,8 +54,9 @@ function rulesOf(cells: Cells, basis: string[]): Rules {
   for (const name of NAMES) {
     const each = numberIn(cells[cell(name)], RULES[name]);
     const own = basis.map((one) => numberIn(cells[cell(name, one)], `${RULES[name]} on ${one}`));
-    const demands = basis.map((dimension, at) => [dimension, own[at] ?? each]);
-    rules[name] = own.some((demand) => demand !== undefined) ? Object.fromEntries(demands) : each;
+    const demands = basis.flatMap((one, at) => (own[at] === undefined ? [] : [[one, own[at]]]));
+    const rest = each === undefined ? {} : { [THE_REST]: each };
+    rules[name] = demands.length > 0 ? { ...rest, ...Object.fromEntries(demands) } : each;
   }
   return rules;
 }
@@ -83,13 +96,14 @@ function Grid({ rules, dimensions, children }: GridProps): VNode {
 
 export function RulesTable({ rules }: { rules: Rules }): VNode {
   const set = NAMES.filter((name) => rules[name] !== undefined);
+  const threshold = rules.threshold ?? defaultThreshold(rules);
   return (
     <div class="card stack">
-      <p>Threshold: {figure(rules.threshold ?? rules.basis.length)}</p>
+      <p>Threshold: {figure(threshold)}</p>
       <Grid rules={set.length > 0 ? set : NAMES} dimensions={rules.basis}>
         {(rule, dimension) => {
           const demand = demandOf(rules[rule], dimension);
-          return demand === undefined ? "any" : figure(demand);
+          return demand === undefined ? unstated(rule, threshold) : figure(demand);
         }}
       </Grid>
     </div>
@@ -102,6 +116,8 @@ export function RulesForm({ present }: { present?: Definition }): VNode {
   const separator = separatorOf(present);
   const { typed, bound, edits } = useTyped(present ? cellsOf(present, separator) : {});
   const basis = basisIn(typed, separator);
+  const hasQuota = ["", ...basis].some((each) => typed[cell("max_per_basis", each)]);
+  const threshold = Number(typed.threshold || (hasQuota ? 0 : basis.length || 1));
 
   async function declare(): Promise<undefined> {
     const request = { node: typed.node ?? "", ...rulesOf(typed, basis), create_only: true };
@@ -113,7 +129,7 @@ export function RulesForm({ present }: { present?: Definition }): VNode {
     const fresh = await client.getNode({ node });
     const cells = { ...cellsOf(fresh, separator), ...edits } as Cells;
     const dimensions = "basis" in edits ? basis : fresh.basis;
-    await client.declareNode({ node, ...rulesOf(cells, dimensions) });
+    await client.declareNode({ node, ...rulesOf(cells, dimensions), replace: true });
   }
 
   return (
@@ -142,7 +158,7 @@ export function RulesForm({ present }: { present?: Definition }): VNode {
       />
       <TextField
         label="Threshold"
-        placeholder={String(basis.length || "")}
+        placeholder={basis.length > 0 ? String(threshold) : ""}
         hint="The score to reach. For a counter, give 0."
         {...bound("threshold")}
       />
@@ -151,12 +167,12 @@ export function RulesForm({ present }: { present?: Definition }): VNode {
           <TextField
             bare
             label={`${RULES[rule]} on ${dimension || "each dimension"}`}
-            placeholder={typed[cell(rule)] || "any"}
+            placeholder={typed[cell(rule)] || unstated(rule, threshold)}
             {...bound(cell(rule, dimension))}
           />
         )}
       </Grid>
-      <small>With 0 under “{RULES.max_against}”, one objection blocks.</small>
+      <small>A failed verdict blocks, unless “{RULES.max_against}” allows it.</small>
     </Task>
   );
 }

@@ -12,7 +12,7 @@ import { Bars, Decision } from "../ui/standing.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { inLabels, listed, numberIn, RULES } from "../words.ts";
 import { Part } from "./part.tsx";
-import { Reports, type Row, reportOf, verdictsOf } from "./reports.tsx";
+import { Reports, type Row, receiptsOf, reportOf } from "./reports.tsx";
 
 const PROMPT = "Create a calculator app that supports add, subtract, multiply, and divide.";
 
@@ -77,7 +77,7 @@ export function Gate(): VNode {
   const { typed, bound } = useTyped({
     prompt: PROMPT,
     threshold: "",
-    least: "1",
+    least: "",
     objection: "outvoted" as keyof typeof OBJECTIONS,
   });
   // Derived here and not by the service, where each half-typed sentence would be a refusal.
@@ -134,7 +134,7 @@ export function Gate(): VNode {
     async (signal) => {
       if (basis.length === 0) return null;
       const reply = await anyone.fuse(unwrap(request), { signal });
-      return { reply, verdicts: verdictsOf(rows, reply) };
+      return { reply, receipts: receiptsOf(rows, reply) };
     },
     { pauseMs: TYPING_PAUSE_MS },
   );
@@ -164,7 +164,7 @@ export function Gate(): VNode {
               placeholder={String(basis.length)}
               {...bound("threshold")}
             />
-            <TextField label={RULES.min_per_basis} placeholder="any" {...bound("least")} />
+            <TextField label={RULES.min_per_basis} placeholder="1" {...bound("least")} />
           </div>
           <Choice label="An objection" options={OBJECTIONS} {...bound("objection")} />
         </div>
@@ -181,7 +181,7 @@ export function Gate(): VNode {
           </div>
           <Reports
             rows={rows}
-            verdicts={answer.late ? undefined : answer.value?.verdicts}
+            receipts={answer.late ? undefined : answer.value?.receipts}
             onChange={setRows}
           />
           <Button onClick={addReport}>Add a report</Button>

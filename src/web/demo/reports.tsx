@@ -1,8 +1,8 @@
 // The gate's reports as rows to edit, each with what became of it.
 import type { VNode } from "preact";
 import type { FuseReply } from "../../core/fusion/fuse.ts";
+import type { Receipt } from "../../core/fusion/receipt.ts";
 import type { Report } from "../../core/fusion/report.ts";
-import type { Verdict } from "../../core/fusion/verdict.ts";
 import { Button, TextField } from "../ui/fields.tsx";
 import { Tag } from "../ui/states.tsx";
 import { inLabels, numberIn, REASONS } from "../words.ts";
@@ -22,8 +22,8 @@ export function reportOf({ id, basis, delta, text, source }: Row, at: number): R
   return { id: id || undefined, basis: basis || undefined, delta: amount, text, source };
 }
 
-/** Each row's verdict by its key. Ids may repeat, so only the trace has the reports' order. */
-export function verdictsOf(rows: Row[], reply: FuseReply): Map<number, Verdict | undefined> {
+/** Each row's receipt by its key. Ids may repeat, so only the trace has the reports' order. */
+export function receiptsOf(rows: Row[], reply: FuseReply): Map<number, Receipt | undefined> {
   const [accepted, ignored] = [[...reply.accepted], [...reply.ignored]];
   return new Map(
     rows.map(({ key }, at) => [
@@ -33,13 +33,13 @@ export function verdictsOf(rows: Row[], reply: FuseReply): Map<number, Verdict |
   );
 }
 
-function Outcome({ verdict }: { verdict: Verdict }): VNode {
-  if (verdict.accepted) return <Tag tone="good">accepted</Tag>;
+function Outcome({ receipt }: { receipt: Receipt }): VNode {
+  if (receipt.accepted) return <Tag tone="good">accepted</Tag>;
   return (
     <>
       <Tag>ignored</Tag>{" "}
-      <small title={verdict.reason}>
-        {REASONS[verdict.reason] ?? inLabels(verdict.detail ?? verdict.reason)}
+      <small title={receipt.reason}>
+        {REASONS[receipt.reason] ?? inLabels(receipt.detail ?? receipt.reason)}
       </small>
     </>
   );
@@ -47,11 +47,11 @@ function Outcome({ verdict }: { verdict: Verdict }): VNode {
 
 interface ReportsProps {
   rows: Row[];
-  verdicts: Map<number, Verdict | undefined> | undefined;
+  receipts: Map<number, Receipt | undefined> | undefined;
   onChange: (rows: Row[]) => void;
 }
 
-export function Reports({ rows, verdicts, onChange }: ReportsProps): VNode {
+export function Reports({ rows, receipts, onChange }: ReportsProps): VNode {
   return (
     <ol class="reports" aria-label="Reports">
       <li aria-hidden>
@@ -61,10 +61,10 @@ export function Reports({ rows, verdicts, onChange }: ReportsProps): VNode {
       </li>
       {rows.map((row, at) => {
         const edit = (change: Partial<Row>): void => onChange(rows.with(at, { ...row, ...change }));
-        const verdict = verdicts?.get(row.key);
+        const receipt = receipts?.get(row.key);
         const name = `report ${at + 1}`;
         return (
-          <li key={row.key} class={verdict?.accepted === false ? "ignored" : undefined}>
+          <li key={row.key} class={receipt?.accepted === false ? "ignored" : undefined}>
             <TextField
               bare
               code
@@ -87,7 +87,7 @@ export function Reports({ rows, verdicts, onChange }: ReportsProps): VNode {
               value={row.delta}
               onChange={(delta) => edit({ delta })}
             />
-            <span class="outcome">{verdict && <Outcome verdict={verdict} />}</span>
+            <span class="outcome">{receipt && <Outcome receipt={receipt} />}</span>
             <Button
               look="icon"
               label={`Remove ${name}`}

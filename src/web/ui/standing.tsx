@@ -5,6 +5,7 @@ import {
   netTotals,
   type Standing,
   type Totals,
+  tellsOfFailure,
 } from "../../core/fusion/decision.ts";
 import { demandOf } from "../../core/fusion/definition.ts";
 import { counted } from "../../core/text/counted.ts";
@@ -38,7 +39,8 @@ export function Decision({ standing }: { standing: Standing & Partial<NodeView> 
         Score {figure(score)}, threshold {figure(threshold)}. Evidence on {coverage_score} of{" "}
         {counted(basis.length, "dimension")}.
       </p>
-      <Reasons title="Waiting for" reasons={waiting_for} />
+      <Reasons title="Blocked" reasons={waiting_for.filter(tellsOfFailure)} />
+      <Reasons title="Waiting for" reasons={waiting_for.filter((line) => !tellsOfFailure(line))} />
       <Reasons title="Against" reasons={objections} />
     </div>
   );

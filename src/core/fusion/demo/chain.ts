@@ -1,5 +1,5 @@
 import { type FuseReply, fuse } from "../fuse.ts";
-import type { Reason } from "../verdict.ts";
+import type { Reason } from "../receipt.ts";
 import { type Payload, payload, projectPrompt, SOURCE_TEXT } from "./inputs.ts";
 
 type Reply = Record<string, unknown>;

@@ -21,12 +21,15 @@ export type Reason = (typeof REASONS)[number];
 
 const label = z.string().describe("The report's id, or report-N for the Nth if it has none.");
 
+export const Verdict = z.enum(["pass", "fail"]);
+export type Verdict = z.output<typeof Verdict>;
+
 export const Accepted = z.object({
   accepted: z.literal(true),
   id: label,
   basis: z.string(),
   delta: z.int(),
-  notice: z.string().optional().describe("Why its delta may not be what the sender meant."),
+  verdict: Verdict.optional(),
 });
 export type Accepted = z.output<typeof Accepted>;
 
@@ -40,4 +43,5 @@ export const Ignored = z.object({
 });
 export type Ignored = z.output<typeof Ignored>;
 
-export type Verdict = Accepted | Ignored;
+/** What became of one report. */
+export type Receipt = Accepted | Ignored;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { createClient, sync } from "../../src/client/index.ts";
 import { caller, times } from "../support/http.ts";
@@ -202,10 +202,16 @@ test("a restore that a crash cut short lets no key in, and is run again", async 
   expect((await second.cli(["node", "list", "--tenant", "acme"])).stderr).toContain(
     "half restored",
   );
-  expect(await second.cli(["backup", `${file}.half`])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("half restored"),
-  });
+  const good = readFileSync(file, "utf8");
+  for (let night = 0; night < 2; night++) {
+    expect(await second.cli(["backup", file])).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining(`${file}.incomplete-`),
+      stderr: expect.stringContaining("half restored"),
+    });
+  }
+  expect(readFileSync(file, "utf8"), "an incomplete backup replaces no file").toBe(good);
+  expect(readdirSync(dirname(file))).toHaveLength(3);
 
   expect((await second.cli(["restore", file])).status).toBe(0);
   expect(await everything(second, key)).toEqual(await everything(first, key));

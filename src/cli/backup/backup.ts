@@ -47,9 +47,11 @@ export async function backup(path: string, options: Common): Promise<void> {
       }
     }
   }
-  await writeBackup(path, pages());
+  const file = await writeBackup(path, pages(), () => saved.lacking.length === 0);
   progress();
-  show(saved, options.json, () => `Saved ${words()} to ${path}.`);
+  show({ ...saved, file }, options.json, () => `Saved ${words()} to ${file}.`);
   for (const each of saved.lacking) warn(`${each} The backup lacks it.`);
-  if (saved.lacking.length > 0) process.exitCode = 2;
+  if (file === path) return;
+  warn(`The backup is incomplete, so ${path} was not written.`);
+  process.exitCode = 2;
 }

@@ -10,11 +10,15 @@ const FORMAT = "memory-fusion-backup";
 const lineOf = (value: object): string =>
   `${JSON.stringify(value).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
 
-/** Writes a file that only this user can read. An earlier one stays until the new one is whole. */
+/**
+ * Writes a file that only this user can read, and gives its path. An earlier one stays until the new
+ * one is whole. If that lacks something, it gets a name of its own, since the earlier one may hold it.
+ */
 export async function writeBackup(
   path: string,
   pages: AsyncIterable<BackupRecord[]>,
-): Promise<void> {
+  isComplete: () => boolean,
+): Promise<string> {
   const draft = `${path}.${process.pid}.tmp`;
   const hash = createHash("sha256");
   let file: FileHandle | undefined;
@@ -32,7 +36,10 @@ export async function writeBackup(
     await file.appendFile(lineOf({ sha256: hash.digest("hex") }));
     await file.sync();
     await file.close();
-    await rename(draft, path);
+    const time = new Date().toISOString().replace(/[-:.]/g, "");
+    const target = isComplete() ? path : `${path}.incomplete-${time}`;
+    await rename(draft, target);
+    return target;
   } catch (error) {
     await file?.close();
     await rm(draft, { force: true });

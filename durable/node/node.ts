@@ -1,4 +1,3 @@
-import { DurableObject } from "cloudflare:workers";
 import type { NodePart } from "../../src/core/backup.ts";
 import { type Answer, MemoryFusionError, outcomeOf, unwrap } from "../../src/core/errors.ts";
 import type { Day, NodeStatus, NodeSummary, NodeView } from "../../src/core/fusion/decision.ts";
@@ -10,9 +9,9 @@ import type { MergeReply } from "../../src/core/fusion/merge.ts";
 import type { Receipt } from "../../src/core/fusion/receipt.ts";
 import type { Incoming, State } from "../../src/core/fusion/state.ts";
 import { sameName } from "../../src/core/input/names.ts";
-import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated } from "../migrate.ts";
+import { ReleaseObject } from "../release.ts";
 import type { Paging } from "../rows.ts";
 import { Turns } from "../turns.ts";
 import { dump, load } from "./backup.ts";
@@ -46,7 +45,7 @@ export interface Fused {
 }
 
 /** One tenant's node. Every call answers `undefined` while there is no such node. */
-export class FusionNode extends DurableObject<DurableBindings> {
+export class FusionNode extends ReleaseObject {
   #loaded: Replica | undefined;
   #outbox: Outbox | undefined;
   readonly #listing = new Listing("node", this.ctx, this.env);

@@ -123,14 +123,15 @@ test("each empty view says what to do", async () => {
   }
 });
 
-const IN_SPACES = ["Memories", "Context", "Conflicts", "Policy", "Nodes"];
+const IN_SPACES = ["Memories", "Context", "Conflicts", "Policy"];
+const IN_BOTH = [...IN_SPACES, "Nodes"];
 const EVERYWHERE = ["Open by name", "Sign out", "Refresh", "Copy", "CSV"];
 
 test.each([
-  [{ role: "agent" }, IN_SPACES, ["Remember", "Keep", "Both are true", "Correct"]],
-  [{ role: "agent", context: "shared" }, IN_SPACES, []],
+  [{ role: "agent" }, IN_BOTH, ["Remember", "Keep", "Both are true", "Correct"]],
+  [{ role: "agent", context: "shared" }, IN_BOTH, []],
   [{ role: "agent", spaces: ["team-*"] }, IN_SPACES, ["Remember"]],
-  [{ role: "reader" }, IN_SPACES, []],
+  [{ role: "reader" }, IN_BOTH, []],
   [{ role: "replica" }, ["Nodes"], []],
   [{ role: "owner", stores: ["notes"], nodes: [] }, IN_SPACES, ["Remember", "Correct", "Archive"]],
 ])("a key with %j is offered only what it may do", async (fields, views, actions) => {

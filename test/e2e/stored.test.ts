@@ -4,15 +4,18 @@ import { cpSync, globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterEach, describe, expect, onTestFinished, test } from "vitest";
-import { createClient } from "../../src/client/index.ts";
+import { createClient, sync } from "../../src/client/index.ts";
 import { embeddingsServer } from "../support/embeddings.ts";
-import { caller } from "../support/http.ts";
+import { caller, refusal } from "../support/http.ts";
 import { receiver } from "../support/receiver.ts";
 import { cleanUp, ROOT, scratch, serve, until } from "../support/serve.ts";
 
 afterEach(cleanUp);
 
 const FIXTURES = join(ROOT, "test/fixtures");
+
+/** The refusal of another spelling, which must give the stored one. */
+const misspelt = (stored) => refusal(409, "name_conflict", `"${stored}"`);
 
 function fixture(name) {
   const path = (file) => join(FIXTURES, name, file);
@@ -42,6 +45,8 @@ describe("stored-1", () => {
     const server = await serve({ data: copyOfData() });
     const { owner_key, agent_key } = read("data/credentials.json");
     expect(server.owner_key).toBe(owner_key);
+    expect(await server.owner("GET /api/nodes/Release-1")).toMatchObject(misspelt("release-1"));
+    expect(await server.owner("DELETE /api/spaces/Home")).toMatchObject(misspelt("home"));
     await expectReplies(server);
 
     const agent = caller(fetch, server.url, agent_key);
@@ -79,6 +84,9 @@ describe("stored-2", () => {
   const { webhook } = JSON.parse(/^\{"type":"webhook".*/m.exec(backup)[0]);
 
   async function expectToCarryOn({ url }) {
+    const api = caller(fetch, url, owner_key);
+    expect(await api("POST /api/nodes/Usage-É/fuse", {})).toMatchObject(misspelt("usage-é"));
+    expect(await api("GET /api/spaces/User-1/memories")).toMatchObject(misspelt("user-1"));
     const agent = createClient({ url, key: agent_key });
     const reasons = async (node, report, how?) =>
       (await agent.fuseNode({ node, reports: [report] }, how)).ignored.map(({ reason }) => reason);
@@ -134,6 +142,95 @@ describe("stored-2", () => {
     expect((await server.client.listWebhooks()).webhooks).toMatchObject([listed]);
     await server.client.deleteWebhook({ id: webhook.id });
     await expectToCarryOn(server);
+  });
+});
+
+describe("stored-3, whose names are in mixed case,", () => {
+  const { path, read, copyOfData, expectReplies } = fixture("stored-3");
+  const keys = read("keys.json");
+  const use = (api, node) => api(`POST /api/nodes/${node}/fuse`, { reports: [{ basis: "calls" }] });
+
+  async function restored(file) {
+    const server = await serve();
+    expect(await server.cli(["restore", file])).toMatchObject({ status: 0 });
+    return server;
+  }
+
+  async function expectOlderNames(server) {
+    const { owner, url } = server;
+    const admin = caller(fetch, url, server.admin_token);
+    const remember = (space) => owner(`POST /api/spaces/${space}/memories`, { unit: "It is red" });
+    for (const [answer, stored] of [
+      [await owner("GET /api/nodes/Usage-aB3x"), "Usage-Ab3X"],
+      [await use(owner, "usage-ab3x"), "Usage-Ab3X"],
+      [await owner("DELETE /api/nodes/Usage-aB3x"), "Usage-Ab3X"],
+      [await owner("PUT /api/nodes/usage-*", { basis: ["calls"] }), "Usage-*"],
+      [await owner("GET /api/spaces/User-aB3x/context"), "User-Ab3X"],
+      [await remember("User-aB3x"), "User-Ab3X"],
+      [await admin("DELETE /api/tenants/acme"), "Acme"],
+      [await admin("GET /api/whoami", undefined, { "X-Memory-Tenant": "ACME" }), "Acme"],
+      // Each of these would have started without its template's quota or settings.
+      [await owner("POST /api/nodes/usage-new/fuse", { basis: ["calls"] }), "Usage-*"],
+      [await remember("user-new"), "User-*"],
+    ]) {
+      expect(answer).toMatchObject(misspelt(stored));
+    }
+    expect((await admin("POST /api/tenants", { tenant: "acme" })).status).toBe(409);
+    expect((await caller(fetch, url, keys.acme)("GET /api/whoami")).body.tenant).toBe("Acme");
+
+    expect((await use(owner, "usage-low")).body.remaining).toEqual({ calls: 7 });
+    // A PUT in another case had renamed this one in its own file.
+    expect((await use(owner, "Respelt")).body).toMatchObject({ node: "Respelt", score: 4 });
+
+    const [app, otherCase, chat] = [keys.same_case, keys.other_case, keys.one_space].map((key) =>
+      caller(fetch, url, key),
+    );
+    expect((await use(app, "Usage-Ab3X")).body.remaining).toEqual({ calls: 5 });
+    expect((await use(otherCase, "Usage-Ab3X")).status).toBe(403);
+    expect(await use(otherCase, "USAGE-new")).toMatchObject(misspelt("Usage-*"));
+    expect((await app("GET /api/spaces/User-Ab3X/memories")).status).toBe(403);
+    expect((await use(chat, "Usage-Ab3X")).status).toBe(403);
+
+    // New names are exact, and so is an older one once it is deleted.
+    expect((await use(app, "Usage-aB")).body.remaining).toEqual({ calls: 9 });
+    expect((await use(app, "Usage-Ab")).body.remaining).toEqual({ calls: 9 });
+    await owner("DELETE /api/nodes/Usage-Ab3X");
+    await use(app, "Usage-ab3x");
+    expect((await use(app, "Usage-Ab3X")).body.score).toBe(1);
+    const { nodes } = await server.client.listNodes({ prefix: "Usage-" });
+    expect(nodes.map(({ node, score }) => `${node} ${score}`)).toEqual(
+      ["Ab", "aB", "Ab3X", "ab3x"].map((id) => `Usage-${id} 1`),
+    );
+  }
+
+  test("opens whole, and refuses other spellings", async () => {
+    const server = await serve({ data: copyOfData() });
+    await expectReplies(server);
+    expect((await server.client.listNodes({ prefix: "R" })).nodes).toMatchObject([
+      { node: "Respelt" },
+    ]);
+    await expectOlderNames(server);
+  });
+
+  test("does so after its backup is restored, and backed up and restored again", async () => {
+    const file = join(scratch(), "again.jsonl");
+    await (await restored(path("backup.jsonl"))).cli(["backup", file]);
+    const server = await restored(file);
+    await expectReplies(server, /(?<!keys)$/);
+    await expectOlderNames(server);
+  });
+
+  test("syncs with a new tenant, and names a node there that is spelt otherwise", async () => {
+    const server = await serve({ data: copyOfData() });
+    const admin = createClient({ url: server.url, key: server.admin_token });
+    const { key } = await admin.createTenant({ tenant: "new" });
+    const other = createClient({ url: server.url, key });
+    await other.fuseNode({ node: "Usage-aB3x", basis: ["calls"], reports: [{ basis: "calls" }] });
+    const { failed } = await sync(server.client, other);
+    expect(failed).toMatchObject([{ node: "Usage-aB3x", error: "name_conflict" }]);
+    const score = async (client, node) => (await client.getNode({ node })).score;
+    expect([await score(other, "Usage-aB3x"), await score(other, "Respelt")]).toEqual([1, 3]);
+    for (const side of [server.client, other]) expect(await score(side, "Usage-Ab3X")).toBe(4);
   });
 });
 

@@ -6,10 +6,7 @@ function addKeyCommands(program: Command): void {
   const keys = example(program.command("keys"), "keys list --owner").description(
     "make, list and revoke keys",
   );
-  example(
-    keys.command("create"),
-    "keys create ci --nodes 'release-*' --basis tests --no-spaces --owner",
-  )
+  example(keys.command("create"), "keys create ci --nodes 'release-*' --basis tests --owner")
     .description("make a key, and print it this once")
     .argument("<source>", "who the key speaks as")
     .option("--role <role>", "agent (default), owner, reader or replica")

@@ -10,7 +10,7 @@ import * as z from "zod";
 import { operations } from "../../api/index.ts";
 import type { Operation } from "../../api/operation.ts";
 import { jsonSchema } from "../../api/schema.ts";
-import type { Role } from "../../core/access/grant.ts";
+import type { KeyRecord } from "../../core/access/grant.ts";
 import { fail } from "../../core/errors.ts";
 import { objectName } from "../../core/input/fields.ts";
 import { oneEditApart } from "../../core/input/near-miss.ts";
@@ -97,18 +97,22 @@ async function callTool(
   }
 }
 
-function serverFor(role: Role | undefined, scope: Scope, call: Call): Server {
+function serverFor(key: KeyRecord | undefined, scope: Scope, call: Call): Server {
   const server = new Server(
     { name: "memory-fusion", version: VERSION },
     {
       capabilities: { tools: {} },
-      instructions: role
+      instructions: key
         ? "Recall before you answer from memory, and remember what will matter later. A refusal says what to do instead."
         : "Without a key only the stateless tools are offered.",
     },
   );
-  const mayCall = ({ access }: Operation): boolean =>
-    access === "public" || (access !== "admin" && role !== undefined && access.includes(role));
+  const mayCall = (operation: Operation): boolean => {
+    const { access } = operation;
+    if (access === "public") return true;
+    if (access === "admin" || !key || !access.includes(key.role)) return false;
+    return (inSpace(operation) ? key.spaces : key.nodes)?.length !== 0;
+  };
   server.setRequestHandler("tools/list", () => ({
     tools: [...scope.tools.values()]
       .filter(({ operation }) => mayCall(operation))
@@ -168,7 +172,7 @@ export async function serveMcp(call: Call): Promise<Response> {
   log.tenant = caller?.tenant;
   const scope = scopeIn(request.url);
   const parsedBody = parseJson(await readBody(request), "The request body");
-  return createMcpHandler(() => serverFor(caller?.key.role, scope, call)).fetch(request, {
+  return createMcpHandler(() => serverFor(caller?.key, scope, call)).fetch(request, {
     parsedBody,
   });
 }

@@ -46,7 +46,7 @@ function spaceViews(me: Identity): View[] {
 }
 
 function tenantViews(me: Identity): View[] {
-  if (!me.tenant) return [];
+  if (!me.tenant || me.nodes?.length === 0) return [];
   return roleAllows(me, "listKeys") && !isLimited(me) ? ["nodes", "webhooks", "keys"] : ["nodes"];
 }
 
@@ -97,7 +97,9 @@ export function Views({ onSignOut }: { onSignOut: () => void }): VNode {
   const route = here();
   const [ofSpace, ofTenant] = [spaceViews(me), tenantViews(me)];
   const offered: View[] = [...ofSpace, ...ofTenant, ...(isAdmin(me) ? ["tenants" as const] : [])];
-  const view = (Object.hasOwn(TITLES, route.view ?? "") ? route.view : offered[0]) as View;
+  const view = (
+    Object.hasOwn(TITLES, route.view ?? "") ? route.view : (offered[0] ?? "nodes")
+  ) as View;
   const spaces = useLive(
     [route.space],
     async () => (ofSpace.length > 0 ? readSpaces(client, me, route.space) : undefined),

@@ -16,7 +16,7 @@ function errorStatuses(operation: Operation): number[] {
   if (operation === operations.ready) return [500, 503];
   if (access === "public") return method === "POST" ? [400, 413, 429, 500] : [500];
   const ofReports = operation === operations.fuseNode ? [422, 429] : [];
-  return [400, 401, 403, 404, ...(method === "GET" ? [] : [409]), 413, ...ofReports, 500, 501, 503];
+  return [400, 401, 403, 404, 409, 413, ...ofReports, 500, 501, 503];
 }
 
 function errorReply(status: number): Json {

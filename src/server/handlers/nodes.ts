@@ -94,10 +94,9 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
     if (create_only && !created)
       fail("already_exists", `${quoted(node)} already exists, and keeps its rules.`);
     if (isTemplate(node)) return { ...emptyView(definition), created };
-    return {
-      ...(await onNode(call, node, (stub) => stub.redefine(definition, writerOf(call)))),
-      created,
-    };
+    const ifDeleted = creating(call, async () => definition);
+    const view = onNode(call, node, (stub) => stub.redefine(definition, writerOf(call)), ifDeleted);
+    return { ...(await view), created };
   },
 
   async listNodes(query, call) {

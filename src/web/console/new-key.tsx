@@ -81,13 +81,16 @@ export function NewKey(): VNode {
   const { source, role, context, uses, store } = typed;
 
   async function make(): Promise<Result> {
+    const [spaces, nodes] = [limitIn(typed.spaces), limitIn(typed.nodes)];
+    // The form says "All" of an empty field, which a key that names the other kind must spell out.
+    const all = uses === "both" && (spaces || nodes || store !== "both") ? ["*"] : undefined;
     const made = await client.createKey({
       source,
       role,
       context,
       session: typed.session.trim() || undefined,
-      spaces: uses === "nodes" ? [] : limitIn(typed.spaces),
-      nodes: uses === "spaces" ? [] : limitIn(typed.nodes),
+      spaces: uses === "nodes" ? [] : (spaces ?? all),
+      nodes: uses === "spaces" ? [] : (nodes ?? all),
       basis: limitIn(typed.basis),
       stores: store === "both" || uses === "nodes" ? undefined : [store],
     });

@@ -98,7 +98,7 @@ export function load(replica: Replica, kv: SyncKvStorage, part: NodePart): void 
   if (part.part > expected) fail("bad_request", `Part ${expected} of this node is missing.`);
   const slots = (part.slots ?? []).map(
     ([dimension, source, id, attempt, positive, negative, failed = false]): Slot => ({
-      dimension,
+      dimension: fold(dimension),
       source: fold(source),
       running: attempt === 0,
       id,

@@ -23,7 +23,7 @@ async function backUp(server) {
 async function furnish(server, tenant) {
   const { key } = await clientOf(server, server.admin_token).createTenant({ tenant });
   const owner = clientOf(server, key);
-  await owner.declareNode({ node: "usage-*", basis: ["calls"], max_per_basis: 9 });
+  await owner.declareNode({ node: "usage-*", basis: ["calls"], threshold: 1, max_per_basis: 9 });
   await owner.createWebhook({ url: "http://127.0.0.1:9/hook", nodes: ["none"] });
   await owner.createKey({ source: "ci", nodes: ["usage-*"], spaces: [] });
   const reports = [
@@ -154,6 +154,43 @@ test("a file that is not as it was written changes nothing, but one with other l
   }
   expect(await tenantsOf(second)).toEqual(["local"]);
   expect((await restore(`\ufeff${text.replaceAll("\n", "\r\n")}`)).status).toBe(0);
+});
+
+test("a record with a malformed part gets 400 that says where, before anything is loaded", async () => {
+  const server = await serve();
+  await furnish(server, "acme");
+  const admin = caller(fetch, server.url, server.admin_token);
+  const { records } = (await admin("GET /api/tenants/acme/backup")).body;
+  const sample = (type) => records.find((record) => record.type === type);
+  const { definition } = sample("node");
+  const slot = (...changes) => ({ slots: [["calls", "ci", "a", 1, 1, 0].toSpliced(...changes)] });
+  for (const [type, fault, place] of [
+    ["node", { log: ["0000-01-01"] }, ".log[0]"],
+    ["node", { log: ["null"] }, ".log[0]"],
+    ["node", { log: ['{"at": "2026-01-01", "source": "ci"}'] }, ".log[0]"],
+    ["node", { days: [["Monday", null]] }, ".days[0][0]"],
+    ["node", { days: [["2026-01-01", "{"]] }, ".days[0][1]"],
+    ["node", slot(0, 1, ""), ".slots[0][0]"],
+    ["node", slot(2, 1, "\ud800"), ".slots[0][2]"],
+    ["node", slot(4, 1, 9e15), ".slots[0]"],
+    ["node", slot(6, 0, true), ".slots[0]"],
+    ["node", { revoked: ["a\nb"] }, ".revoked[0]"],
+    ["node", { definition: undefined }, " must have a definition"],
+    ["node", { definition: { ...definition, node: "other" } }, " must have a definition"],
+    ["node", { definition: { ...definition, max_against: -1 } }, ".definition"],
+    ["template", { definition }, ".definition.node"],
+    ["key", { hash: "" }, ".hash"],
+    ["key", { record: { ...sample("key").record, id: "" } }, ".record.id"],
+    ["webhook", { webhook: { ...sample("webhook").webhook, secret: "?" } }, ".webhook.secret"],
+    ["tenant_end", { ids: [""] }, ".ids[0]"],
+  ]) {
+    const sent = { backup: "b", records: [sample("tenant"), { ...sample(type), ...fault }] };
+    expect(await admin("POST /api/tenants/copy/restore", sent)).toMatchObject({
+      status: 400,
+      body: { detail: expect.stringContaining(`records[1]${place}`) },
+    });
+  }
+  expect(await tenantsOf(server)).toEqual(["acme", "local"]);
 });
 
 test("a restore leaves a tenant that exists alone, and brings back one that was deleted", async () => {

@@ -43,7 +43,7 @@ export function slotKey(slot: Slot): string {
 
 const SLOT_KEY = /^([^/]+)\/([^/]+)\/([#@!])([^/]+)(?:\/([1-9]\d{0,15}))?$/;
 
-function decoded(part: string): string {
+export function decoded(part: string): string {
   try {
     return part.includes("%") ? decodeURIComponent(part) : part;
   } catch {

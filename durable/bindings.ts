@@ -19,8 +19,8 @@ export interface DurableBindings {
   LOCAL_WEBHOOKS?: string;
   /** Under `serve`, how many objects the limit on open files has room for. */
   OPEN_OBJECTS?: string;
-  /** Under `serve`, when a damaged file was last found. Summaries from before then are not trusted. */
-  LAST_DAMAGE?: string;
+  /** Under `serve`, where `REPLICA_EPOCH` changes at every start: what voids the lists' summaries. */
+  SUMMARY_EPOCH?: string;
   /** Under `serve`, the folder of the objects' files. */
   LOCAL_DISK?: Fetcher;
 }

@@ -1,5 +1,6 @@
 import { splitAddress } from "../src/core/access/address.ts";
 import type { DurableBindings } from "./bindings.ts";
+import { stubOf } from "./release.ts";
 import type { Kind } from "./tenant/members.ts";
 import type { Tenant } from "./tenant/tenant.ts";
 
@@ -32,7 +33,7 @@ export class Listing {
   }
 
   get tenant(): DurableObjectStub<Tenant> {
-    return this.#env.TENANTS.getByName(splitAddress(this.#ctx.id.name as string).tenantId);
+    return stubOf(this.#env.TENANTS, splitAddress(this.#ctx.id.name as string).tenantId);
   }
 
   /** A summary that crosses a withdrawal on its way could reach the tenant after it. */

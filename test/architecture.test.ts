@@ -30,7 +30,9 @@ const MAY_IMPORT = {
 const ONLY_IN = { hono: "server", "node:": "cli", "cloudflare:": "durable" };
 
 /** Only these files choose the reader's language. All others take a `Reader` as an argument. */
-const SHARED_WITH_SERVER = ["durable/open-objects.ts", "durable/turns.ts"];
+const SHARED_WITH_SERVER = ["damage", "open-objects", "release", "turns"].map(
+  (name) => `durable/${name}.ts`,
+);
 const MAKES_READER = ["src/library.ts", "src/server/handlers/rules.ts", "durable/space/reader.ts"];
 const isEnglish = (path) => path.startsWith("src/core/english/");
 const mayImportEnglish = (path, target) =>

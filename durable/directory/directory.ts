@@ -1,10 +1,10 @@
-import { DurableObject } from "cloudflare:workers";
 import { type Outcome, outcomeOf } from "../../src/core/errors.ts";
 import { randomHex } from "../../src/core/random.ts";
 import { fold } from "../../src/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { migrate } from "../migrate.ts";
 import { type Named, rowNamed } from "../older-names.ts";
+import { ReleaseObject } from "../release.ts";
 import { cursorAt, cursorName, type Paging, takePage } from "../rows.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
@@ -16,7 +16,7 @@ export type TenantEntry = Named & {
 };
 
 /** The one object that knows which tenants exist. A Worker asks it once for each, not each request. */
-export class Directory extends DurableObject<DurableBindings> {
+export class Directory extends ReleaseObject {
   readonly #sql = this.ctx.storage.sql;
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {

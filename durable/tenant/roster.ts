@@ -1,10 +1,13 @@
 import { objectAddress, olderAddress } from "../../src/core/access/address.ts";
-import { fail, MemoryFusionError, mayBeDamage } from "../../src/core/errors.ts";
-import { fold, quoted } from "../../src/core/text/fold.ts";
+import { MemoryFusionError, mayBeDamage } from "../../src/core/errors.ts";
+import { fold } from "../../src/core/text/fold.ts";
+import { VERSION } from "../../src/core/version.ts";
 import type { DurableBindings } from "../bindings.ts";
+import { damaged, readPatiently } from "../damage.ts";
 import type { Lent } from "../listing.ts";
 import type { FusionNode } from "../node/node.ts";
 import { waitForRoom } from "../open-objects.ts";
+import { stubOf } from "../release.ts";
 import { fitsRow } from "../rows.ts";
 import type { Space } from "../space/space.ts";
 import {
@@ -20,7 +23,7 @@ import {
 /** What a list shows of a member: its summary as the JSON of a `Lent`, or else its name. */
 export type Entry = [list: "summaries" | "templates" | "damaged", text: string];
 
-type Kept = Lent<unknown> & { lastDamage?: string };
+type Kept = Lent<unknown> & { epoch: string };
 
 /**
  * Keeps a tenant's table of members in step with their objects. Apart from `withdraw`, calls about
@@ -46,7 +49,8 @@ export class Roster {
   async #open(member: Member): Promise<DurableObjectStub<FusionNode | Space>> {
     const address = this.addressOf(member);
     await waitForRoom(this.#env, member.kind, address);
-    return (member.kind === "node" ? this.#env.NODES : this.#env.SPACES).getByName(address);
+    const { NODES, SPACES } = this.#env;
+    return member.kind === "node" ? stubOf(NODES, address) : SPACES.getByName(address);
   }
 
   /** The name is that in the object's address. */
@@ -55,27 +59,14 @@ export class Roster {
     setSummary(this.#sql, kind, name, null);
   }
 
-  /** The runtime does not say why a call failed, so one that fails twice is taken for damage. */
-  async #isReadable(member: Member, tries = 2): Promise<boolean> {
-    try {
-      return await (await this.#open(member)).hasData();
-    } catch (error) {
-      if (!mayBeDamage(error)) throw error;
-      return tries > 1 && this.#isReadable(member, tries - 1);
-    }
-  }
-
   /** The member, if it was made. If its data has since gone, it must not pass for a new one. */
   async findMade(kind: Kind, name: string): Promise<Member | undefined> {
     const member = findMember(this.#sql, kind, name);
     if (!member?.made) return undefined;
-    if (await this.#isReadable(member)) return member;
+    const hasData = async (): Promise<boolean> => (await this.#open(member)).hasData();
+    if (await readPatiently(this.#env, kind, name, hasData)) return member;
     setSummary(this.#sql, kind, name, null);
-    const advice = "If the disk is in order, it is damaged: delete it, and sync or restore it.";
-    return fail(
-      "damaged",
-      `The stored data of the ${kind} ${quoted(name)} cannot be read. ${advice}`,
-    );
+    return damaged(kind, name);
   }
 
   /** Whether the member is new. It is listed first, so that no crash leaves an object unlisted. */
@@ -95,9 +86,11 @@ export class Roster {
     await object?.erase().catch(async (error: unknown) => {
       const disk = this.#env.LOCAL_DISK;
       if (!disk || !mayBeDamage(error)) throw error;
+      const objects = member.kind === "node" ? this.#env.NODES : this.#env.SPACES;
+      const id = objects.idFromName(this.addressOf(member));
       // A damaged object cannot erase itself, so under `serve` its files are removed for it.
       for (const ending of ["-wal", "-shm", ""]) {
-        const file = `${member.kind}s/${object.id}.sqlite${ending}`;
+        const file = `${member.kind}s/${id}.sqlite${ending}`;
         await disk.fetch(`http://disk/${file}`, { method: "DELETE" });
       }
       await (await this.#open(member)).erase();
@@ -107,11 +100,12 @@ export class Roster {
 
   #holdsSummary({ summary }: Member): boolean {
     const kept: Kept | null = JSON.parse(summary ?? "null");
-    return kept !== null && kept.until > Date.now() && kept.lastDamage === this.#lastDamage;
+    return kept !== null && kept.until > Date.now() && kept.epoch === this.#epoch;
   }
 
-  get #lastDamage(): string | undefined {
-    return this.#env.LAST_DAMAGE || undefined;
+  /** A summary is void in another release, which may decide otherwise, and after a rollback. */
+  get #epoch(): string {
+    return `${VERSION} ${this.#env.SUMMARY_EPOCH ?? this.#env.REPLICA_EPOCH ?? ""}`;
   }
 
   async #askForSummary(member: Member): Promise<string | undefined> {
@@ -121,7 +115,7 @@ export class Roster {
     try {
       const answer = await (await this.#open(member)).summary(name);
       if (!answer || "error" in answer) return undefined;
-      const json = JSON.stringify({ ...answer.value, lastDamage: this.#lastDamage });
+      const json = JSON.stringify({ ...answer.value, epoch: this.#epoch });
       const lasts = this.#asked.has(key) && answer.value.until > 0 && fitsRow(json);
       if (lasts) setSummary(this.#sql, kind, name, json);
       return json;
@@ -134,14 +128,11 @@ export class Roster {
     const { kind, name } = member;
     if (name.endsWith("*")) return ["templates", name];
     if (this.#holdsSummary(member)) return ["summaries", member.summary as string];
-    const summary = await this.#askForSummary(member).catch((error: unknown) => {
-      if (!mayBeDamage(error)) throw error;
-    });
-    if (summary) return ["summaries", summary];
     try {
-      // It answers now, so the first call met a passing fault, or it holds nothing to list.
-      const again = (await this.findMade(kind, name)) && (await this.#askForSummary(member));
-      return again ? ["summaries", again] : undefined;
+      const summary = await readPatiently(this.#env, kind, name, () => this.#askForSummary(member));
+      if (summary) return ["summaries", summary];
+      await this.findMade(kind, name);
+      return undefined;
     } catch (error) {
       if (error instanceof MemoryFusionError && error.code === "damaged") return ["damaged", name];
       throw error;

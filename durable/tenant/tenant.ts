@@ -1,4 +1,3 @@
-import { DurableObject } from "cloudflare:workers";
 import type { KeyRecord } from "../../src/core/access/grant.ts";
 import type { SigningWebhook, Webhook } from "../../src/core/access/webhook.ts";
 import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../src/core/errors.ts";
@@ -14,6 +13,7 @@ import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
 import { Queue } from "../queue.ts";
+import { ReleaseObject, stubOf } from "../release.ts";
 import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
 import { Births } from "./births.ts";
 import * as keys from "./keys.ts";
@@ -55,7 +55,7 @@ const OPEN_AS = "open_as";
  * A tenant's keys, and the list of its nodes and spaces. Those are made and erased only through
  * here, one at a time, so none can exist unlisted and outlive the tenant.
  */
-export class Tenant extends DurableObject<DurableBindings> {
+export class Tenant extends ReleaseObject {
   /** Not `blockConcurrencyWhile`: key checks should not wait for a node to be made. */
   readonly #turns = new Queue();
   readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
@@ -67,7 +67,7 @@ export class Tenant extends DurableObject<DurableBindings> {
   }
 
   get #directory(): DurableObjectStub<Directory> {
-    return this.env.DIRECTORY.getByName("directory");
+    return stubOf(this.env.DIRECTORY, "directory");
   }
 
   #openSql(): SqlStorage {
@@ -160,7 +160,7 @@ export class Tenant extends DurableObject<DurableBindings> {
     });
   }
 
-  /** As `addressOf`, for a member whose object failed or holds nothing: refuses if that is damage. */
+  /** As `addressOf`, for a member whose object holds nothing: refuses if that is damage. */
   checkIntact(kind: members.Kind, name: string): Promise<Outcome<string | undefined>> {
     return this.#inTurn(async () => {
       const member = await this.#roster.findMade(kind, name);
@@ -243,7 +243,7 @@ export class Tenant extends DurableObject<DurableBindings> {
   createNode(definition: Definition): Promise<Outcome<boolean>> {
     return this.#inTurn(async () => {
       const isNew = await this.#roster.make("node", definition.node, (address) =>
-        this.env.NODES.getByName(address).create(definition),
+        stubOf(this.env.NODES, address).create(definition),
       );
       this.#births.announce(definition.node);
       return isNew;

@@ -1,3 +1,4 @@
+import { isOtherRelease } from "../../durable/release.ts";
 import { type ErrorCode, MemoryFusionError, OverloadedError } from "../core/errors.ts";
 import { type LogFields, logFailure } from "./log.ts";
 
@@ -6,6 +7,9 @@ const HEADERS: Partial<Record<ErrorCode, Record<string, string>>> = {
   rate_limited: { "Retry-After": "60" },
   unavailable: { "Retry-After": "1" },
 };
+
+/** A full disk or too few file descriptors, of which the runtime often gives only a reference. */
+const STORAGE_FAULT = /SQLITE_(FULL|IOERR|CANTOPEN|READONLY)|internal error; reference/;
 
 /** What the caller is told about anything thrown: never a stack trace. */
 function refusalFor(error: unknown): MemoryFusionError {
@@ -17,7 +21,13 @@ function refusalFor(error: unknown): MemoryFusionError {
       "Storage is overloaded, so the outcome is unknown. Send fewer requests, in larger batches.",
     );
   }
-  if (marked("retryable") || marked("durableObjectReset")) {
+  if (isOtherRelease(error)) {
+    return new MemoryFusionError(
+      "unavailable",
+      "The service is being upgraded. A write with an id is safe to send again.",
+    );
+  }
+  if (marked("retryable") || marked("durableObjectReset") || STORAGE_FAULT.test(String(error))) {
     return new MemoryFusionError(
       "unavailable",
       "Storage did not answer, so the outcome is unknown. A write with an id is safe to send again.",

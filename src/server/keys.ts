@@ -1,5 +1,6 @@
 import type { Directory, TenantEntry } from "../../durable/directory/directory.ts";
 import { waitForRoom } from "../../durable/open-objects.ts";
+import { stubOf } from "../../durable/release.ts";
 import { type Grant, type KeyRecord, withReach } from "../core/access/grant.ts";
 import { fail, unwrap } from "../core/errors.ts";
 import { sameName } from "../core/input/names.ts";
@@ -57,7 +58,7 @@ export function headerText({ headers }: Request, name: string): string | undefin
 }
 
 export function directory(env: DurableEnv): DurableObjectStub<Directory> {
-  return env.DIRECTORY.getByName("directory");
+  return stubOf(env.DIRECTORY, "directory");
 }
 
 export async function findTenant(env: DurableEnv, name: string): Promise<TenantEntry> {
@@ -98,7 +99,7 @@ async function lookUp(env: DurableEnv, key: string): Promise<Caller | undefined>
   const tenant = remembered ?? (await directory(env).findById(id));
   if (!tenant) return undefined;
   await waitForRoom(env, "tenant", tenant.id);
-  const outcome = await env.TENANTS.getByName(tenant.id).findKey(await hashOf(key));
+  const outcome = await stubOf(env.TENANTS, tenant.id).findKey(await hashOf(key));
   if ("error" in outcome && remembered) {
     // The tenant was deleted, and may since have been restored under a new id.
     tenants.delete(id);
@@ -136,7 +137,7 @@ async function identify(
   }
   const { id, name } = refuseIfRestoring(await findTenant(env, named));
   await waitForRoom(env, "tenant", id);
-  const { hasWebhooks } = unwrap(await env.TENANTS.getByName(id).status());
+  const { hasWebhooks } = unwrap(await stubOf(env.TENANTS, id).status());
   return { tenantId: id, tenant: name, key: ADMIN, hasWebhooks };
 }
 

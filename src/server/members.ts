@@ -1,11 +1,13 @@
+import { damaged, isCorruption } from "../../durable/damage.ts";
 import type { Lent } from "../../durable/listing.ts";
 import { waitForRoom } from "../../durable/open-objects.ts";
+import { stubOf } from "../../durable/release.ts";
 import type { Paging } from "../../durable/rows.ts";
 import type { Kind } from "../../durable/tenant/members.ts";
 import type { Tenant } from "../../durable/tenant/tenant.ts";
 import { objectAddress } from "../core/access/address.ts";
 import { isLimited } from "../core/access/grant.ts";
-import { type Answer, fail, mayBeDamage, type Outcome, unwrap } from "../core/errors.ts";
+import { type Answer, fail, type Outcome, unwrap } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
 import { Cache } from "./cache.ts";
 import type { DurableEnv } from "./env.ts";
@@ -22,7 +24,7 @@ const MOST_TRIES = 20;
 export type InTenant = { env: DurableEnv; caller: Pick<Caller, "tenantId"> };
 
 export function tenantOf({ env, caller }: InTenant): DurableObjectStub<Tenant> {
-  return env.TENANTS.getByName(caller.tenantId);
+  return stubOf(env.TENANTS, caller.tenantId);
 }
 
 /** A limited key that could make keys or webhooks could reach past its limits with them. */
@@ -84,8 +86,6 @@ function callsTo<Stub>(
   return async (call, name, work, { create, otherwise } = {}) => {
     const exact = objectAddress(call.caller.tenantId, name);
     const key = `${kind}/${exact}`;
-    const checkIntact = async (): Promise<string | undefined> =>
-      unwrap(await tenantOf(call).checkIntact(kind, name));
     const send = async (address: string): ReturnType<typeof work> => {
       await waitForRoom(call.env, kind, address);
       const stub = stubAt(call.env, address);
@@ -93,8 +93,10 @@ function callsTo<Stub>(
         if (address !== exact && !seen.has(key)) await meetOlder?.(stub, name);
         return await work(stub);
       } catch (error) {
-        if (mayBeDamage(error)) await checkIntact();
-        throw error;
+        if (!(await isCorruption(call.env, error))) throw error;
+        // Lists then name it. This also fails if the corrupt file was the tenant's own.
+        unwrap(await tenantOf(call).withdraw(kind, name));
+        return damaged(kind, name);
       }
     };
 
@@ -109,7 +111,7 @@ function callsTo<Stub>(
         seen.delete(key);
         // An older one that is deleted and made again has another address.
         const tried: string = address;
-        address = await checkIntact();
+        address = unwrap(await tenantOf(call).checkIntact(kind, name));
         if (address && address !== tried) continue;
       }
       if (!create) return otherwise ? otherwise() : missing(kind, name);
@@ -122,7 +124,7 @@ function callsTo<Stub>(
 
 export const onNode = callsTo(
   "node",
-  (env, address) => env.NODES.getByName(address),
+  (env, address) => stubOf(env.NODES, address),
   (node, name) => node.spellAs(name),
 );
 export const onSpace = callsTo("space", (env, address) => env.SPACES.getByName(address));

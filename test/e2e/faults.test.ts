@@ -1,5 +1,6 @@
 // Damaged files, too few open files, and keys that are revoked in the middle of a request.
 import {
+  cpSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -153,6 +154,25 @@ test.each([200, 8_192])(
     expect((await report("hurt")).body.score).toBe(1);
   },
 );
+
+test("an older copy of a node's file that is put back is listed as it is", async () => {
+  let server = await serve();
+  const report = () =>
+    server.client.fuseNode({ node: "n", basis: ["a"], reports: [{ basis: "a" }] });
+  await report();
+  await server.kill("SIGTERM");
+  const [nodes, copy] = [join(server.data, "objects/nodes"), scratch()];
+  cpSync(nodes, copy, { recursive: true });
+  server = await serve({ data: server.data });
+  await report();
+  expect((await server.client.listNodes()).nodes).toMatchObject([{ score: 2 }]);
+  await server.kill("SIGTERM");
+  rmSync(nodes, { recursive: true });
+  cpSync(copy, nodes, { recursive: true, preserveTimestamps: true });
+
+  server = await serve({ data: server.data });
+  expect((await server.client.listNodes()).nodes).toMatchObject([{ score: 1 }]);
+});
 
 test.each([
   ["a tenant's file is gone", "tenants", (file) => ["", "-wal"].map((end) => rmSync(file + end))],

@@ -151,7 +151,9 @@ test.each([
 test("readiness fails with storage, and a stateless service is ready", async () => {
   const log = vi.spyOn(console, "error").mockImplementation(() => {});
   const ready = (bindings) => caller(fetchWith(bindings), ORIGIN)("GET /api/ready");
-  const DIRECTORY = { getByName: () => ({ findById: () => Promise.reject(new Error("Down")) }) };
+  const DIRECTORY = {
+    getByName: () => ({ callInRelease: () => Promise.reject(new Error("Down")) }),
+  };
   expect((await ready(env)).body).toEqual({ ok: true, durable: true });
   expect(await ready({ ...env, DIRECTORY })).toMatchObject(refusal(503, "unavailable"));
   expect((await ready({ ...env, ADMIN_TOKEN: "" })).body).toEqual({ ok: true, durable: false });

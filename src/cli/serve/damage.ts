@@ -11,8 +11,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { warn } from "../terminal.ts";
+import { voidSummaries } from "./summary-epoch.ts";
 
 export const AFTER_DAMAGE =
   "Nothing was changed. Start on a copy of the whole data folder, or restore a backup into a new --data folder.";
@@ -64,6 +67,7 @@ function refuseDamagedTenants(objects: string): void {
 export function checkFiles(folder: string, objects: string): string {
   refuseDamagedTenants(objects);
   const damaged = [...filesOf(objects, "nodes"), ...filesOf(objects, "spaces")].filter(isDamaged);
+  if (damaged.length > 0) voidSummaries(objects);
   const aside = join(folder, "damaged", new Date().toISOString().replaceAll(":", "-"));
   for (const path of damaged) {
     const remains = [path, `${path}-wal`].filter((each) => sizeOf(each) > 0);
@@ -74,4 +78,26 @@ export function checkFiles(folder: string, objects: string): string {
     warn(`${path} is damaged.${kept} Its tenant's list of nodes or spaces names it.`);
   }
   return (existsSync(dirname(aside)) && readdirSync(dirname(aside)).sort().at(-1)) || "";
+}
+
+/** Longer than the Worker looks for a note. */
+const NOTE_MS = 2_000;
+
+/**
+ * Gives a reader for the lines of workerd's log. That says when SQLite finds a file corrupt, while
+ * the Worker gets only a reference. So each such reference is noted for it, as an empty file.
+ */
+export function corruptionNotes(objects: string): (line: string) => void {
+  let before = "";
+  return (line) => {
+    const reference = /wdErrId = (\w+)/.exec(line)?.[1];
+    if (reference && /SQLITE_(CORRUPT|NOTADB)/.test(before + line)) {
+      const path = join(objects, `corrupt-${reference}`);
+      writeFile(path, "")
+        .then(() => setTimeout(NOTE_MS))
+        .then(() => rm(path))
+        .catch(() => undefined);
+    }
+    before = reference ? "" : line;
+  };
 }

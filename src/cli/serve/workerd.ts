@@ -4,6 +4,8 @@ import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { corruptionNotes } from "./damage.ts";
+import { claimChanges, summaryEpoch } from "./summary-epoch.ts";
 
 /** How long open requests get to finish. A reader may be waiting for a minute, and can ask again. */
 const DRAIN_MS = 1_500;
@@ -52,16 +54,20 @@ export async function startWorkerd(
         ...settings,
         ...(onRequest && { REQUEST_LOG: "json" }),
         REPLICA_EPOCH: randomBytes(4).toString("hex"),
+        SUMMARY_EPOCH: summaryEpoch(folder) + (process.env.REPLICA_EPOCH ?? ""),
       },
     },
   );
   const ended = new Promise<number | string>((resolve, reject) => {
     child.once("error", reject).once("close", (status, signal) => resolve(status ?? `${signal}`));
   });
+  void claimChanges(folder, ended);
   if (child.pid) tieToThisProcess(child);
   // A health check names no tenant, and does not count.
   child.stdout?.on("data", (lines: Buffer) => lines.includes('"tenant":') && onRequest?.());
+  const noteCorruption = corruptionNotes(folder);
   createInterface(child.stderr as Readable).on("line", (line) => {
+    noteCorruption(line);
     if (!line.startsWith("Listening on ")) process.stderr.write(`${line}\n`);
   });
 

@@ -1,5 +1,6 @@
 import type { TenantEntry } from "../../../durable/directory/directory.ts";
 import { waitForRoom } from "../../../durable/open-objects.ts";
+import { stubOf } from "../../../durable/release.ts";
 import type { Output } from "../../api/index.ts";
 import type { tenantOperations } from "../../api/tenants.ts";
 import { FIRST_OWNER } from "../../core/access/grant.ts";
@@ -14,7 +15,7 @@ import { wholeTenant } from "../members.ts";
 async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output<"createTenant">> {
   const { key, hash, record } = await mintKey(tenant.id, FIRST_OWNER);
   await waitForRoom(env, "tenant", tenant.id);
-  const stub = env.TENANTS.getByName(tenant.id);
+  const stub = stubOf(env.TENANTS, tenant.id);
   await stub.open();
   unwrap(await stub.addKey(hash, record));
   return { tenant: tenant.name, id: record.id, key };
@@ -37,7 +38,7 @@ export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
     const { id, name } = await findTenant(env, tenant);
     await waitForRoom(env, "tenant", id);
     try {
-      unwrap(await env.TENANTS.getByName(id).erase());
+      unwrap(await stubOf(env.TENANTS, id).erase());
     } finally {
       forgetKeysOf(id);
     }

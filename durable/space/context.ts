@@ -1,10 +1,13 @@
 import { type Memory, STORES, type Store } from "../../src/core/metabolism/memory.ts";
 import { type Actor, sees } from "../../src/core/space/actor.ts";
-import { contextOf } from "../../src/core/space/context.ts";
+import { chooseForContext, contextOf } from "../../src/core/space/context.ts";
+import { withoutSecrets } from "../../src/core/space/secrets/mask.ts";
 import { memories, type Query } from "./reads.ts";
 import type { SpaceStore } from "./store.ts";
 
 export type ContextQuery = Omit<Query, "status" | "limit"> & { budget: number };
+
+export type Context = ReturnType<typeof contextOf> & Pick<Query, "notices">;
 
 /** So many of the best matches come before all else, so that a long profile cannot crowd them out. */
 const BEST = 3;
@@ -12,11 +15,12 @@ const MATCHES = 100;
 const SHORTEST_LINE = 20;
 const MOST_READ = 1_000;
 
+/** It reads the space at once, so the promise only waits for masking. */
 export function context(
   space: SpaceStore,
   actor: Actor,
   { budget, ...query }: ContextQuery,
-): ReturnType<typeof contextOf> & Pick<Query, "notices"> {
+): Promise<Context> {
   const matches = query.q?.trim()
     ? memories(space, actor, { ...query, status: "ACTIVE", limit: MATCHES }).memories
     : [];
@@ -31,5 +35,10 @@ export function context(
   const stores = STORES.filter((store) => sees(actor, { store }));
   const total = stores.reduce((sum, store) => sum + space.head.census.stores[store].active, 0);
   const ordered = [...matches.slice(0, BEST), ...stores.flatMap(inOrder)];
-  return { ...contextOf(ordered, total, budget), notices: query.notices };
+  return withoutSecrets(space.settings, chooseForContext(ordered, total, budget)).then(
+    (chosen) => ({
+      ...contextOf(chosen, total, budget),
+      notices: query.notices,
+    }),
+  );
 }

@@ -2,6 +2,8 @@
 // whatever was read before one is checked again after it.
 import type { SpaceMemory } from "../../src/core/space/memory.ts";
 import { embeddedText } from "../../src/core/space/recall/vectors.ts";
+import { withoutSecrets } from "../../src/core/space/secrets/mask.ts";
+import { DEFAULT_SETTINGS } from "../../src/core/space/settings.ts";
 import { type Endpoint, embed, type Failure } from "./embeddings.ts";
 import { SpaceStore } from "./store.ts";
 import { AT_ONCE } from "./vectors.ts";
@@ -39,6 +41,10 @@ export class Encoder {
     return this.#storage.transactionSync(() => work(new SpaceStore(this.#storage, Date.now())));
   }
 
+  #masked<T>(value: T): Promise<T> {
+    return withoutSecrets(this.#transact(({ settings }) => settings) ?? DEFAULT_SETTINGS, value);
+  }
+
   /** The old vectors go only once the new model has answered, so a mistyped name loses none. */
   #answered(space: SpaceStore, [vector]: Int8Array[]): void {
     const isNew = space.memories.vectors.adopt(this.#endpoint.model, vector?.length ?? 0);
@@ -61,7 +67,7 @@ export class Encoder {
       return space.memories.vectors.due(this.#endpoint.model, space.now, this.#batch);
     });
     if (!batch) return;
-    const texts = batch.map(embeddedText);
+    const texts = (await this.#masked(batch)).map(embeddedText);
     const answer = texts.length > 0 ? await embed(this.#endpoint, texts, BATCH_TIMEOUT_MS) : [];
     if ("cause" in answer) return this.#recover(batch, answer);
     this.#batch = Math.min(BATCH, 2 * this.#batch);
@@ -108,7 +114,7 @@ export class Encoder {
 
   async meaningOf(question: string | undefined): Promise<Meaning> {
     if (!question?.trim() || !this.#transact(({ head }) => head.indexed)) return {};
-    const answer = await embed(this.#endpoint, [question], SEARCH_TIMEOUT_MS);
+    const answer = await embed(this.#endpoint, [await this.#masked(question)], SEARCH_TIMEOUT_MS);
     if ("cause" in answer) {
       const notice = `Only words were searched, because the embeddings endpoint failed: ${answer.cause}.`;
       return { notices: [notice] };

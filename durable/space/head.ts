@@ -5,6 +5,15 @@ import { READER } from "./reader.ts";
 
 export const INDEXING = `${READER.version}.${TERMS_VERSION}`;
 
+interface Loaded {
+  changes: number;
+  page: number;
+  complete: boolean;
+  written?: boolean;
+  /** The export made the space, which had no settings of its own. */
+  isCopy?: boolean;
+}
+
 /** A space's running figures: one small value, read by every call and saved by every write. */
 export interface Head {
   /** Tells this space's exports from any other's. */
@@ -22,7 +31,7 @@ export interface Head {
   indexing: string;
   stale: number;
   /** The last page of an export that was loaded. The first write after its final page clears it. */
-  loaded?: { changes: number; page: number; complete: boolean; written?: boolean } | undefined;
+  loaded?: Loaded | undefined;
   /** What made the vectors. Every memory up to the number `filled` has a row in their table. */
   vectors?: { model: string; dimensions: number; filled: number };
   /** After the embeddings endpoint has failed, how long filling waits, and until when. */

@@ -1,4 +1,6 @@
-export const MIGRATIONS = [
+import type { Migration } from "../migrate.ts";
+
+export const MIGRATIONS: Migration[] = [
   `CREATE TABLE memories (
      number INTEGER PRIMARY KEY,
      -- Its status and store as one letter; see shelves.ts.
@@ -58,4 +60,9 @@ export const MIGRATIONS = [
    CREATE INDEX vectors_by_due ON vectors (due) WHERE due IS NOT NULL;
    -- The vectors' signs, packed for the first pass of a search; see recall/vectors.ts.
    CREATE TABLE signs (first INTEGER PRIMARY KEY, block BLOB NOT NULL);`,
+  // Until here `keep` was the default and was stored like a choice, so it proves none.
+  (kv) => {
+    const settings = kv.get<object>("settings");
+    if (settings) kv.put("settings", { ...settings, secrets: "mask" });
+  },
 ];

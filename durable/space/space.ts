@@ -5,7 +5,7 @@ import type { Steps } from "../../src/core/metabolism/slices.ts";
 import type { Actor } from "../../src/core/space/actor.ts";
 import { toBeRead } from "../../src/core/space/arrivals.ts";
 import { planCorrection, planDelete } from "../../src/core/space/edit.ts";
-import type { ExportPage } from "../../src/core/space/export.ts";
+import type { ExportPage, Snapshot } from "../../src/core/space/export.ts";
 import type { Export, Import } from "../../src/core/space/import.ts";
 import { type IngestPlan, planIngest } from "../../src/core/space/ingest.ts";
 import type {
@@ -21,22 +21,18 @@ import type {
   UndoRequest,
 } from "../../src/core/space/requests.ts";
 import { planRestore } from "../../src/core/space/restore.ts";
-import {
-  DEFAULT_SETTINGS,
-  type Settings,
-  type SettingsChange,
-  withChange,
-} from "../../src/core/space/settings.ts";
+import { type Settings, type SettingsChange, withChange } from "../../src/core/space/settings.ts";
 import type { SpaceSummary } from "../../src/core/space/summary.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated, migrate } from "../migrate.ts";
 import { Queue } from "../queue.ts";
 import type { Paging } from "../rows.ts";
-import { type ContextQuery, context } from "./context.ts";
+import { type Context, type ContextQuery, context } from "./context.ts";
 import { endpointOf } from "./embeddings.ts";
 import { Encoder } from "./encoder.ts";
 import { erase, eraseChange, planChangeErase, planErase } from "./erase.ts";
+import { markForVacuum } from "./freed-bytes.ts";
 import type { History } from "./history.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { type DatedPage, type DatedQuery, datedMemories } from "./past.ts";
@@ -46,7 +42,7 @@ import * as reads from "./reads.ts";
 import { BY_MEANING, newFacts, relatedTo } from "./related.ts";
 import { isTaken, type Ticket } from "./replies.ts";
 import { SpaceStore } from "./store.ts";
-import { exportPage, importInto, restoreInto } from "./transfer.ts";
+import { exportPage, importInto, isCopyOf, restoreInto } from "./transfer.ts";
 import * as writes from "./writes.ts";
 
 /** Carries a dry run's outcome out of the transaction that it rolls back. */
@@ -120,8 +116,9 @@ export class Space extends DurableObject<DurableBindings> {
     const name = this.#exists() ? undefined : kv.get<string>("name");
     if (name === undefined) return;
     const template = await this.#listing.tenant.spaceTemplateFor(name);
-    if ("value" in template && !this.#exists() && isCreated(this.ctx.storage))
-      kv.put("settings", template.value ?? DEFAULT_SETTINGS);
+    if ("error" in template || this.#exists() || !isCreated(this.ctx.storage)) return;
+    if (template.value) kv.put("settings", template.value);
+    else kv.delete("settings");
   }
 
   /** A write that may be the space's first. */
@@ -221,14 +218,20 @@ export class Space extends DurableObject<DurableBindings> {
     }));
   }
 
+  /** Whether pages with these snapshots are of the export that made this space. */
+  isCopyOf(snapshots: Snapshot[]): Answer<boolean> {
+    return this.#read((space) => snapshots.every((each) => isCopyOf(space, each)));
+  }
+
   async memories(actor: Actor, query: DatedQuery): Promise<Answer<DatedPage>> {
     const meaning = await this.#encoder?.meaningOf(query.q);
     return this.#read((space) => datedMemories(space, actor, { ...query, ...meaning }));
   }
 
-  async context(actor: Actor, query: ContextQuery): Promise<Answer<ReturnType<typeof context>>> {
+  async context(actor: Actor, query: ContextQuery): Promise<Answer<Context>> {
     const meaning = await this.#encoder?.meaningOf(query.q);
-    return this.#read((space) => context(space, actor, { ...query, ...meaning }));
+    const answer = this.#read((space) => context(space, actor, { ...query, ...meaning }));
+    return answer && "value" in answer ? { value: await answer.value } : answer;
   }
 
   memory(actor: Actor, id: string): Answer<ReturnType<typeof reads.memory>> {
@@ -336,6 +339,7 @@ export class Space extends DurableObject<DurableBindings> {
     let ahead: PlannedAhead<Planned> | undefined;
     const plan: PlanAhead = async (space, reader) => {
       ahead = await planAhead(space, reader, steps(space));
+      if (!dryRun) await markForVacuum(this.env.LOCAL_DISK, this.ctx.id);
     };
     const work: Work<T> = (space) => ({
       value: carryOut(space, planNow(space, ahead, steps(space))),

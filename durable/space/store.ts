@@ -45,6 +45,11 @@ export class SpaceStore {
     return this.#kv.get<string>("name") ?? "";
   }
 
+  /** None before the space's first write, unless it has a template. */
+  get ownSettings(): Settings | undefined {
+    return (this.#kv.get("head") ?? this.#kv.get("settings")) ? this.settings : undefined;
+  }
+
   /** Changes with every write that a plan could depend on. */
   get revision(): string {
     const { lineage, changes, memories, loaded } = this.head;

@@ -3,11 +3,12 @@ import { fail } from "../../src/core/errors.ts";
 import type { BudgetedReader } from "../../src/core/metabolism/budget.ts";
 import type { Actor } from "../../src/core/space/actor.ts";
 import { activeIn, exportReply, planImport } from "../../src/core/space/arrivals.ts";
-import type { ExportPage } from "../../src/core/space/export.ts";
+import type { ExportPage, Snapshot } from "../../src/core/space/export.ts";
 import { changeId, changeNumber } from "../../src/core/space/ids.ts";
 import type { Export, Import } from "../../src/core/space/import.ts";
+import { settingsAfterImport, settingsNotices } from "../../src/core/space/imported-settings.ts";
 import type { ImportReply } from "../../src/core/space/requests.ts";
-import { DEFAULT_SETTINGS } from "../../src/core/space/settings.ts";
+import { fromSaved, type Settings, toSaved } from "../../src/core/space/settings.ts";
 import { badCursor, type Paging, takePage } from "../rows.ts";
 import type { SpaceStore } from "./store.ts";
 
@@ -52,7 +53,7 @@ export function exportPage(space: SpaceStore, { cursor, limit }: Paging): Export
     space: space.name,
     snapshot: { lineage: head.lineage, changes, memories },
     page,
-    settings: space.settings,
+    ...toSaved(space.settings),
     changes: taken.rows.filter((row) => row.number === 0).map((row) => JSON.parse(row.json)),
     memories: states(1),
     history: states(0),
@@ -61,7 +62,12 @@ export function exportPage(space: SpaceStore, { cursor, limit }: Paging): Export
 }
 
 /** Loads one page exactly. One that was loaded already is passed over, so a retry is harmless. */
-function loadPage(space: SpaceStore, page: ExportPage, mayLeap: boolean): number {
+function loadPage(
+  space: SpaceStore,
+  page: ExportPage,
+  own: Settings | undefined,
+  mayLeap: boolean,
+): number {
   const { head, memories, history } = space;
   const { snapshot } = page;
   const expected = (head.loaded?.page ?? 0) + 1;
@@ -70,7 +76,7 @@ function loadPage(space: SpaceStore, page: ExportPage, mayLeap: boolean): number
     fail("bad_request", `This is page ${page.page} of the export. Send page ${expected} first.`);
   }
   if (!head.loaded) {
-    space.configure(page.settings);
+    space.configure(settingsAfterImport(own, fromSaved(page)));
     history.makeRoom(snapshot.changes);
     Object.assign(head, snapshot, { changes: snapshot.changes + head.changes });
   }
@@ -92,37 +98,49 @@ function loadPage(space: SpaceStore, page: ExportPage, mayLeap: boolean): number
     memories.put(memory);
   }
   const complete = page.cursor === null;
-  head.loaded = { ...head.loaded, changes: snapshot.changes, page: page.page, complete };
+  head.loaded = {
+    isCopy: !own,
+    ...head.loaded,
+    changes: snapshot.changes,
+    page: page.page,
+    complete,
+  };
   space.saveHead();
   return page.memories.length;
 }
 
 /** A space that has only refused writes is still empty. */
-function loadsExactly({ head }: SpaceStore, { snapshot }: ExportPage): boolean {
+function loadsExactly({ head }: SpaceStore, snapshot: Snapshot): boolean {
   if (!head.loaded) return head.memories === 0;
   return head.lineage === snapshot.lineage && head.loaded.changes === snapshot.changes;
 }
 
-function load(space: SpaceStore, { pages, skipped }: Export, dryRun: boolean): ImportReply {
-  const before = JSON.stringify(space.settings);
+export function isCopyOf(space: SpaceStore, snapshot: Snapshot): boolean {
+  return Boolean(space.head.loaded?.isCopy) && loadsExactly(space, snapshot);
+}
+
+/** `own` are the settings that the export's must not loosen. */
+function load(
+  space: SpaceStore,
+  { pages, skipped }: Export,
+  own: Settings | undefined,
+  dryRun = false,
+): ImportReply {
+  const notices = space.head.loaded ? [] : settingsNotices(own, fromSaved(pages[0] as ExportPage));
   // A dry run keeps nothing of the pages before it, and a broken page cannot be sent first.
   const mayLeap = dryRun || skipped.length > 0;
-  const imported = pages.reduce((sum, page) => sum + loadPage(space, page, mayLeap), 0);
-  const replaced = ![JSON.stringify(DEFAULT_SETTINGS), JSON.stringify(space.settings)].includes(
-    before,
-  );
-  const notices = [
-    ...(replaced ? ["The export's policy and settings have replaced this space's."] : []),
-    ...(space.head.loaded?.written
-      ? ["The space was written to meanwhile. Those writes were not compared with later pages."]
-      : []),
-  ];
+  const imported = pages.reduce((sum, page) => sum + loadPage(space, page, own, mayLeap), 0);
+  if (space.head.loaded?.written)
+    notices.push(
+      "The space was written to meanwhile. Those writes were not compared with later pages.",
+    );
   return exportReply({ imported, skipped, notices, more: space.isLoading });
 }
 
 /** Loads pages of a backup, exactly or not at all. */
 export function restoreInto(space: SpaceStore, file: Export): void {
-  if (file.pages.every((page) => loadsExactly(space, page))) load(space, file, false);
+  if (file.pages.every(({ snapshot }) => loadsExactly(space, snapshot)))
+    load(space, file, undefined);
   // Otherwise all of it was loaded before, and the space has changed since, if only by decay.
   else if (space.head.lineage !== file.pages[0]?.snapshot.lineage) {
     fail("already_exists", "A space was written to before it was restored.");
@@ -139,8 +157,8 @@ export function importInto(
   file: Import,
   { name, dryRun }: { name?: string | undefined; dryRun: boolean },
 ): ImportReply {
-  if ("pages" in file && file.pages.every((page) => loadsExactly(space, page)))
-    return load(space, file, dryRun);
+  if ("pages" in file && file.pages.every(({ snapshot }) => loadsExactly(space, snapshot)))
+    return load(space, file, space.ownSettings, dryRun);
   const arrivals = "pages" in file ? activeIn(file) : file;
   const { plan, imported, skipped } = planImport(
     reader,

@@ -32,4 +32,7 @@ export const MIGRATIONS = [
    INSERT INTO exact_members SELECT kind, folded, name, 1, template, NULL, made FROM members;
    DROP TABLE members;
    ALTER TABLE exact_members RENAME TO members;`,
+  `-- Until here "keep" was the default and was stored like a choice, so it proves none.
+   UPDATE members SET template = json_set(template, '$.secrets', 'mask')
+   WHERE kind = 'space' AND template IS NOT NULL;`,
 ];

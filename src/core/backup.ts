@@ -10,7 +10,7 @@ import { LogEntry } from "./fusion/log.ts";
 import { isId } from "./fusion/slot.ts";
 import * as field from "./input/fields.ts";
 import { LIMITS } from "./limits.ts";
-import { Settings } from "./space/settings.ts";
+import { SavedSettings } from "./space/settings.ts";
 import { fold } from "./text/fold.ts";
 
 export const BACKUP_VERSION = 2;
@@ -99,7 +99,7 @@ export const BackupRecord = z.discriminatedUnion("type", [
         definition ? fold(definition.node) === fold(name) : part > 0,
       "must have a definition of that node in its first part, and of no other",
     ),
-  z.object({ type: z.literal("space_template"), name: prefix, exact, settings: Settings }),
+  z.object({ type: z.literal("space_template"), name: prefix, exact, ...SavedSettings.shape }),
   z.object({ type: z.literal("space"), name: field.objectName, exact, page: z.string() }),
   // It was deleted while its parts were being read, or could not be read. Its parts so far are void.
   z.object({ type: z.enum(["dropped", "damaged"]), kind, name: field.objectName }),

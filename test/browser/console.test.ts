@@ -147,14 +147,14 @@ test("a saved policy binds the agents, and a bad setting says what is wrong", as
   const { assistant, signIn } = await busyTenant(service);
   const page = await signIn("policy", { provoked: /status of 400/ });
   await field(page, "In the notes").selectOption("read_only");
-  await page.getByRole("radio", { name: "Mask them" }).check();
+  await page.getByRole("radio", { name: "Store them" }).check();
   await field(page, "Lifespan").fill("a while");
   await button(page, "Save").click();
   await textOf(page.getByRole("alert")).toContain("Lifespan must be a length of time");
   await field(page, "Lifespan").fill("30 days");
   await confirm(page, "Save", "Shorten it");
   await textOf(page.getByRole("status")).toBe("Saved.");
-  expect((await assistant.getSpace({ space })).secrets).toBe("mask");
+  expect((await assistant.getSpace({ space })).secrets).toBe("keep");
   await expect(assistant.addMemory({ space, unit: "The build uses make" })).rejects.toMatchObject({
     code: "shield_refused",
   });

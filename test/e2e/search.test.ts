@@ -241,3 +241,21 @@ test("vectors outlast a restart and a mistyped model, follow a new model, and go
   expect(stored.prepare("SELECT * FROM vectors").all()).toEqual([]);
   expect(new Set(stored.prepare("SELECT block FROM signs").get().block)).toEqual(new Set([0]));
 });
+
+test("the endpoint is sent no secret, from a question or from a memory that was stored with one", async () => {
+  const { client } = server;
+  await client.configureSpace({ space: "keeping", secrets: "keep" });
+  await client.addMemory({ space: "keeping", unit: "The wifi password is tulip42" });
+  await inSpace("keeping").filled();
+  const page = await client.exportSpace({ space: "keeping" });
+  expect(sent("The wifi password is tulip42")).toBe(1);
+
+  endpoint.requests = [];
+  page.settings.secrets = "mask";
+  await client.importFile({ space: "masking", content: JSON.stringify(page) });
+  const { filled, units } = inSpace("masking");
+  await filled();
+  expect(await units("My password is tulip42")).toEqual(["The wifi password is tulip42"]);
+  expect([sent("The wifi password is […]"), sent("My password is […]")]).toEqual([1, 1]);
+  expect(endpoint.requests.join()).not.toContain("tulip42");
+});

@@ -74,6 +74,13 @@ test("a memory that is added during a slow model call survives, and the model se
   expect((await slow).extractor).toBe("model");
   expect(await units(server)).toEqual(["The kiln is fixed", "The shed is green"]);
 
+  const labelled = JSON.stringify({ facts: [{ unit: "The wifi password is tulip42" }] });
+  model.once("request", (_, answer) =>
+    answer.end(JSON.stringify({ choices: [{ message: { content: labelled } }] })),
+  );
+  await assistant.ingest({ space, new_information: "For the wifi, type tulip42" });
+  expect(await units(server)).toContain("The wifi password is […]");
+
   model.once("request", (_, refusal) => refusal.writeHead(429).end());
   expect((await assistant.ingest({ space, new_information: "I like tea" })).extractor).toBe(
     "rules",

@@ -133,6 +133,29 @@ describe("stored-2", () => {
     await expectToCarryOn(server);
   });
 
+  test("a space and a template that had the default, keep, mask until their owner chooses it", async () => {
+    const data = copyOfData();
+    const open = (kind) =>
+      new DatabaseSync(globSync(join(data, "objects", kind, "[0-9a-f]*.sqlite"))[0]);
+    const [tenant, space] = [open("tenants"), open("spaces")];
+    tenant.exec(`UPDATE members SET template = replace(template, '"mask"', '"keep"')`);
+    const stored = Buffer.from(
+      space.prepare("SELECT value FROM _cf_KV WHERE key = 'settings'").get().value,
+    );
+    stored.write("keep", stored.indexOf("mask"));
+    space.prepare("UPDATE _cf_KV SET value = ? WHERE key = 'settings'").run(stored);
+    for (const file of [tenant, space]) file.close();
+
+    const names = ["user-1", "user-*"];
+    const choices = ({ client }) =>
+      Promise.all(names.map(async (name) => (await client.getSpace({ space: name })).secrets));
+    const server = await serve({ data });
+    expect(await choices(server)).toEqual(["mask", "mask"]);
+    for (const name of names) await server.client.configureSpace({ space: name, secrets: "keep" });
+    await server.kill();
+    expect(await choices(await serve({ data }))).toEqual(["keep", "keep"]);
+  });
+
   test("the backup restores into a new service, which carries on with the old keys", async () => {
     const server = await serve();
     expect(await server.cli(["restore", path("backup.jsonl")])).toMatchObject({ status: 0 });

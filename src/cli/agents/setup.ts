@@ -62,8 +62,8 @@ async function setUpClaudeCode(options: AgentOptions, server: Launch): Promise<v
       onRefusal = parseInput(Policy, json, "the policy").on_refusal;
     }),
   ];
-  const client = createClient(await reachService({ ...options, owner: true }));
-  await client.configureSpace({ space, secrets: "mask" });
+  // Hooks are installed only for a service that answers.
+  await createClient(await reachService(options)).whoami();
   for (const file of files) file.save();
 
   const result = {
@@ -74,7 +74,7 @@ async function setUpClaudeCode(options: AgentOptions, server: Launch): Promise<v
   show(result, options.json, () =>
     [
       table(files.map(({ path, changed }) => [changed ? "wrote" : "unchanged", path])),
-      `Claude Code now remembers in the space "${space}", where secrets are masked.`,
+      `Claude Code now remembers in the space "${space}".`,
       onRefusal === "ask"
         ? "The shield asks you before a memory file is deleted."
         : `The shield refuses without asking, since its policy says on_refusal: "${onRefusal}".`,

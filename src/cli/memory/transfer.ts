@@ -4,6 +4,7 @@ import { basename, join, resolve } from "node:path";
 import type { Client } from "../../client/client.ts";
 import { MemoryFusionError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { MORE_PAGES } from "../../core/space/arrivals.ts";
 import type { ImportReply } from "../../core/space/requests.ts";
 import { counted } from "../../core/text/counted.ts";
 import { connect } from "../connect.ts";
@@ -67,7 +68,11 @@ function joined(file: string, parts: ImportReply[]): FileReply {
   const last = parts.at(-1) as ImportReply;
   const imported = parts.reduce((sum, part) => sum + part.imported, 0);
   const changes = parts.flatMap((part) => part.change ?? []);
-  return { file, ...last, imported, changes, skipped: parts.flatMap((part) => part.skipped) };
+  const skipped = parts.flatMap((part) => part.skipped);
+  const notices = [...new Set(parts.flatMap((part) => part.notices))].filter(
+    (notice) => last.more || notice !== MORE_PAGES,
+  );
+  return { file, ...last, imported, changes, skipped, notices };
 }
 
 function describe(

@@ -9,6 +9,8 @@ export interface Entry extends Pick<GivenFact, "unit" | "store" | "type" | "deca
   where: string;
   /** A UTC timestamp. */
   observed_at?: string;
+  /** When its own system would have forgotten it. */
+  expires_at?: string;
   /** Its text is kept word for word, yet "Push to main" means little without "Never do". */
   heading?: string;
 }

@@ -1,5 +1,7 @@
+import { fail } from "../errors.ts";
 import { grouped } from "../limits.ts";
 import type { Decay } from "../metabolism/memory.ts";
+import { quoted } from "../text/fold.ts";
 import { isObject } from "../text/json.ts";
 import { dateIn, latestDate } from "./dates.ts";
 import type { Findings } from "./findings.ts";
@@ -37,14 +39,9 @@ function decayUntil(expiry: string, observed: string | undefined): Decay {
 
 /** A reader for the records of one dump. */
 export function mem0Reader(found: Findings): (record: unknown, where: string) => void {
-  const people = { user: new Set<unknown>(), actor: new Set<unknown>() };
-  const meet = (seen: Set<unknown>, person: unknown): void => {
-    if (typeof person === "string" && seen.add(person).size > 1) {
-      found.notice(
-        'The dump holds the memories of several people, so "I" and "User" may not be one person.',
-      );
-    }
-  };
+  const [users, speakers] = [new Set<string>(), new Set<string>()];
+  const areSeveral = (seen: Set<string>, person: unknown): boolean =>
+    ["string", "number"].includes(typeof person) && seen.add(String(person)).size > 1;
   return (record, where) => {
     const text = isObject(record) ? textOf(record) : undefined;
     if (!isObject(record) || typeof text !== "string") {
@@ -55,13 +52,21 @@ export function mem0Reader(found: Findings): (record: unknown, where: string) =>
       found.skip(where, "it was deleted or archived in mem0");
       return;
     }
-    meet(people.user, record.user_id ?? record.userId);
-    if (record.role !== "assistant") meet(people.actor, record.actor_id ?? record.actorId);
+    if (areSeveral(users, record.user_id ?? record.userId)) {
+      const names = [...users].map((user) => quoted(user)).join(" and ");
+      fail(
+        "bad_request",
+        `The dump holds the memories of several users, such as ${names}, and a space would show each the other's. Split it by user_id, and import each part into its own space.`,
+      );
+    }
+    if (record.role !== "assistant" && areSeveral(speakers, record.actor_id ?? record.actorId))
+      found.notice('Several people speak in the dump, so "I" and "User" may not be one person.');
     const observed_at = latestDate(record, found);
     const expiry = dateIn(record.expiration_date ?? record.expirationDate, found);
     if (expiry) found.notice("Expiry dates are not kept: those memories are set to decay instead.");
     found.add(where, text, {
       observed_at,
+      expires_at: expiry,
       decay: expiry ? decayUntil(expiry, observed_at) : undefined,
     });
   };

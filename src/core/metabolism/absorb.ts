@@ -55,14 +55,19 @@ function absorbDirected(run: Run, fact: Fact): Memory {
   const onTopic = filed.filter(
     (memory) => fold(memory.topic ?? "") === topic && !fact.supersedes?.includes(memory.id),
   );
-  const targets = [...named, ...onTopic];
+  // Who gives two facts one topic in one call probably took it for a tag, and means both.
+  const ofThisCall = (memory: Memory): boolean =>
+    memory.batch !== undefined && memory.batch === run.batch.batch;
+  const sibling = onTopic.find(ofThisCall);
+  const targets = [...named, ...onTopic.filter((each) => each === sibling || !ofThisCall(each))];
   const repeated = targets.find(({ unit }) => unit === fact.unit) ?? repeatedBy(run, fact.unit);
-  const doubtOf = (old: Memory): Doubt | undefined => standoff(run, fact, old, repeated);
+  const doubtOf = (old: Memory): Doubt | undefined =>
+    old === sibling ? "shared_topic" : standoff(run, fact, old, repeated);
   const replaced = targets.filter((old) => !doubtOf(old));
   const known = repeated && canStandFor(repeated, fact, replaced) ? repeated : undefined;
 
-  const newer = onTopic.find(
-    (memory) => memory.id !== known?.id && observedLater(run, memory) && !doubtOf(memory),
+  const newer = replaced.find(
+    (old) => old.id !== known?.id && !named.includes(old) && observedLater(run, old),
   );
   if (newer) return addAsHistory(run, fact, { old: newer, rule: "topic" });
   const fresh = known ? confirm(run, known, fact) : add(run, fact, replaced);

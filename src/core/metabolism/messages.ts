@@ -54,13 +54,16 @@ const WHY_BOTH_STAY = {
   second_hand: "what was read somewhere never retires what the user said",
   outnumbered: "more sources have stated the earlier one",
   less_sure: "the earlier one has a much higher confidence",
+  shared_topic: "one request gave both this topic, and a topic holds one value",
   many: "one fact may retire only a few memories",
   unnamed: "a fact with a topic or supersedes retires only what it names",
 };
 export type Doubt = keyof typeof WHY_BOTH_STAY;
 
 export function conflictEvent({ old, rule }: Cause, fresh: Memory, doubt: Doubt): ImmuneEvent {
-  const verb = doubt === "unsure" || doubt === "unnamed" ? "may contradict" : "contradicts";
+  const verb = ["unsure", "unnamed", "shared_topic"].includes(doubt)
+    ? "may contradict"
+    : "contradicts";
   return {
     type: "conflict",
     description: `${cited(fresh)} ${verb} ${cited(old)}.`,

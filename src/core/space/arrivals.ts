@@ -4,12 +4,14 @@ import { readNodes } from "../metabolism/node-graph.ts";
 import type { Reader } from "../metabolism/reader.ts";
 import { excerpt } from "../text/fold.ts";
 import type { Actor } from "./actor.ts";
+import type { ExportPage } from "./export.ts";
 import { memoryId } from "./ids.ts";
 import type { Arrivals, Export, Import } from "./import.ts";
+import { settingsNotices } from "./imported-settings.ts";
 import type { SpaceMemory } from "./memory.ts";
 import { judged, type Plan, type Scene } from "./plan.ts";
 import type { ImportReply } from "./requests.ts";
-import { DEFAULT_SETTINGS } from "./settings.ts";
+import { DEFAULT_SETTINGS, fromSaved, type Settings } from "./settings.ts";
 import { type Past, wasUndone } from "./undo/revision.ts";
 
 /** Adds a file's memories word for word under new ids. Nothing is reconciled, so nothing retires. */
@@ -35,10 +37,14 @@ export function planImport(
   /** A text that stands in several sections is one memory, under all their headings. */
   const headings = new Map<string, Set<string>>();
   const fresh = readNodes(reader, nodes, "nodes").filter(({ id, unit, status }, at) => {
+    const { where = id, heading, expires_at } = arrivals.nodes[at] ?? {};
+    if (expires_at && expires_at < now) {
+      skipped.push({ where, reason: `It expired on ${expires_at.slice(0, 10)}.` });
+      return false;
+    }
     // A retired twin counts too: importing an old file again must not bring a stale fact back.
     const twin =
       added.get(`${status} ${unit}`) ?? past.saying(unit).find((each) => !wasUndone(each))?.id;
-    const { where = id, heading } = arrivals.nodes[at] ?? {};
     const home = twin ?? scene.graph.newId();
     ids.set(id, home);
     if (heading) headings.set(home, (headings.get(home) ?? new Set<string>()).add(heading));
@@ -95,8 +101,10 @@ export function activeIn({ pages, skipped }: Export): Arrivals {
   };
 }
 
+export const MORE_PAGES = "The export has more pages. Send the next.";
+
 export function exportReply(loaded: Omit<ImportReply, "format" | "change">): ImportReply {
-  const pending = loaded.more ? ["The export has more pages. Send the next."] : [];
+  const pending = loaded.more ? [MORE_PAGES] : [];
   const notices = [...loaded.notices, ...pending];
   return { format: "memory-fusion", ...loaded, notices, change: null };
 }
@@ -106,13 +114,15 @@ export function previewFirstImport(
   reader: Reader,
   actor: Actor,
   file: Import,
+  template: Settings | undefined,
   now: number,
 ): ImportReply {
   if ("pages" in file) {
     const imported = new Set(file.pages.flatMap(({ memories }) => memories.map(({ id }) => id)))
       .size;
     const more = file.pages.every(({ cursor }) => cursor !== null);
-    return exportReply({ imported, skipped: file.skipped, notices: [], more });
+    const notices = settingsNotices(template, fromSaved(file.pages[0] as ExportPage));
+    return exportReply({ imported, skipped: file.skipped, notices, more });
   }
   let given = 0;
   const none = (): Memory[] => [];
@@ -122,7 +132,7 @@ export function previewFirstImport(
     derivedFrom: none,
     newId: () => memoryId(++given),
   };
-  const scene = { graph, settings: DEFAULT_SETTINGS, actor, now };
+  const scene = { graph, settings: template ?? DEFAULT_SETTINGS, actor, now };
   const { imported, skipped } = planImport(reader, scene, { saying: none }, file);
   return { format: file.format, imported, skipped, notices: file.notices, change: null };
 }

@@ -40,30 +40,42 @@ function lineOf({ id, observed_at, topic, heading, conflicts_with, unit }: Space
 const closing = (leftOut: number): string =>
   leftOut > 0 ? `Left out: ${grouped(leftOut)} more. Search with recall.` : "End of memories.";
 
-/**
- * Takes memories in the order given for as long as they fit, and lays them out by store. `total` is
- * how many there are in all. The text is empty if there are none, or if not even its frame fits.
- */
-export function contextOf(
+/** What a budget leaves for memories, after the first and last lines. */
+const roomIn = (budget: number, total: number): number =>
+  budget - `${OPENING}\n${closing(total)}`.length;
+
+/** Takes memories in the order given for as long as they fit. `total` is how many there are in all. */
+export function chooseForContext(
   memories: readonly SpaceMemory[],
   total: number,
   budget: number,
-): { text: string; left_out: number } {
-  let room = budget - `${OPENING}\n${closing(total)}`.length;
-  if (total === 0 || room < 0) return { text: "", left_out: total };
-  const lines: Record<Store, string[]> = { profile: [], notes: [] };
-  const shown = new Set<string>();
+): SpaceMemory[] {
+  let room = roomIn(budget, total);
+  const chosen = new Map<string, SpaceMemory>();
+  const headed = new Set<Store>();
   for (const memory of memories) {
-    if (shown.has(memory.id)) continue;
-    const section = lines[memory.store];
-    const added = [...(section.length === 0 ? [HEADINGS[memory.store]] : []), lineOf(memory)];
-    const cost = added.join("\n").length + 1;
+    if (chosen.has(memory.id)) continue;
+    const heading = headed.has(memory.store) ? 0 : HEADINGS[memory.store].length + 1;
+    const cost = heading + lineOf(memory).length + 1;
     if (cost > room) continue;
     room -= cost;
-    section.push(...added);
-    shown.add(memory.id);
+    headed.add(memory.store);
+    chosen.set(memory.id, memory);
   }
-  const left_out = total - shown.size;
-  const text = [OPENING, ...STORES.flatMap((store) => lines[store]), closing(left_out)].join("\n");
-  return { text, left_out };
+  return [...chosen.values()];
+}
+
+/** Lays them out by store. The text is empty if there are no memories, or if not even its frame fits. */
+export function contextOf(
+  chosen: readonly SpaceMemory[],
+  total: number,
+  budget: number,
+): { text: string; left_out: number } {
+  if (total === 0 || roomIn(budget, total) < 0) return { text: "", left_out: total };
+  const sections = STORES.flatMap((store) => {
+    const lines = chosen.filter((memory) => memory.store === store).map(lineOf);
+    return lines.length > 0 ? [HEADINGS[store], ...lines] : [];
+  });
+  const left_out = total - chosen.length;
+  return { text: [OPENING, ...sections, closing(left_out)].join("\n"), left_out };
 }

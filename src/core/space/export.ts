@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { CHANGE_ID, MEMORY_ID } from "./ids.ts";
 import { ChangeRecord } from "./log.ts";
 import { SpaceMemory } from "./memory.ts";
-import { Settings } from "./settings.ts";
+import { SavedSettings } from "./settings.ts";
 
 const version = SpaceMemory.extend({
   id: z.string().regex(MEMORY_ID),
@@ -22,10 +22,11 @@ export const ExportPage = z.object({
     .object({ lineage: field.id, changes: count, memories: count })
     .describe("Which space this is, and the last numbers that it had given out."),
   page: z.int().min(1),
-  settings: Settings,
+  ...SavedSettings.shape,
   changes: field.list(ChangeRecord, LIMITS.memories, "changes"),
   memories: versions.describe("Each memory as it is now, of any status."),
   history: versions.describe("Their earlier states."),
   cursor: z.string().nullable().describe("For the next page; null at the end."),
 });
 export type ExportPage = z.output<typeof ExportPage>;
+export type Snapshot = ExportPage["snapshot"];

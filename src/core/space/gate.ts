@@ -75,8 +75,10 @@ export function gateIngest(
       ignored.push({ text: said, reason, basis, id: labelled ? id : undefined });
       return [];
     }
-    if (said.trim()) return [{ text: said, basis: verdict.basis }];
-    ignored.push({ text: said, reason: "no_text", id: verdict.label });
+    // An objection's text may be the claim that it denies, or the reason why. Neither is sure.
+    const reason = !said.trim() ? "no_text" : verdict.delta < 0 ? "objection" : undefined;
+    if (!reason) return [{ text: said, basis: verdict.basis }];
+    ignored.push({ text: said, reason, id: verdict.label });
     return [];
   };
   if (text.trim()) admit({ text }, 0);

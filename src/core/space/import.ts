@@ -11,7 +11,12 @@ import { ExportPage } from "./export.ts";
 
 /** Memories to add, each with its place in the file. Their ids are the file's own. */
 export interface Arrivals extends Omit<MemoryFile, "entries"> {
-  nodes: { where: string; node: Node; heading?: string | undefined }[];
+  nodes: {
+    where: string;
+    node: Node;
+    heading?: string | undefined;
+    expires_at?: string | undefined;
+  }[];
 }
 
 export interface Export {
@@ -84,6 +89,11 @@ export function readImport(sent: string, name: string | undefined): Import {
   const { entries, ...file } = readMemoryFile(sent, name);
   return {
     ...file,
-    nodes: entries.map(({ where, heading, ...node }) => ({ where, node, heading })),
+    nodes: entries.map(({ where, heading, expires_at, ...node }) => ({
+      where,
+      node,
+      heading,
+      expires_at,
+    })),
   };
 }

@@ -6,7 +6,6 @@ import { extract } from "../metabolism/metabolize.ts";
 import { reconcile } from "../metabolism/reconcile.ts";
 import type { Steps } from "../metabolism/slices.ts";
 import { isPlaceholder } from "../shield/placeholder.ts";
-import { fold, quoted } from "../text/fold.ts";
 import { visibleTo } from "./actor.ts";
 import { gateIngest, planDropped } from "./gate.ts";
 import { judged, mayCorrect, type Plan, type Scene, type Write, writesOf } from "./plan.ts";
@@ -27,17 +26,6 @@ export interface IngestPlan {
   first: string | undefined;
   told: Omit<IngestReply, "updated_memory_graph" | "metabolism_health" | "change" | "notices">;
   notices: string[];
-}
-
-/** A caller who gives two facts one topic probably took it for a tag, and meant to keep both. */
-function sharedTopicNotices(facts: readonly GivenFact[]): string[] {
-  const byTopic = Map.groupBy(facts, ({ topic }) => fold(topic ?? ""));
-  return [...byTopic]
-    .filter(([topic, sharing]) => topic && new Set(sharing.map(({ unit }) => unit)).size > 1)
-    .map(
-      ([topic]) =>
-        `The topic ${quoted(topic)} holds one value, so each fact with it replaced the one before. To keep them all, send them again with a topic each, or with none.`,
-    );
 }
 
 /** Gate, metabolism and shield, in that order. */
@@ -85,7 +73,7 @@ export function* planIngest(
     plan: judged(scene, "ingest", reconciled.changes, writes),
     dropped: planDropped(gated),
     first: reconciled.ids[0],
-    notices: [...sharedTopicNotices(facts), ...reader.takeNotices()],
+    notices: reader.takeNotices(),
     told: {
       ...reconciled.report,
       ignored: [...gated.ignored, ...readings.flatMap((reading) => reading.ignored)],

@@ -16,7 +16,7 @@ export const Settings = z.object({
   basis: basis.min(1).nullable(),
   agent_name: field.name.nullable(),
   agent_domain: domain.nullable(),
-  secrets: secrets.default("keep"),
+  secrets: secrets.default("mask"),
 });
 export type Settings = z.output<typeof Settings>;
 
@@ -26,8 +26,26 @@ export const DEFAULT_SETTINGS: Settings = {
   basis: null,
   agent_name: null,
   agent_domain: null,
-  secrets: "keep",
+  secrets: "mask",
 };
+
+/** Settings as an export or a backup holds them. */
+export const SavedSettings = z.object({
+  settings: Settings,
+  secrets_default: secrets
+    .optional()
+    .describe("The default when this was saved. If it is absent, `secrets` is read as `mask`."),
+});
+export type SavedSettings = z.output<typeof SavedSettings>;
+
+export function toSaved(settings: Settings): SavedSettings {
+  return { settings, secrets_default: DEFAULT_SETTINGS.secrets };
+}
+
+/** Up to 0.2.0 `keep` was the default and was saved like a choice, so there it proves none. */
+export function fromSaved({ settings, secrets_default }: SavedSettings): Settings {
+  return secrets_default === "mask" ? settings : { ...settings, secrets: "mask" };
+}
 
 /** `null` means "leave it as it is" here as everywhere, so a setting is cleared by an empty value. */
 export const SettingsChange = z.strictObject({
@@ -46,7 +64,9 @@ export const SettingsChange = z.strictObject({
     .describe("What the agent works on; a hint for the optional model."),
   secrets: secrets
     .optional()
-    .describe("`mask` takes keys, passwords and card numbers out of all that is written."),
+    .describe(
+      "`mask`, the default, takes keys, passwords and card numbers out of all that is written.",
+    ),
 });
 export type SettingsChange = z.output<typeof SettingsChange>;
 

@@ -5,6 +5,7 @@ import type { NextMember } from "../../../durable/tenant/tenant.ts";
 import type { BackupRecord, NodePart } from "../../core/backup.ts";
 import { fail, MemoryFusionError, mayBeDamage, unwrap } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { toSaved } from "../../core/space/settings.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { Handlers } from "../handler.ts";
 import { directory, findTenant, refuseIfRestoring } from "../keys.ts";
@@ -88,7 +89,8 @@ async function step(call: InTenant, { stage, name, inner }: Place): Promise<Step
   const place = { stage, name: member.name };
   const { exact, template, settings } = member;
   if (template) return [[{ type: "template", definition: template, exact }], place];
-  if (settings) return [[{ type: "space_template", name: member.name, settings, exact }], place];
+  if (settings)
+    return [[{ type: "space_template", name: member.name, exact, ...toSaved(settings) }], place];
   const piece = await readMember(call, stage, member.name, inner);
   return [piece.records.map((record) => ({ ...record, exact })), { ...place, inner: piece.inner }];
 }

@@ -4,6 +4,7 @@ import type { TenantEntry } from "../../../durable/directory/directory.ts";
 import { waitForRoom } from "../../../durable/open-objects.ts";
 import type { BackupRecord } from "../../core/backup.ts";
 import { fail, unwrap } from "../../core/errors.ts";
+import { fromSaved } from "../../core/space/settings.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handlers } from "../handler.ts";
@@ -54,7 +55,7 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
       return void unwrap(await tenant.putTemplate(record.definition));
     case "space_template":
       unwrap(await tenant.expect("space", record.name, !record.exact));
-      return unwrap(await tenant.loadSpaceTemplate(record.name, record.settings));
+      return unwrap(await tenant.loadSpaceTemplate(record.name, fromSaved(record)));
     case "node": {
       const { name, part } = record;
       // An older node's rules may spell its name otherwise than its tenant does.

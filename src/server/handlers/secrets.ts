@@ -1,9 +1,8 @@
-// Secrets are masked here in the Worker, so that no object, log or model ever sees them.
+// Secrets are masked here in the Worker, so that they are never stored or logged.
 
-import type { Import } from "../../core/space/import.ts";
+import type { Export, Import } from "../../core/space/import.ts";
 import type { SpaceMemory } from "../../core/space/memory.ts";
 import { maskNotices, maskPrivateKeys, maskSecrets } from "../../core/space/secrets/mask.ts";
-import type { Settings } from "../../core/space/settings.ts";
 import { fold } from "../../core/text/fold.ts";
 import { actorOf } from "../actor.ts";
 import type { KeyedCall } from "../handler.ts";
@@ -26,7 +25,8 @@ export async function maskRequest<
   const { masked, count } = await maskSecrets(input);
   const masks =
     count > 0 &&
-    (input.messages || input.secrets === "mask" || (await masksSecrets(call, input.space)));
+    (input.messages ||
+      (input.secrets ? input.secrets === "mask" : await masksSecrets(call, input.space)));
   return masks ? { masked, notices: maskNotices(count) } : { masked: input, notices: [] };
 }
 
@@ -52,16 +52,24 @@ export async function withMaskedOrigin<Input extends { origin?: string | undefin
   return { masked: { ...filter, maskedOrigin: masked.origin }, notices: [] };
 }
 
-/** The domain may have been set before masking was turned on. */
-export async function domainForModel({
-  agent_domain,
-  secrets,
-}: Settings): Promise<string | undefined> {
-  const domain = agent_domain ?? undefined;
-  return secrets === "mask" ? (await maskSecrets(domain)).masked : domain;
+/** A space may hold secrets from before it masked, and a tool's result goes into a prompt. */
+export async function maskForTool<Reply>(
+  call: KeyedCall,
+  space: string,
+  reply: Reply,
+): Promise<Reply> {
+  if (!call.fromModel) return reply;
+  const { masked, count } = await maskSecrets(reply);
+  return count > 0 && (await masksSecrets(call, space)) ? masked : reply;
 }
 
-/** Reads a file for a space, with its secrets masked if the space says so. */
+/** Whether every page is of the export that the space is a copy of. */
+async function continuesCopy(call: KeyedCall, space: string, { pages }: Export): Promise<boolean> {
+  const snapshots = pages.map(({ snapshot }) => snapshot);
+  return onSpace(call, space, (stub) => stub.isCopyOf(snapshots), { otherwise: () => false });
+}
+
+/** Reads a file for a space, and masks its secrets. An export that makes a space is restored as it is. */
 export async function readMasked(
   call: KeyedCall,
   space: string,
@@ -69,15 +77,14 @@ export async function readMasked(
   name: string | undefined,
 ): Promise<{ file: Import; origin: string | undefined; notices: string[] }> {
   const { readImport } = await import("../../core/space/import.ts");
-  if (!(await masksSecrets(call, space)))
-    return { file: readImport(text, name), origin: name, notices: [] };
+  const { settings, own } = await beforeWrite(call, space);
+  const file = readImport(text, name);
+  const isRestore = "pages" in file && (!own || (await continuesCopy(call, space, file)));
+  if (isRestore || settings.secrets === "keep") return { file, origin: name, notices: [] };
   const keys = maskPrivateKeys(text);
   const { masked, count } = await maskSecrets({
-    file: readImport(keys.masked, name),
+    file: keys.count > 0 ? readImport(keys.masked, name) : file,
     origin: name,
   });
-  // An export brings its own settings, which must not turn masking off.
-  if ("pages" in masked.file)
-    for (const { settings } of masked.file.pages) settings.secrets = "mask";
   return { ...masked, notices: maskNotices(keys.count + count) };
 }

@@ -13,19 +13,18 @@ import { onSpace, tenantOf } from "../members.ts";
 
 export const isTemplate = (name: string): boolean => name.endsWith("*");
 
-/** The settings that a write would meet, also in a space that it would make. */
+/** The settings that a write would meet. A new space has none of its own, unless it has a template. */
 export async function beforeWrite(
   call: KeyedCall,
   space: string,
   ticket?: Ticket,
-): Promise<{ settings: Settings; isRetry: boolean }> {
+): Promise<{ settings: Settings; own: Settings | undefined; isRetry: boolean }> {
   const { settings, isRetry = false } =
     (await onSpace(call, space, (stub) => stub.beforeModel(ticket), {
       otherwise: () => undefined,
     })) ?? {};
-  const template = async (): Promise<Settings | undefined> =>
-    unwrap(await tenantOf(call).spaceTemplateFor(space));
-  return { settings: settings ?? (await template()) ?? DEFAULT_SETTINGS, isRetry };
+  const own = settings ?? unwrap(await tenantOf(call).spaceTemplateFor(space));
+  return { settings: own ?? DEFAULT_SETTINGS, own, isRetry };
 }
 
 /** A template is shown as the empty space that it would make. */

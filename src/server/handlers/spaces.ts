@@ -11,18 +11,20 @@ import { checkIngest } from "../../core/space/gate.ts";
 import type { Ingest } from "../../core/space/ingest.ts";
 import { ownWords } from "../../core/space/messages.ts";
 import type { ImportReply } from "../../core/space/requests.ts";
+import { withoutSecrets } from "../../core/space/secrets/mask.ts";
 import { healthAt, type SpaceSummary } from "../../core/space/summary.ts";
 import { fold } from "../../core/text/fold.ts";
 import { actorOf } from "../actor.ts";
 import { modelOf } from "../env.ts";
 import type { Handlers, KeyedCall } from "../handler.ts";
+import { idempotencyKeyOf } from "../idempotency.ts";
 import { hashOf } from "../keys.ts";
 import { listMembers, missing, onSpace, tenantOf } from "../members.ts";
 import { readWithModel } from "../model.ts";
 import { newReader } from "./rules.ts";
 import {
-  domainForModel,
   maskCorrection,
+  maskForTool,
   maskRequest,
   readMasked,
   type Screened,
@@ -54,15 +56,17 @@ async function withModel(request: Ingest, call: KeyedCall, ticket?: Ticket): Pro
   if (settings.basis || isRetry) return request;
   const instant = Math.min(Date.parse(request.observed_at ?? "") || Date.now(), Date.now());
   const observedAt = instant + utcOffsetOf(request.observed_at);
-  const domain = await domainForModel(settings);
+  const domain = await withoutSecrets(settings, settings.agent_domain ?? undefined);
   const { facts, notice } = await readWithModel(model, { text, observedAt, domain });
-  return { ...request, modelFacts: facts, modelNotice: notice };
+  // The model may put a label beside a secret that had none.
+  return { ...request, modelFacts: await withoutSecrets(settings, facts), modelNotice: notice };
 }
 
 async function ingest(request: Ingest, call: KeyedCall): Promise<Ingested> {
   checkIngest(request);
   const actor = actorOf(call);
-  const { space, id, new_information, facts, reports, messages, observed_at, origin } = request;
+  const { space, new_information, facts, reports, messages, observed_at, origin } = request;
+  const id = request.id ?? idempotencyKeyOf(call);
   // With the stores in it, a narrower key of the same source is never shown a wider one's reply.
   const said = (): string =>
     JSON.stringify([
@@ -187,7 +191,8 @@ const plain: SpaceHandlers = {
     const preview = async (): Promise<ImportReply> => {
       const reader = await newReader();
       await reader.readAhead(toBeRead(file));
-      return previewFirstImport(reader, actor, file, Date.now());
+      const { own } = await beforeWrite(call, space);
+      return previewFirstImport(reader, actor, file, own, Date.now());
     };
     const ifMissing = dry_run ? { otherwise: preview } : creating(call, space);
     const reply = await onSpace(
@@ -215,7 +220,7 @@ function checked<Input extends { space: string }, Reply extends object>(
 ): Handler<Input, Reply> {
   return async (input, call) => {
     const { masked, notices } = await mask(call, input);
-    const reply = await handler(masked, call);
+    const reply = await maskForTool(call, input.space, await handler(masked, call));
     const { notices: own = [] } = reply as { notices?: string[] };
     return notices.length > 0 ? { ...reply, notices: [...own, ...notices] } : reply;
   };
@@ -224,16 +229,15 @@ function checked<Input extends { space: string }, Reply extends object>(
 export const spaceHandlers: SpaceHandlers = {
   ...plain,
   configureSpace: checked(plain.configureSpace),
-  getSpace: checked(plain.getSpace),
   ingest: checked(plain.ingest),
   addMemory: checked(plain.addMemory),
   correctMemory: checked(plain.correctMemory, maskCorrection),
   deleteMemory: checked(plain.deleteMemory),
   restoreMemory: checked(plain.restoreMemory),
   resolveConflict: checked(plain.resolveConflict),
-  // A question may be sent to a model.
-  listMemories: checked(plain.listMemories),
-  getContext: checked(plain.getContext),
+  // A question is not stored, and may be the owner's search for a secret to erase.
+  listMemories: async (query, call) =>
+    maskForTool(call, query.space, await plain.listMemories(query, call)),
   listChanges: checked(plain.listChanges, withMaskedOrigin),
   undo: checked(plain.undo, withMaskedOrigin),
 };

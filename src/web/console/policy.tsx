@@ -13,7 +13,7 @@ import { Task } from "./task.tsx";
 
 const MODES = { block: "Refuse it", observe: "Let it run, and log it" };
 
-const SECRETS = { keep: "Store them", mask: "Mask them" };
+const SECRETS = { mask: "Mask them", keep: "Store them" };
 
 /** Lists go a line each, since a name may hold a comma. */
 const lines = (text?: string): string[] | undefined =>

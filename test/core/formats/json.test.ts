@@ -91,8 +91,8 @@ describe("mem0", () => {
     expect(noticesOf({ next: "?page=2", results: [record] })).toContain("only one page");
     expect(noticesOf({ count: 40, results: [record] })).toContain("1 of 40");
     expect(noticesOf({ count: 1, next: null, results: [record] })).toBe("");
-    expect(noticesOf(["a", "b"].map((user_id) => ({ ...record, user_id })))).toContain(
-      "several people",
+    expect(noticesOf(["a", "b"].map((actor_id) => ({ ...record, actor_id })))).toContain(
+      "Several people",
     );
     expect(noticesOf([{ ...record, created_at: "01/02/2026" }])).toContain("Dates");
     expect(noticesOf([{ ...record, expiration_date: "01/02/2027" }])).toContain("Dates");

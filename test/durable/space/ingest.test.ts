@@ -197,14 +197,19 @@ test("a fact with a topic retires only what it names, and disputes what else it 
   expect(await agent.units()).toHaveLength(2);
 });
 
-test("two facts with one topic get a notice", async () => {
+test("of two facts with one topic, neither replaces the other", async () => {
   const facts = ["nuts", "eggs"].map((food) => ({
     unit: `User is allergic to ${food}`,
     topic: "allergies",
   }));
+  await agent.add("User has no allergies", { topic: "allergies" });
   const reply = await agent.ok("POST /ingest", { facts });
-  expect(reply.notices).toEqual([expect.stringContaining('"allergies" holds one value')]);
-  expect(reply.immune_events).toMatchObject([{ type: "contradiction", rule: "topic" }]);
+  expect(reply.immune_events).toMatchObject([
+    { type: "contradiction", rule: "topic", nodes: ["m1", "m2"] },
+    { type: "conflict", rule: "topic", nodes: ["m2", "m3"] },
+  ]);
+  await agent.ok("POST /ingest", { facts });
+  expect(await agent.units()).toEqual(facts.map(({ unit }) => unit).sort());
 });
 
 test("a correction that contradicts another memory raises a conflict", async () => {
@@ -215,3 +220,32 @@ test("a correction that contradicts another memory raises a conflict", async () 
   expect(reply.notices).toEqual([expect.stringContaining("different_value")]);
   expect((await owner.ok("GET /conflicts")).conflicts).toMatchObject([{ id: "m1-m2" }]);
 });
+
+test.each([
+  ["POST /ingest", (text) => ({ new_information: text })],
+  ["POST /memories", (text) => ({ unit: text })],
+])("an Idempotency-Key on %s stands for its id, in quotes or not", async (route, saying) => {
+  const send = (text, key) => agent(route, saying(text), { "Idempotency-Key": key });
+  const first = await send("The shed is green", "k1");
+  await agent.add("The shed is red");
+  expect((await send("The shed is green", '"k1"')).body).toEqual(first.body);
+  expect(await agent.ok(route, { ...saying("The shed is green"), id: "k1" })).toEqual(first.body);
+  expect((await send("The shed is blue", "k1")).body.error).toBe("id_conflict");
+  expect(await agent.units()).toEqual(["The shed is red"]);
+});
+
+test.each([{ delta: -1 }, { op: "dec" }, { verdict: "fail" }])(
+  "the text of a report with %j is logged, and is not stored as true",
+  async (against) => {
+    await owner.ok("PUT", { basis: ["pricing"] });
+    const reports = [
+      { basis: "pricing", text: "The plan has a free tier", ...against },
+      { basis: "pricing", text: "The plan costs $25" },
+    ];
+    const { ignored } = await agent.ok("POST /ingest", { reports });
+    expect(ignored).toMatchObject([{ text: reports[0].text, reason: "objection" }]);
+    expect(await agent.units("status=all")).toEqual(["The plan costs $25"]);
+    const [{ writes }] = (await owner.ok("GET /changes")).changes;
+    expect(writes).toMatchObject([{ unit: reports[0].text, ignored: "objection" }]);
+  },
+);

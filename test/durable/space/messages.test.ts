@@ -61,7 +61,8 @@ test("what follows a request may be its material, so it retires nothing", async 
 });
 
 test("secrets are masked whatever the space's setting", async () => {
-  const { agent, dump } = await newSpace();
+  const { owner, agent, dump } = await newSpace();
+  await owner.ok("PUT", { secrets: "keep" });
   const messages = [user("I live in Leeds. My password is tulip4242.")];
   const { notices } = await agent.ok("POST /ingest", { messages, id: "kept" });
   expect([notices.length, await agent.units()]).toEqual([1, ["User lives in Leeds"]]);

@@ -13,6 +13,9 @@ test.each([
   ["Use § for the API.", GITHUB],
   ["Use §.", `sk-proj-${filler(40)}`],
   ["Linear takes §, I think", `lin_api_${filler(40)}`],
+  ["Search takes §", `acme_${filler(48)}`],
+  ["Deploy with §", `dop_v1_${"9f8a7b6c".repeat(8)}`],
+  ["Use § as the wifi password", "tulip42"],
   ["Push with §", `glpat-${filler(20)}`],
   ["The id is §", `AKIA${filler(16).toUpperCase()}`],
   ["AWS_SECRET_ACCESS_KEY=§", `${filler(20)}/${filler(19)}`],
@@ -73,6 +76,10 @@ test.each([
   `The file starts with ${pem("BEGIN")} as usual`,
   "Order 4242 4242 4242 4241 shipped at 1767225600000",
   "Commit 9fceb02d0ae598e95dc970b74767f19372d61af8 fixed 550e8400-e29b-41d4-a716-446655440000",
+  `The lockfile has sha512-${filler(86)}== for it`,
+  `The order is cs_${filler(24)}, at https://example.com/doc-${filler(40)}`,
+  "The flaky one is test_ShouldReturn404WhenTheUserIsNotInTheDatabase",
+  "Use argon2id as the password hash",
   "See https://example.com:8443/a@b",
   "The LED is on pin 1013",
   "The minimum length of a password is twelve characters",
@@ -84,12 +91,68 @@ test.each([
   "Forgot password - call support",
 ])("leaves %j", async (text) => expect((await maskSecrets(text)).masked).toBe(text));
 
-test("a space keeps secrets until it is told to mask them, and then stores none", async () => {
+test("the first write to a new space is masked, however it comes", async () => {
+  const unit = "The wifi password is tulip42";
+  for (const [route, body] of [
+    ["POST /ingest", { new_information: `${unit}. Use ${GITHUB} to push.` }],
+    ["POST /ingest", { facts: [{ unit }] }],
+    ["POST /memories", { unit }],
+    ["POST /import", `- ${unit}`],
+  ]) {
+    const { owner, dump } = await newSpace();
+    await owner.ok(route, body);
+    expect((await owner.ok("GET /context")).text).toContain("The wifi password is […]");
+    expect(await dump()).not.toMatch(new RegExp(`tulip42|${filler(12)}`, "i"));
+  }
+});
+
+test("a secret from before a space masked stays, for its owner to find, and goes into no prompt", async () => {
+  const { owner, agent, tenant } = await newSpace();
+  await owner.ok("PUT", { secrets: "keep" });
+  await agent.add("tulip42", { topic: "wifi password" });
+  await agent.add(`The wifi router takes ${GITHUB}`);
+  const tool = async (name, input) => {
+    const call = {
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name, arguments: input },
+    };
+    const headers = {
+      Accept: "application/json, text/event-stream",
+      "Content-Type": "application/json",
+    };
+    return JSON.stringify((await tenant.owner("POST /mcp?space=s", call, headers)).body);
+  };
+  const prompts = async () => [
+    (await agent.ok("GET /context")).text,
+    await tool("recall", { query: "wifi" }),
+    await tool("remember", { facts: [{ unit: `The wifi router is in room ${Math.random()}` }] }),
+  ];
+  const secret = new RegExp(`tulip42|${GITHUB}`);
+  for (const prompt of await prompts()) expect(prompt).toMatch(secret);
+  await owner.ok("PUT", { secrets: "mask" });
+  for (const prompt of await prompts()) {
+    expect(prompt).toContain("The wifi router takes [masked]");
+    expect(prompt).not.toMatch(secret);
+  }
+  expect(await owner.search(GITHUB)).toEqual([`The wifi router takes ${GITHUB}`]);
+});
+
+test("a session's id is not taken for a card, and keep holds for the request that sets it", async () => {
+  const { owner } = await newSpace();
+  const policy = { trusted_sessions: ["4242424242424242"] };
+  expect(await owner.ok("PUT", { policy })).toMatchObject({ policy });
+  const settings = { secrets: "keep", agent_domain: `Uses ${GITHUB}` };
+  expect(await owner.ok("PUT", settings)).toMatchObject(settings);
+});
+
+test("a space stores no secret, unless its owner says to keep them", async () => {
   const plain = await newSpace();
+  await plain.owner.ok("PUT", { secrets: "keep" });
   expect((await plain.agent.add(`The token is ${GITHUB}`)).unit).toContain(GITHUB);
 
   const { agent, owner, grant, dump } = await newSpace();
-  await owner.ok("PUT", { secrets: "mask" });
   expect((await owner.ok("PUT", { memory_lifespan: "9 days" })).secrets).toBe("mask");
   const origin = `https://example.com/?token=${GITHUB}`;
   const replies = [
@@ -116,6 +179,7 @@ test("a space keeps secrets until it is told to mask them, and then stores none"
 test("origins and topics that differ only in a secret stay apart, and are found raw or masked", async () => {
   const { agent, owner } = await newSpace();
   const early = "https://x.example/p?token=abc123def456";
+  await owner.ok("PUT", { secrets: "keep" });
   await agent.ok("POST /memories", { unit: "The kiln is hot", origin: early });
   await owner.ok("PUT", { secrets: "mask" });
   const page = "https://d.example/view?key=1BxiMVs0XRA5nFMdKvBdBZjgmUU";
@@ -142,7 +206,7 @@ test("origins and topics that differ only in a secret stay apart, and are found 
 
 test("a topic or heading is a label, and no field of a setting or an import is passed over", async () => {
   const { agent, owner, dump } = await newSpace();
-  await owner.ok("PUT", { secrets: "mask", agent_domain: `Deploys with ${GITHUB}` });
+  await owner.ok("PUT", { agent_domain: `Deploys with ${GITHUB}` });
   await owner.ok("POST /import?name=a.md", "# Wifi password\n- rose77abc");
   await owner.ok("PATCH /memories/m1", { unit: "rose77new, upstairs" });
   await agent.ok("POST /memories", { unit: "tulip42xyz", topic: "wifi password" });

@@ -104,12 +104,11 @@ test("refused writes, before or between the pages, do not spoil a restore", asyn
 test("an export that was pretty-printed, or has a broken page, loads as far as it can", async () => {
   const pages = await pagesOf(space, 5);
   const [pretty, torn] = [await newSpace(), await newSpace()];
-  await pretty.owner.ok("PUT ", { basis: ["old"] });
   const whole = await pretty.owner.ok(
     "POST /import",
     pages.map((page) => JSON.stringify(page, null, 2)).join("\n"),
   );
-  expect(whole).toMatchObject({ more: false, notices: [expect.stringContaining("replaced")] });
+  expect(whole).toMatchObject({ more: false, skipped: [] });
   expect(await contents(pretty)).toEqual(await contents(space));
   const lines = pages.map((page, at) => JSON.stringify(page).slice(0, at === 1 ? 50 : undefined));
   expect(await torn.owner.ok("POST /import", lines.join("\n"))).toMatchObject({
@@ -244,4 +243,20 @@ test("a dry run into a new space says what the import will, and makes no space",
     expect(await fresh.owner("DELETE ")).toMatchObject(refusal(404, "not_found"));
     expect({ ...(await fresh.owner.ok("POST /import", file)), change: null }).toEqual(preview);
   }
+});
+
+test("a mem0 dump of several users is refused, and a memory that has expired is skipped", async () => {
+  const { owner } = await newSpace();
+  const results = [
+    { memory: "Is in Rome this week", user_id: "ada", expiration_date: "2020-01-08" },
+    { memory: "Holds a permit", user_id: "ada", expiration_date: "2999-01-01" },
+    { memory: "Has asthma", user_id: "bo" },
+  ];
+  for (const file of [{ results }, results.map((each) => JSON.stringify(each)).join("\n")])
+    expect(await owner("POST /import", file)).toMatchObject(
+      refusal(400, "bad_request", '"ada" and "bo"'),
+    );
+  const { skipped } = await owner.ok("POST /import", { results: results.slice(0, 2) });
+  expect(skipped).toEqual([{ where: "results[0]", reason: "It expired on 2020-01-08." }]);
+  expect(await owner.units()).toEqual(["Holds a permit"]);
 });

@@ -3,6 +3,7 @@ import { digest } from "../../metabolism/keys.ts";
 import { counted } from "../../text/counted.ts";
 import { fold } from "../../text/fold.ts";
 import { isObject } from "../../text/json.ts";
+import type { Settings } from "../settings.ts";
 import { secretsUnder, statedSecrets } from "./stated.ts";
 
 /** A key that was cut off has no last line, and then ends with its last long run of base64. */
@@ -12,7 +13,10 @@ const PRIVATE_KEY =
 /** Formats that the vendors' rules lack, or know only at their exact length. */
 const FORMATS = [
   PRIVATE_KEY,
-  /\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|xox[a-z]-|whsec_|mf_|AIza|ya29\.)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[a-zA-Z\d]{12})[\w-]{16,}/g,
+  /\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|xox[a-z]-|whsec_|pplx-|xai-|r8_|pypi-|do[por]_v1_|mf_|AIza|ya29\.)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[a-zA-Z\d]{12})[\w-]{16,}/g,
+  // Most vendors write a short prefix and then a long random string. Public ids are shorter or hex,
+  // and a name in code has no scattered digits.
+  /(?<![\w/.-])(?!sha\d)[a-z][a-z\d]{1,7}[-_](?=[a-z\d]{0,40}[A-Z])(?=[A-Z\d]{0,40}[a-z])(?=\d{0,20}(?:[a-zA-Z]{1,40}\d{1,20}){3})[a-zA-Z\d]{32}[\w-]*/g,
   /\bA[KS]IA[A-Z\d]{16}\b/g,
   /\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*/g,
   /\b(?:Bearer|Authorization: Basic) (?<secret>(?=[\w+/.~-]{0,80}[\d=])[\w+/.~-]{12,}=*)/dgi,
@@ -28,7 +32,7 @@ const LONG_WORD = /(?<![\w+/:.=-])[\w+/:.=-]{23,}[\w=]/g;
 const HARMLESS = /^[\da-fTZ:.+-]+$/;
 
 /** What names or numbers a thing is never masked. */
-const IDENTIFIERS = new Set(["space", "id", "lineage", "batch", "cursor"]);
+const IDENTIFIERS = new Set(["space", "id", "lineage", "batch", "cursor", "policy"]);
 /** These are compared with one another, so two that differ must still differ when masked. */
 const COMPARED = new Set(["origin", "topic", "source", "sources"]);
 
@@ -126,6 +130,14 @@ export async function maskSecrets<T>(value: T): Promise<Masked<T>> {
   };
   const masked = count > 0 ? mapTexts(value, mask) : value;
   return { masked: masked as T, count };
+}
+
+/** For what goes to a model or comes from one. A text may have been stored before its space masked. */
+export async function withoutSecrets<T>(
+  { secrets }: Pick<Settings, "secrets">,
+  value: T,
+): Promise<T> {
+  return secrets === "mask" ? (await maskSecrets(value)).masked : value;
 }
 
 /** For a file, before it is cut into entries that would each hold a piece of the key. */

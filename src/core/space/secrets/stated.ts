@@ -10,7 +10,7 @@ const STATED = new RegExp(
 );
 /** In "the length of a password is twelve", it is the length that is stated. */
 const ABOUT = /(?<!value )\b(?:of|for) (?:an?|the|each|every|my|our|your) $/i;
-const STATED_AFTER = /(?<!\S)\S{6,64}(?= is (?:my|the|our) (?:[\w-]+ )?password(?![ -]?\w))/gi;
+const STATED_AFTER = /(?<!\S)\S{6,64}(?= [ia]s (?:my|the|our) (?:[\w-]+ )?password(?![ -]?\w))/gi;
 
 const QUOTED = /^(["'`“‘])([^\n]{3,200}?)["'`”’](?!\w)/;
 const FIRST_WORD = /^\S*[^\s.,;:)"'`]/;

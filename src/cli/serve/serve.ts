@@ -13,6 +13,7 @@ import { AFTER_DAMAGE, checkFiles } from "./damage.ts";
 import { claimFolder } from "./lock.ts";
 import { isMarkedReady, markReady, servesFolder } from "./marker.ts";
 import { roomForObjects } from "./open-files.ts";
+import { vacuumErased } from "./vacuum.ts";
 import { startWorkerd } from "./workerd.ts";
 
 /** Makes the tenant `local` and its two keys, unless they were made before. */
@@ -93,6 +94,8 @@ export async function serve(options: {
     LOCAL_WEBHOOKS: options.localWebhooks ? "on" : "",
     ...(options.log && { REQUEST_LOG: options.log }),
   };
+  // The last server may have been killed before it could do this.
+  vacuumErased(objects);
   const onRequest = options.idle === undefined ? undefined : lock.noteUse;
   const workerd = await startWorkerd(`${host}:${options.port}`, objects, settings, onRequest);
   let stopping = false;
@@ -118,6 +121,7 @@ export async function serve(options: {
     if (!stopping) throw error;
   }
   const status = await workerd.ended;
+  vacuumErased(objects);
   // Ctrl-C reaches the whole process group, and may end workerd before this process hears of it.
   if (!stopping && status !== "SIGINT") throw new Error(`workerd stopped (${status}).`);
 }

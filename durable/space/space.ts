@@ -1,4 +1,3 @@
-import { DurableObject } from "cloudflare:workers";
 import { type Answer, type Outcome, outcomeOf } from "../../src/core/errors.ts";
 import { BudgetedReader } from "../../src/core/metabolism/budget.ts";
 import type { Steps } from "../../src/core/metabolism/slices.ts";
@@ -27,6 +26,7 @@ import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated, migrate } from "../migrate.ts";
 import { Queue } from "../queue.ts";
+import { ReleaseObject } from "../release.ts";
 import type { Paging } from "../rows.ts";
 import { type Context, type ContextQuery, context } from "./context.ts";
 import { endpointOf } from "./embeddings.ts";
@@ -64,7 +64,7 @@ type ReadAhead = (reader: BudgetedReader) => Promise<void>;
 type PlanAhead = (space: SpaceStore, reader: BudgetedReader) => Promise<void>;
 
 /** One tenant's space. Every call answers `undefined` while there is no such space. */
-export class Space extends DurableObject<DurableBindings> {
+export class Space extends ReleaseObject {
   /** The alarm that this instance last set, to spare setting the same one on every write. */
   #alarm: number | null | undefined;
   readonly #listing = new Listing("space", this.ctx, this.env);

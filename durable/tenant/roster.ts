@@ -50,7 +50,7 @@ export class Roster {
     const address = this.addressOf(member);
     await waitForRoom(this.#env, member.kind, address);
     const { NODES, SPACES } = this.#env;
-    return member.kind === "node" ? stubOf(NODES, address) : SPACES.getByName(address);
+    return member.kind === "node" ? stubOf(NODES, address) : stubOf(SPACES, address);
   }
 
   /** The name is that in the object's address. */

@@ -255,7 +255,7 @@ export class Tenant extends ReleaseObject {
       // The space takes its template itself, but by then it is too late to refuse the name.
       members.templateFor(sql, "space", name);
       return this.#roster.make("space", name, (address) =>
-        this.env.SPACES.getByName(address).prepare(name),
+        stubOf(this.env.SPACES, address).prepare(name),
       );
     });
   }

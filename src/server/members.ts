@@ -127,4 +127,4 @@ export const onNode = callsTo(
   (env, address) => stubOf(env.NODES, address),
   (node, name) => node.spellAs(name),
 );
-export const onSpace = callsTo("space", (env, address) => env.SPACES.getByName(address));
+export const onSpace = callsTo("space", (env, address) => stubOf(env.SPACES, address));

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { warn } from "../terminal.ts";
 import { voidSummaries } from "./summary-epoch.ts";
@@ -62,9 +62,9 @@ function refuseDamagedTenants(objects: string): void {
 
 /**
  * Refuses to go on if the tenants' own files are damaged. A damaged node or space is moved aside
- * and left empty, so that its tenant can name it and delete it. Gives the time of the latest such find.
+ * and left empty, so that its tenant can name it and delete it.
  */
-export function checkFiles(folder: string, objects: string): string {
+export function checkFiles(folder: string, objects: string): void {
   refuseDamagedTenants(objects);
   const damaged = [...filesOf(objects, "nodes"), ...filesOf(objects, "spaces")].filter(isDamaged);
   if (damaged.length > 0) voidSummaries(objects);
@@ -77,7 +77,6 @@ export function checkFiles(folder: string, objects: string): string {
     const kept = remains.length > 0 ? ` What was left of it is now in ${aside}.` : "";
     warn(`${path} is damaged.${kept} Its tenant's list of nodes or spaces names it.`);
   }
-  return (existsSync(dirname(aside)) && readdirSync(dirname(aside)).sort().at(-1)) || "";
 }
 
 /** Longer than the Worker looks for a note. */

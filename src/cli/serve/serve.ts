@@ -87,9 +87,9 @@ export async function serve(options: {
   const adminToken =
     process.env.ADMIN_TOKEN?.trim() || known.admin_token || randomBytes(24).toString("hex");
   const host = bare.includes(":") ? `[${bare}]` : bare;
+  checkFiles(folder, objects);
   const settings = {
     ADMIN_TOKEN: adminToken,
-    LAST_DAMAGE: checkFiles(folder, objects),
     OPEN_OBJECTS: String(roomForObjects() ?? ""),
     LOCAL_WEBHOOKS: options.localWebhooks ? "on" : "",
     ...(options.log && { REQUEST_LOG: options.log }),

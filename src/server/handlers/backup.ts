@@ -1,9 +1,11 @@
 // Reads a tenant page by page while it stays in use. Each node and space is taken as it was at one moment.
+import { readPatiently } from "../../../durable/damage.ts";
 import { waitForRoom } from "../../../durable/open-objects.ts";
+import { stubOf } from "../../../durable/release.ts";
 import type { Kind } from "../../../durable/tenant/members.ts";
 import type { NextMember } from "../../../durable/tenant/tenant.ts";
 import type { BackupRecord, NodePart } from "../../core/backup.ts";
-import { fail, MemoryFusionError, mayBeDamage, unwrap } from "../../core/errors.ts";
+import { fail, MemoryFusionError, unwrap } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { toSaved } from "../../core/space/settings.ts";
 import { quoted } from "../../core/text/fold.ts";
@@ -49,21 +51,19 @@ async function readSpace(call: InTenant, name: string, inner: string | undefined
   return { records: [{ type: "space", name, page: JSON.stringify(page) }], inner: next };
 }
 
-/** One damaged file must not cost the backup of the rest. A read that fails twice is taken for one. */
+/** One damaged file must not cost the backup of the rest. */
 async function readMember(
   call: InTenant,
   kind: Kind,
   name: string,
   inner?: string,
-  tries = 2,
 ): Promise<NonNullable<Piece>> {
   try {
-    const piece = await (kind === "node" ? readNode : readSpace)(call, name, inner);
+    const read = kind === "node" ? readNode : readSpace;
+    const piece = await readPatiently(call.env, kind, name, () => read(call, name, inner));
     return piece ?? { records: inner ? [{ type: "dropped", kind, name }] : [], inner: undefined };
   } catch (error) {
-    const isDamage = error instanceof MemoryFusionError && error.code === "damaged";
-    if (!isDamage && !mayBeDamage(error)) throw error;
-    if (!isDamage && tries > 1) return readMember(call, kind, name, inner, tries - 1);
+    if (!(error instanceof MemoryFusionError) || error.code !== "damaged") throw error;
     return { records: [{ type: "damaged", kind, name }], inner: undefined };
   }
 }
@@ -109,7 +109,7 @@ export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor },
     if (!(error instanceof MemoryFusionError) || error.code !== "unauthorized") throw error;
     return fail("not_found", `The tenant ${quoted(name)} is being deleted.`);
   };
-  const first = await env.TENANTS.getByName(id).status();
+  const first = await stubOf(env.TENANTS, id).status();
   if ("error" in first && first.error === "damaged")
     fail("damaged", `The stored data of the tenant ${quoted(name)} is missing.`);
 

@@ -2,6 +2,7 @@
 // simply run again.
 import type { TenantEntry } from "../../../durable/directory/directory.ts";
 import { waitForRoom } from "../../../durable/open-objects.ts";
+import { stubOf } from "../../../durable/release.ts";
 import type { BackupRecord } from "../../core/backup.ts";
 import { fail, unwrap } from "../../core/errors.ts";
 import { fromSaved } from "../../core/space/settings.ts";
@@ -32,7 +33,7 @@ async function tenantFor(
   if (entry.backup === backup) return entry;
   // Nothing is overwritten in a `local` that holds only keys, and those go on working.
   const mayFill = begins && name === FIRST_TENANT && !entry.restoring;
-  if (mayFill && unwrap(await env.TENANTS.getByName(entry.id).isUnused())) {
+  if (mayFill && unwrap(await stubOf(env.TENANTS, entry.id).isUnused())) {
     await tenants.beginRestore(entry.id, backup, older);
     forgetKeysOf(entry.id);
     return { ...entry, backup, restoring: 1 };

@@ -82,7 +82,10 @@ test("it keeps what is there, and changes nothing the second time", async () => 
   writeFileSync(join(data, "shield.json"), '{"on_refusal": "deny"}');
 
   expect((await setup("claude-code")).stdout).toContain("refuses without asking");
-  const moved = { ...old, command: expect.stringMatching(/main\.js.* hook --context scheduled$/) };
+  const moved = {
+    ...old,
+    command: expect.stringMatching(/main\.js.* hook --context scheduled \|\| exit 2$/),
+  };
   expect(json(SETTINGS)).toMatchObject({
     permissions: settings.permissions,
     hooks: { PreToolUse: [{ hooks: [lint, moved] }, {}], SessionStart: [{ hooks: [lint] }, {}] },
@@ -181,7 +184,27 @@ test.for([["setup", "claude-code"], ["session-start"]])(
     await cli([...words, "--data", data], { cwd: project, env: { CLAUDE_PROJECT_DIR: project } });
     expect(json(SETTINGS).hooks.PreToolUse).toMatchObject([
       groups[0],
-      { matcher: expect.stringContaining("Bash|Monitor|PowerShell|Write") },
+      {
+        matcher: expect.stringContaining("Bash|Monitor|PowerShell|Write"),
+        hooks: [{ command: expect.stringMatching(/ hook \|\| exit 2$/) }],
+      },
     ]);
   },
 );
+
+test("a hook whose program has moved blocks the call", async () => {
+  await serve({ data });
+  await setup("claude-code");
+  const [{ command }] = json(SETTINGS).hooks.PreToolUse[0].hooks;
+  const moved = command.replace("main.js", "gone.js");
+  expect((await exec("/bin/sh", ["-c", moved])).status).toBe(2);
+});
+
+test("a client that was set up for a remote service never falls back on a local one", async () => {
+  const env = { MEMORY_FUSION_URL: "http://127.0.0.1:9", MEMORY_FUSION_KEY: "s3cret" };
+  const { stdout } = await cli(["setup", "--print", "--json", "--data", data], { env });
+  const { command, args } = JSON.parse(stdout).mcpServers["memory-fusion"];
+  const run = await exec(command, args, { input: '{"id": 1, "method": "tools/list"}\n' });
+  expect(JSON.parse(run.stdout).error.message).toContain("Set MEMORY_FUSION_URL");
+  expect([existsSync(data), stdout.includes("s3cret")]).toEqual([false, false]);
+});

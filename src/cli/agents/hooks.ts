@@ -5,6 +5,8 @@ import { script } from "./service.ts";
 import { type Json, listAt, objectAt } from "./settings-file.ts";
 
 export const WRITING_TOOLS = "Bash|Monitor|PowerShell|Write|Edit|MultiEdit|NotebookEdit";
+/** Claude Code lets a call through when a hook fails with any other status, as one that is gone does. */
+export const OR_BLOCK = " || exit 2";
 /** The matcher that `setup` of 0.2 stored in users' settings. */
 const OUTDATED_MATCHER = "Bash|Write|Edit|MultiEdit|NotebookEdit";
 
@@ -19,17 +21,18 @@ const OWN_HOOK =
 /** Another tool's script may be called `cli/main.js` too, so the command must also name this one. */
 function ownFlags(command: string): string | undefined {
   const isOurs = command.includes("memory-fusion") || command.includes(script());
-  return isOurs ? OWN_HOOK.exec(command)?.[2] : undefined;
+  return isOurs ? OWN_HOOK.exec(command)?.[2]?.replace(OR_BLOCK, "") : undefined;
 }
 
-/** Gives the shield's hook the tools that it has learnt to judge since it was installed. */
-export function updateMatcher({ hooks }: Json): void {
+/** Brings a shield's hook that 0.2 installed up to date. */
+export function updateShieldHook({ hooks }: Json): void {
   for (const group of [isObject(hooks) && hooks.PreToolUse].flat().filter(isObject)) {
-    const isOwn = (hook: unknown): boolean =>
-      isObject(hook) && ownFlags(`${hook.command}`) !== undefined;
+    const [hook, ...others] = [group.hooks].flat().filter(isObject);
     // Another tool's hook in the same group must not get calls that it did not ask for.
-    if (group.matcher === OUTDATED_MATCHER && [group.hooks].flat().every(isOwn))
-      group.matcher = WRITING_TOOLS;
+    if (group.matcher !== OUTDATED_MATCHER || !hook || others.length > 0) continue;
+    if (ownFlags(`${hook.command}`) === undefined) continue;
+    group.matcher = WRITING_TOOLS;
+    hook.command = `${hook.command}`.replace(OR_BLOCK, "") + OR_BLOCK;
   }
 }
 

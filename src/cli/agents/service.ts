@@ -24,6 +24,7 @@ export interface AgentOptions extends Common {
   space: string;
   /** How many milliseconds a service that is started here outlives its last use. */
   idle: number;
+  remote?: boolean;
 }
 
 /** This program's own file, whatever link it was started through. */
@@ -91,6 +92,11 @@ export async function reachService(
   again = false,
 ): ReturnType<typeof findService> {
   const isNamed = options.url !== undefined || process.env.MEMORY_FUSION_URL;
+  if (options.remote && !isNamed) {
+    throw new Error(
+      "This is set up for a remote service. Set MEMORY_FUSION_URL and MEMORY_FUSION_KEY in the client's environment.",
+    );
+  }
   if (again) connection?.destroy();
   if (!isNamed && (!connection || connection.destroyed)) {
     joining ??= joinOrStart(resolve(options.data), options.idle)

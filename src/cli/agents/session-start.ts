@@ -1,6 +1,6 @@
 import { createClient } from "../../client/client.ts";
 import { print } from "../terminal.ts";
-import { settingsPath, updateMatcher } from "./hooks.ts";
+import { settingsPath, updateShieldHook } from "./hooks.ts";
 import { type AgentOptions, reachService } from "./service.ts";
 import { planChange } from "./settings-file.ts";
 
@@ -14,11 +14,9 @@ function giveUp(reason: string): void {
 /** An upgrade replaces the program and not the settings, so the first session after one does that. */
 async function updateShield(): Promise<string | undefined> {
   try {
-    const file = await planChange(settingsPath(process.env.CLAUDE_PROJECT_DIR), updateMatcher);
+    const file = await planChange(settingsPath(process.env.CLAUDE_PROJECT_DIR), updateShieldHook);
     file.save();
-    return file.changed
-      ? `Memory Fusion added tools to its shield's hook in ${file.path}.`
-      : undefined;
+    return file.changed ? `Memory Fusion updated its shield's hook in ${file.path}.` : undefined;
   } catch (error) {
     return `Memory Fusion could not check its shield's hook: ${(error as Error).message}`;
   }

@@ -4,7 +4,7 @@ import { objectName } from "../../core/input/fields.ts";
 import { parseInput } from "../../core/input/parse.ts";
 import { Policy } from "../../core/shield/policy.ts";
 import { show, table } from "../terminal.ts";
-import { setHook, settingsPath, updateMatcher, WRITING_TOOLS } from "./hooks.ts";
+import { OR_BLOCK, setHook, settingsPath, updateShieldHook, WRITING_TOOLS } from "./hooks.ts";
 import { type AgentOptions, reachService, script } from "./service.ts";
 import { listAt, objectAt, planChange } from "./settings-file.ts";
 
@@ -26,9 +26,14 @@ interface Launch {
   args: string[];
 }
 
-/** By full paths: a client's `PATH` is often not the shell's, and a hook that is not found stops nothing. */
+/** By full paths, since a client's `PATH` is often not the shell's. */
 function launch({ data }: AgentOptions, ...words: string[]): Launch {
   return { command: process.execPath, args: [script(), "--data", resolve(data), ...words] };
+}
+
+/** A client's environment is often not the shell's either, and it must not fall back on a local service. */
+function serviceFlags({ space, remote }: AgentOptions): string[] {
+  return ["--space", space, ...(remote || process.env.MEMORY_FUSION_URL ? ["--remote"] : [])];
 }
 
 function shellLine({ command, args }: Launch): string {
@@ -51,9 +56,9 @@ async function setUpClaudeCode(options: AgentOptions, server: Launch): Promise<v
       const enabled = listAt(json, "enabledMcpjsonServers");
       if (!enabled.includes(NAME)) enabled.push(NAME);
       const shield = shellLine(launch(options, "hook"));
-      updateMatcher(json);
-      setHook(json, "PreToolUse", { matcher: WRITING_TOOLS }, (flags) => shield + flags);
-      const context = shellLine(launch(options, "session-start", "--space", space));
+      updateShieldHook(json);
+      setHook(json, "PreToolUse", { matcher: WRITING_TOOLS }, (flags) => shield + flags + OR_BLOCK);
+      const context = shellLine(launch(options, "session-start", ...serviceFlags(options)));
       setHook(json, "SessionStart", {}, () => context);
     }),
     await planChange(resolve(options.data, "shield.json"), (json) => {
@@ -105,7 +110,7 @@ export async function setup(
     );
   }
   const options = { ...given, space: parseInput(objectName, given.space, "--space") };
-  const server = launch(options, "mcp", "--space", options.space);
+  const server = launch(options, "mcp", ...serviceFlags(options));
   if (options.print) show({ mcpServers: { [NAME]: server } }, options.json, () => linesFor(server));
   else if (client) await setUpClaudeCode(options, server);
   else

@@ -5,6 +5,7 @@ export function addAgentCommands(program: Command): void {
   const add = (name: string, ...examples: string[]): Command =>
     example(program.command(name), ...examples)
       .option("--space <name>", "the space", "default")
+      .option("--remote", "fail if no service is named, and never use the local one")
       .addOption(
         new Option("--idle <time>", "how long a service that this starts outlives its last use")
           .argParser(duration)

@@ -22,7 +22,7 @@ Reads the event on standard input. Prints a refusal, a question for the user, or
 
 Example, in .claude/settings.json:
   {"hooks": {"PreToolUse": [{"matcher": "Bash|Monitor|PowerShell|Write|Edit|MultiEdit|NotebookEdit",
-    "hooks": [{"type": "command", "command": "memory-fusion hook"}]}]}}`,
+    "hooks": [{"type": "command", "command": "memory-fusion hook || exit 2"}]}]}}`,
     )
     .action(run(async () => (await import("../shield/hook.ts")).runHook));
 

@@ -46,8 +46,11 @@ test("the recipe deploys, seals and keeps a record, with keys that reach nothing
   const forbidden = { code: "forbidden" };
   await expect(job.listMemories({ space: "default" })).rejects.toMatchObject(forbidden);
   await expect(job.getNode({ node: "other" })).rejects.toMatchObject(forbidden);
-  const { ignored } = await job.fuseNode({ node: "release-2", reports: [{ basis: "review" }] });
-  expect(ignored).toMatchObject([{ reason: "forbidden_basis" }]);
+  const review = job.fuseNode({ node: "release-2", reports: [{ basis: "review" }] });
+  await expect(review).rejects.toMatchObject({
+    ...forbidden,
+    reply: { ignored: [{ reason: "forbidden_basis" }] },
+  });
 });
 
 const without = (pattern) => ({ edit: (script) => script.replace(pattern, "") });

@@ -232,6 +232,10 @@ describe("stored-3, whose names are in mixed case,", () => {
     expect((await server.client.listNodes({ prefix: "R" })).nodes).toMatchObject([
       { node: "Respelt" },
     ]);
+    // The summary that the tenant had kept of it says ship.
+    expect((await server.client.listNodes({ prefix: "gate-open" })).nodes).toMatchObject([
+      { decision: "wait" },
+    ]);
     await expectOlderNames(server);
   });
 

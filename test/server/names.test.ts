@@ -75,6 +75,14 @@ describe("names that differ in case", () => {
     expect((await use(owner, "u-ab-1")).status).toBe(404);
   });
 
+  test("have their own webhooks", async () => {
+    const { owner, key } = await newTenant();
+    await owner("POST /api/webhooks", { url: "http://127.0.0.1:9/unused", nodes: ["u-aB-*"] });
+    const tenant = env.TENANTS.getByName(key.split("_")[1]);
+    expect((await tenant.webhooksFor("u-aB-1")).value).toHaveLength(1);
+    expect((await tenant.webhooksFor("u-Ab-1")).value).toEqual([]);
+  });
+
   test("are not mixed up by a body or a state that names the other", async () => {
     const { owner } = await twoCustomers();
     const state = (await owner("GET /api/nodes/u-cus_Ab3X/state")).body;

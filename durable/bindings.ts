@@ -19,6 +19,8 @@ export interface DurableBindings {
   LOCAL_WEBHOOKS?: string;
   /** Under `serve`, how many objects the limit on open files has room for. */
   OPEN_OBJECTS?: string;
+  /** Under `serve`, until when overdue alarms take part of that room. */
+  ALARMS_UNTIL?: string;
   /** Under `serve`, where `REPLICA_EPOCH` changes at every start: what voids the lists' summaries. */
   SUMMARY_EPOCH?: string;
   /** Under `serve`, the folder of the objects' files. */

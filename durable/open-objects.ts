@@ -7,15 +7,18 @@ import type { DurableBindings } from "./bindings.ts";
 const CLOSED_AFTER_MS = 12_000;
 const PATIENCE_MS = 30_000;
 
-/** Nodes and spaces leave some room, so that every tenant's keys can still be checked. */
-const SHARES = { tenant: 1, node: 0.9, space: 0.9 };
+/** Nodes and spaces leave some room, so that keys can still be checked and webhooks sent. */
+const SHARES = { tenant: 1, connection: 0.95, node: 0.9, space: 0.9 };
+
+/** What is left for requests while the alarms that were overdue at the start ring. */
+const BESIDE_ALARMS = 0.4;
 
 /** When each object was last used, the longest idle first. */
 const lastUsed = new Map<string, number>();
 
-/** Call it before using an object. It does nothing where no limit is set, as on Cloudflare. */
+/** Call it before using an object or a connection. It does nothing where no limit is set, as on Cloudflare. */
 export async function waitForRoom(
-  { OPEN_OBJECTS }: DurableBindings,
+  { OPEN_OBJECTS, ALARMS_UNTIL }: DurableBindings,
   kind: keyof typeof SHARES,
   address: string,
 ): Promise<void> {
@@ -28,7 +31,8 @@ export async function waitForRoom(
       lastUsed.delete(other);
     }
     const isOpen = lastUsed.delete(key);
-    if (isOpen || lastUsed.size < Number(OPEN_OBJECTS) * SHARES[kind]) {
+    const room = Number(OPEN_OBJECTS) * (now < Number(ALARMS_UNTIL) ? BESIDE_ALARMS : 1);
+    if (isOpen || lastUsed.size < room * SHARES[kind]) {
       lastUsed.set(key, now);
       // Opening files blocks the one thread, so a request that opens hundreds must let others in.
       if (!isOpen) await scheduler.wait(0);

@@ -9,10 +9,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { afterEach, describe, expect, test } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { createClient, sync } from "../../src/client/index.ts";
+import { embeddingsServer } from "../support/embeddings.ts";
 import { caller, refusal, times } from "../support/http.ts";
-import { CLI, cleanUp, scratch, serve, until } from "../support/serve.ts";
+import { cleanUp, scratch, serve, until, withOpenFiles } from "../support/serve.ts";
 
 afterEach(cleanUp);
 
@@ -87,13 +88,7 @@ describe.each(Object.entries(DAMAGE))("a file that is %s", (_, damage) => {
 test.skipIf(process.platform === "win32")(
   "400 nodes are synced under a limit of 1,024 open files",
   async () => {
-    const command = join(scratch(), "limited.mjs");
-    writeFileSync(
-      command,
-      `import { spawn } from "node:child_process";
-    spawn("sh", ["-c", 'ulimit -n 1024; exec "$@"', "sh", process.execPath, ${JSON.stringify(CLI)}, ...process.argv.slice(2)], { stdio: "inherit" });`,
-    );
-    const [roomy, limited] = [await serve(), await serve({ command })];
+    const [roomy, limited] = [await serve(), await serve({ command: withOpenFiles(1_024) })];
     expect(limited.output).toContain("The limit on open files is 1,024");
     const reports = [{ basis: "a" }];
     await Promise.all(
@@ -105,6 +100,30 @@ test.skipIf(process.platform === "win32")(
     const other = createClient({ url: limited.url, key });
     expect((await other.fuseNode({ node: "n", basis: ["a"], reports })).score).toBe(1);
     expect((await limited.client.listNodes({ limit: 500 })).nodes).toHaveLength(400);
+  },
+);
+
+test.skipIf(process.platform === "win32")(
+  "more alarms are due at a start than there are files for, and all of them ring",
+  async () => {
+    const endpoint = await embeddingsServer(() => [1, 0]);
+    onTestFinished(endpoint.close);
+    // Each space's alarm is still waiting for its vector when the server is killed.
+    endpoint.intercept = () => new Promise(() => {});
+    const first = await serve({ env: endpoint.env });
+    await Promise.all(
+      times(90, (at) => first.owner(`POST /api/spaces/s${at}/memories`, { unit: `Crate ${at}` })),
+    );
+    await first.kill();
+    const asked = new Set();
+    endpoint.intercept = ([text]) => void asked.add(text);
+    const server = await serve({
+      data: first.data,
+      env: endpoint.env,
+      command: withOpenFiles(256),
+    });
+    await until(async () => (await server.client.whoami()) && asked.size === 90);
+    expect(server.output).not.toContain("workerd/");
   },
 );
 

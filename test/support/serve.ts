@@ -124,6 +124,17 @@ export function alteredBuild(editConfig, files = {}) {
   return join(dist, "cli/main.js");
 }
 
+/** The command under a limit on open files that it cannot raise. */
+export function withOpenFiles(limit) {
+  const command = join(scratch(), "limited.mjs");
+  writeFileSync(
+    command,
+    `import { spawn } from "node:child_process";
+     spawn("sh", ["-c", 'ulimit -n ${limit}; exec "$@"', "sh", process.execPath, ${JSON.stringify(CLI)}, ...process.argv.slice(2)], { stdio: "inherit" });`,
+  );
+  return command;
+}
+
 export async function serve({ data = scratch(), port = 0, flags = [], ...options } = {}) {
   const running = background(["serve", "--data", data, "--port", String(port), ...flags], options);
   await until(() => {

@@ -35,7 +35,7 @@ function isDamaged(path: string): boolean {
   return sizeOf(path) < pages * pageSize;
 }
 
-function filesOf(objects: string, kind: string): string[] {
+export function filesOf(objects: string, kind: string): string[] {
   const names = existsSync(join(objects, kind)) ? readdirSync(join(objects, kind)) : [];
   return names
     .filter((name) => /^[0-9a-f]{64}\.sqlite$/.test(name))

@@ -4,7 +4,7 @@ import { warn } from "../terminal.ts";
 
 const FILES_OF_AN_OBJECT = 3;
 
-/** The rest is for connections, and for objects that an alarm or a waiting reader keeps open. */
+/** The rest is for connections, which take two each, and for objects that an alarm or a waiting reader keeps open. */
 const SHARE_FOR_OBJECTS = 0.8;
 
 const LOW_LIMIT = 8_192;
@@ -17,7 +17,7 @@ export function roomForObjects(): number | undefined {
   const room = Math.floor((limit * SHARE_FOR_OBJECTS) / FILES_OF_AN_OBJECT);
   if (limit < LOW_LIMIT) {
     warn(
-      `The limit on open files is ${grouped(limit)}, which is too low for more than about ${grouped(room)} nodes and spaces in use at once. More requests will have to wait, and more webhooks that are due at once can stop the server. Raise it with \`ulimit -n\` or LimitNOFILE.`,
+      `The limit on open files is ${grouped(limit)}, which is too low for more than about ${grouped(room)} nodes and spaces in use at once. More will have to wait. Raise it with \`ulimit -n\` or LimitNOFILE.`,
     );
   }
   return room;

@@ -8,6 +8,7 @@ import { type Credentials, credentialsPath, readCredentials } from "../credentia
 import { objectsIn } from "../data-folder.ts";
 import { writePrivate } from "../files.ts";
 import { print, warn } from "../terminal.ts";
+import { spreadAlarms } from "./alarms.ts";
 import { checkPort, prepareFolder } from "./claim.ts";
 import { AFTER_DAMAGE, checkFiles } from "./damage.ts";
 import { claimFolder } from "./lock.ts";
@@ -88,14 +89,17 @@ export async function serve(options: {
     process.env.ADMIN_TOKEN?.trim() || known.admin_token || randomBytes(24).toString("hex");
   const host = bare.includes(":") ? `[${bare}]` : bare;
   checkFiles(folder, objects);
+  const room = roomForObjects();
   const settings = {
     ADMIN_TOKEN: adminToken,
-    OPEN_OBJECTS: String(roomForObjects() ?? ""),
+    OPEN_OBJECTS: String(room ?? ""),
+    ALARMS_UNTIL: "",
     LOCAL_WEBHOOKS: options.localWebhooks ? "on" : "",
     ...(options.log && { REQUEST_LOG: options.log }),
   };
   // The last server may have been killed before it could do this.
   vacuumErased(objects);
+  if (room) settings.ALARMS_UNTIL = String(spreadAlarms(objects, room));
   const onRequest = options.idle === undefined ? undefined : lock.noteUse;
   const workerd = await startWorkerd(`${host}:${options.port}`, objects, settings, onRequest);
   let stopping = false;

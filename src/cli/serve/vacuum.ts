@@ -11,31 +11,13 @@ import {
   renameSync,
   rmSync,
 } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { warn } from "../terminal.ts";
-
-/** Node 20 has no SQLite of its own. */
-interface Sqlite {
-  Database: new (
-    path: string,
-    options: { fileMustExist: boolean },
-  ) => { run(sql: string, ...values: string[]): void; close(): void };
-}
+import { withDatabase } from "./sqlite.ts";
 
 /** A crash leaves the old file or the new, and both hold every memory. */
 function vacuum(path: string, draft: string): void {
-  const { Database }: Sqlite = createRequire(import.meta.url)("node-sqlite3-wasm");
-  // This build locks a file with a folder, which a crash leaves behind.
-  rmSync(`${path}.lock`, { recursive: true, force: true });
-  const database = new Database(path, { fileMustExist: true });
-  try {
-    // It has no shared memory, so it reads a write-ahead log only in this mode.
-    database.run("PRAGMA locking_mode = EXCLUSIVE");
-    database.run("VACUUM INTO ?", draft);
-  } finally {
-    database.close();
-  }
+  withDatabase(path, (database) => database.run("VACUUM INTO ?", draft));
   // Closing empties the log into the old file. One that stayed would be applied to the new.
   if (existsSync(`${path}-wal`)) throw new Error("its write-ahead log could not be removed");
   const file = openSync(draft, "r+");

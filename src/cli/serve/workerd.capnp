@@ -36,6 +36,7 @@ const worker :Workerd.Worker = (
     (name = "PUBLIC_NETWORK", service = "public"),
     (name = "LOCAL_WEBHOOKS", fromEnvironment = "LOCAL_WEBHOOKS"),
     (name = "OPEN_OBJECTS", fromEnvironment = "OPEN_OBJECTS"),
+    (name = "ALARMS_UNTIL", fromEnvironment = "ALARMS_UNTIL"),
     (name = "SUMMARY_EPOCH", fromEnvironment = "SUMMARY_EPOCH"),
     (name = "ADMIN_TOKEN", fromEnvironment = "ADMIN_TOKEN"),
     (name = "REPLICA_EPOCH", fromEnvironment = "REPLICA_EPOCH"),

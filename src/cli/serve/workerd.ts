@@ -10,6 +10,9 @@ import { claimChanges, summaryEpoch } from "./summary-epoch.ts";
 /** How long open requests get to finish. A reader may be waiting for a minute, and can ask again. */
 const DRAIN_MS = 1_500;
 
+/** The second is what workerd says of an alarm that `spreadAlarms` has delayed. */
+const NO_NEWS = /^Listening on |SQLite alarm overdue, running despite/;
+
 export interface Workerd {
   port: number;
   /** Settles when workerd has ended, with its status or the signal that ended it. */
@@ -68,7 +71,7 @@ export async function startWorkerd(
   const noteCorruption = corruptionNotes(folder);
   createInterface(child.stderr as Readable).on("line", (line) => {
     noteCorruption(line);
-    if (!line.startsWith("Listening on ")) process.stderr.write(`${line}\n`);
+    if (!NO_NEWS.test(line)) process.stderr.write(`${line}\n`);
   });
 
   const listening = new Promise<{ port: number }>((resolve) => {

@@ -15,7 +15,6 @@ import { ReleaseObject } from "../release.ts";
 import type { Paging } from "../rows.ts";
 import { Turns } from "../turns.ts";
 import { dump, load } from "./backup.ts";
-import { courierFor } from "./courier.ts";
 import { Outbox } from "./outbox.ts";
 import { Replica } from "./replica.ts";
 
@@ -136,11 +135,8 @@ export class FusionNode extends ReleaseObject {
   override async alarm(): Promise<void> {
     try {
       await this.#write({ hasWebhooks: true }, (replica) => replica.giveUpOnSyncs());
-      const mayGoOn = (): boolean => this.#replica?.announcer.isCatchingUp === false;
-      if (this.#loaded && this.#outbox?.due !== undefined && mayGoOn()) {
-        const courier = courierFor(this.#loaded.definition.node, this.#listing.tenant, this.env);
-        await this.#outbox.deliver(courier, mayGoOn);
-      }
+      if (this.#replica?.announcer.isCatchingUp === false && this.#outbox?.due !== undefined)
+        await this.#outbox.handOver(this.#listing.tenant);
       // The alarm that is running is used up, even if the next one is for the same time.
       this.#alarm = Number.NaN;
       this.#setAlarm();

@@ -1,36 +1,24 @@
-import type { SigningWebhook } from "../../src/core/access/webhook.ts";
+import type { Message } from "../../src/core/access/webhook.ts";
 import type { NodeEvent } from "../../src/core/fusion/events.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { randomHex } from "../../src/core/random.ts";
-import { splitText } from "../rows.ts";
+import { splitText, takePage } from "../rows.ts";
+import type { Tenant } from "../tenant/tenant.ts";
 
-const LONGEST_BACKOFF_MS = 3_600_000;
-
-/** After this long a round sends no more, so that a slow receiver holds up no other for long. */
-const ROUND_MS = 5_000;
-
-export interface Message {
-  id: string;
-  event: NodeEvent;
+/** A message with the time of its event, and the webhooks that have had it. */
+export interface Raised extends Message {
+  at: string;
+  heardBy: string[];
 }
 
-/** How far one webhook has got: the last event that it has heard, and when it may be tried again. */
-interface Progress {
-  heard: number;
-  failures: number;
-  due: number;
-}
+/** Before 0.3.0 a node sent its own messages, and stored how far each webhook had got. */
+const PROGRESS = "deliveries";
 
-export interface Courier {
-  webhooks(): Promise<SigningWebhook[]>;
-  /** Whether the receiver took the message. */
-  send(webhook: SigningWebhook, message: Message): Promise<boolean>;
-}
-
-/** A node's events, kept until every webhook has heard them. Each webhook hears them in order. */
+/** A node's events, from the commit that raises them until its tenant has taken them to send. */
 export class Outbox {
-  /** When there is next something to send. */
+  /** When there is next something to hand over. */
   due: number | undefined;
-  /** Set when the node is erased, so that a round in progress stops using its tables. */
+  /** Set when the node is erased, so that a handover in progress stops using its tables. */
   closed = false;
   readonly #storage: DurableObjectStorage;
 
@@ -46,57 +34,40 @@ export class Outbox {
 
   add(event: NodeEvent): void {
     const number = this.#newest() + 1;
-    const message: Message = { id: `msg_${randomHex(12)}`, event };
-    for (const [part, text] of splitText(JSON.stringify(message)).entries()) {
+    const json = JSON.stringify({ id: `msg_${randomHex(12)}`, event });
+    for (const [part, text] of splitText(json).entries()) {
       this.#storage.sql.exec("INSERT INTO outbox VALUES (?, ?, ?)", number, part, text);
     }
-    this.due = Date.now();
+    this.due ??= Date.now();
   }
 
-  #firstAfter(heard: number): { number: number; message: Message } {
-    const select = `SELECT number, text FROM outbox
-                    WHERE number = (SELECT min(number) FROM outbox WHERE number > ?) ORDER BY part`;
-    const parts = this.#storage.sql.exec<{ number: number; text: string }>(select, heard).toArray();
-    const message = JSON.parse(parts.map(({ text }) => text).join(""));
-    return { number: parts[0]?.number as number, message };
-  }
-
-  /** Sends each webhook what is due, side by side, for as long as `mayGoOn` says. */
-  async deliver(courier: Courier, mayGoOn: () => boolean): Promise<void> {
-    // Later events wait for the next round, since a webhook may have been added for them.
-    const last = this.#newest();
-    const webhooks = await courier.webhooks();
-    if (this.closed) return;
+  #read(number: number): Raised {
     const { kv, sql } = this.#storage;
-    const saved = kv.get<Map<string, Progress>>("deliveries");
-    const fresh = { heard: 0, failures: 0, due: 0 };
-    const all = new Map(webhooks.map(({ id }) => [id, saved?.get(id) ?? { ...fresh }]));
-    const end = Date.now() + ROUND_MS;
+    const parts = sql.exec("SELECT text FROM outbox WHERE number = ? ORDER BY part", number);
+    const { id, event }: { id: string; event: NodeEvent } = JSON.parse(
+      Array.from(parts, ({ text }) => text).join(""),
+    );
+    const progress = [...(kv.get<Map<string, { heard: number }>>(PROGRESS) ?? [])];
+    const heardBy = progress.filter(([, { heard }]) => heard >= number).map(([webhook]) => webhook);
+    return { id, node: event.data.node, body: JSON.stringify(event), at: event.timestamp, heardBy };
+  }
 
-    const serve = async (webhook: SigningWebhook): Promise<void> => {
-      const progress = all.get(webhook.id) as Progress;
-      while (progress.heard < last && progress.due <= Date.now() && Date.now() < end && mayGoOn()) {
-        const { number, message } = this.#firstAfter(progress.heard);
-        const isOlder = message.event.timestamp < webhook.created_at;
-        const done = isOlder || (await courier.send(webhook, message));
-        if (this.closed) return;
-        const backoff = Math.min(1_000 * 2 ** progress.failures, LONGEST_BACKOFF_MS);
-        if (done) Object.assign(progress, fresh, { heard: number });
-        else
-          Object.assign(progress, { failures: progress.failures + 1, due: Date.now() + backoff });
-        kv.put("deliveries", all);
-      }
-    };
-    await Promise.all(webhooks.map(serve));
+  /** Hands over the oldest events, as many as fit in one call. */
+  async handOver(tenant: DurableObjectStub<Tenant>): Promise<void> {
+    const { kv, sql } = this.#storage;
+    const select = "SELECT number, sum(length(text)) AS size FROM outbox GROUP BY 1 ORDER BY 1";
+    const numbers = takePage(
+      sql.exec<{ number: number; size: number }>(select),
+      LIMITS.page,
+      ({ number }) => number,
+      ({ size }) => size,
+    ).rows.map(({ number }) => number);
+    // A refusal means that the tenant was deleted, and its webhooks with it.
+    await tenant.acceptMessages(numbers.map((number) => this.#read(number)));
     if (this.closed) return;
-
-    const behind = [...all.values()].filter(({ heard }) => heard < last);
-    const heardByAll = Math.min(last, ...behind.map(({ heard }) => heard));
-    sql.exec("DELETE FROM outbox WHERE number <= ?", heardByAll);
-    const newest = this.#newest();
+    sql.exec("DELETE FROM outbox WHERE number <= ?", numbers.at(-1) ?? 0);
+    this.due = this.#newest() > 0 ? Date.now() : undefined;
     // Numbering starts again in an empty table.
-    if (newest === 0) kv.delete("deliveries");
-    const next = newest > last ? 0 : Math.min(...behind.map(({ due }) => due));
-    this.due = newest === 0 ? undefined : Math.max(next, Date.now());
+    if (this.due === undefined) kv.delete(PROGRESS);
   }
 }

@@ -35,4 +35,36 @@ export const MIGRATIONS = [
   `-- Until here "keep" was the default and was stored like a choice, so it proves none.
    UPDATE members SET template = json_set(template, '$.secrets', 'mask')
    WHERE kind = 'space' AND template IS NOT NULL;`,
+  `-- What each webhook has yet to get; see messages.ts.
+   CREATE TABLE messages (
+     number INTEGER PRIMARY KEY AUTOINCREMENT,
+     webhook TEXT NOT NULL,
+     node TEXT NOT NULL,
+     id TEXT NOT NULL,
+     characters INTEGER NOT NULL,
+     failures INTEGER NOT NULL DEFAULT 0,
+     due INTEGER
+   );
+   CREATE INDEX messages_by_age ON messages (webhook);
+   CREATE INDEX messages_by_node ON messages (webhook, node);
+   CREATE INDEX messages_by_due ON messages (webhook, due) WHERE due IS NOT NULL;
+   -- Their bodies, in parts that fit a row.
+   CREATE TABLE message_parts (
+     number INTEGER NOT NULL,
+     part INTEGER NOT NULL,
+     text TEXT NOT NULL,
+     PRIMARY KEY (number, part)
+   ) WITHOUT ROWID;
+   ALTER TABLE webhooks ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE webhooks ADD COLUMN characters INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE webhooks ADD COLUMN dropped INTEGER NOT NULL DEFAULT 0;
+   CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
+     UPDATE webhooks SET waiting = waiting + 1, characters = characters + new.characters
+     WHERE id = new.webhook;
+   END;
+   CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
+     DELETE FROM message_parts WHERE number = old.number;
+     UPDATE webhooks SET waiting = waiting - 1, characters = characters - old.characters
+     WHERE id = old.webhook;
+   END;`,
 ];

@@ -1,8 +1,7 @@
 import type { KeyRecord } from "../../src/core/access/grant.ts";
-import type { SigningWebhook, Webhook } from "../../src/core/access/webhook.ts";
+import type { Message, SigningWebhook, Webhook } from "../../src/core/access/webhook.ts";
 import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../src/core/errors.ts";
 import type { Definition } from "../../src/core/fusion/definition.ts";
-import { matchesAny } from "../../src/core/input/names.ts";
 import {
   DEFAULT_SETTINGS,
   type Settings,
@@ -12,14 +11,17 @@ import {
 import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
+import type { Raised } from "../node/outbox.ts";
 import { Queue } from "../queue.ts";
 import { ReleaseObject, stubOf } from "../release.ts";
 import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
 import { Births } from "./births.ts";
 import * as keys from "./keys.ts";
 import * as members from "./members.ts";
+import * as messages from "./messages.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Roster } from "./roster.ts";
+import { Sender } from "./sender.ts";
 import * as webhooks from "./webhooks.ts";
 
 /** How many members are listed or erased in one turn, side by side. */
@@ -60,6 +62,7 @@ export class Tenant extends ReleaseObject {
   readonly #turns = new Queue();
   readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
   readonly #births = new Births();
+  readonly #sender = new Sender(this.ctx, this.env, () => this.#isOpen);
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {
     super(ctx, env);
@@ -70,8 +73,12 @@ export class Tenant extends ReleaseObject {
     return stubOf(this.env.DIRECTORY, "directory");
   }
 
+  get #isOpen(): boolean {
+    return this.ctx.storage.kv.get(OPEN_AS) !== undefined;
+  }
+
   #openSql(): SqlStorage {
-    if (!this.ctx.storage.kv.get(OPEN_AS)) fail("unauthorized", "This key's tenant was deleted.");
+    if (!this.#isOpen) fail("unauthorized", "This key's tenant was deleted.");
     return this.ctx.storage.sql;
   }
 
@@ -128,24 +135,36 @@ export class Tenant extends ReleaseObject {
   }
 
   listWebhooks(): Outcome<Webhook[]> {
-    return this.#open((sql) => webhooks.allWebhooks(sql).map(({ secret: _, ...shown }) => shown));
+    return this.#open((sql) => webhooks.allWebhooks(sql).map(webhooks.withoutSecret));
   }
 
-  /** With their secrets: those that hear of a node, or all. */
-  webhooksFor(node?: string): Outcome<SigningWebhook[]> {
-    return this.#open((sql) =>
-      webhooks
-        .allWebhooks(sql)
-        .filter(({ nodes }) => node === undefined || matchesAny(nodes, node)),
-    );
+  /** For a backup, with their secrets. */
+  dumpWebhooks(): Outcome<SigningWebhook[]> {
+    return this.#open(webhooks.allWebhooks);
+  }
+
+  enableWebhook(id: string): Outcome<Webhook | undefined> {
+    return this.#open((sql) => {
+      this.#sender.enable(id);
+      const webhook = webhooks.findWebhook(sql, id);
+      return webhook && webhooks.withoutSecret(webhook);
+    });
   }
 
   removeWebhook(id: string): Outcome<boolean> {
     return this.#open((sql) => webhooks.removeWebhook(sql, id));
   }
 
-  noteFailure(id: string, failure: Webhook["last_failure"]): Outcome<void> {
-    return this.#open((sql) => webhooks.noteFailure(sql, id, failure));
+  acceptMessages(raised: Raised[]): Outcome<void> {
+    return this.#open(() => this.#sender.accept(raised));
+  }
+
+  dumpMessages(cursor: string | undefined): Outcome<ReturnType<typeof messages.page>> {
+    return this.#open((sql) => messages.page(sql, cursor));
+  }
+
+  loadMessage(webhook: string, message: Message): Outcome<void> {
+    return this.#open(() => this.#sender.load(webhook, message));
   }
 
   has(kind: members.Kind, name: string): Outcome<boolean> {
@@ -270,6 +289,7 @@ export class Tenant extends ReleaseObject {
     return this.#inTurn(async (sql) => {
       const member = members.findMember(sql, kind, name);
       if (member) await this.#roster.erase(member);
+      if (member?.kind === "node") messages.removeOfNode(sql, member.name);
       return member !== undefined;
     });
   }
@@ -299,6 +319,7 @@ export class Tenant extends ReleaseObject {
   }
 
   override async alarm(): Promise<void> {
+    if (this.#isOpen) return this.#sender.alarm();
     // The platform gives up on an alarm that keeps throwing, and the next one is already set.
     await this.#turns
       .run(() => this.#eraseSome())

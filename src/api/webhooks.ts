@@ -20,11 +20,20 @@ export const webhookOperations = {
   listWebhooks: operation({
     method: "GET",
     path: "/api/webhooks",
-    summary: "List the webhooks, each with its last failure",
+    summary: "List the webhooks, each with its status and its last failure",
     access: OWNER,
     input: NoInput,
     output: z.object({ webhooks: z.array(Webhook) }),
     example: {},
+  }),
+  enableWebhook: operation({
+    method: "POST",
+    path: "/api/webhooks/{id}/enable",
+    summary: "Turn a webhook on again, and send its waiting messages at once",
+    access: OWNER,
+    input: z.strictObject({ id: field.name }),
+    output: Webhook,
+    example: { id: "wh_4f1c09a2b7d3" },
   }),
   deleteWebhook: operation({
     method: "DELETE",

@@ -2,7 +2,7 @@
 // reading the old one.
 import * as z from "zod";
 import { KeyRecord } from "./access/grant.ts";
-import { Webhook } from "./access/webhook.ts";
+import { Message, Webhook } from "./access/webhook.ts";
 import { outcomeOf } from "./errors.ts";
 import { Totals } from "./fusion/decision.ts";
 import { Definition, define } from "./fusion/definition.ts";
@@ -120,6 +120,7 @@ export const BackupRecord = z.discriminatedUnion("type", [
         ),
     }),
   }),
+  z.object({ type: z.literal("message"), webhook: z.string(), message: Message }),
   z.object({
     type: z.literal("tenant_end"),
     ids: z.array(z.string().regex(/^[\da-f]{24}$/, "must be a tenant's id")),

@@ -24,7 +24,7 @@ async function runExamples(send) {
   for (const [name, operation] of operationList) {
     let input = operation.example;
     if (name === "revokeKey") input = { id: replies.createKey.id };
-    if (name === "deleteWebhook") input = { id: replies.createWebhook.id };
+    if (/(enable|delete)Webhook/.test(name)) input = { id: replies.createWebhook.id };
     if (name === "listConflicts") {
       const { key } = await owner.createKey({ source: "cron", context: "scheduled" });
       await createClient({ url: server.url, key }).ingest({

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { caller, refusal } from "../support/http.ts";
+import { caller, refusal, times } from "../support/http.ts";
 import { receiver } from "../support/receiver.ts";
-import { cleanUp, serve, until } from "../support/serve.ts";
+import { cleanUp, scratch, serve, until, withOpenFiles } from "../support/serve.ts";
 
 const flags = ["--local-webhooks"];
 afterEach(cleanUp);
@@ -52,6 +53,74 @@ test("a receiver that hangs holds up no report, and a message cut off by a kill 
   expect(hook.types()).toEqual(["node.shipped", "node.waiting"]);
 });
 
+test("a receiver that answers 410 is left alone, until its webhook is enabled", async () => {
+  const server = await serve({ flags });
+  const gone = await (await receiver(() => 410)).subscribe(server);
+  const other = await (await receiver()).subscribe(server);
+  const listed = async () => (await server.cli(["webhooks", "list", "--owner"])).stdout;
+  await verdict(server, 1, 1);
+  await until(async () => (await failures(server))[0]);
+  await verdict(server, 2, -1);
+  await verdict(server, 1, 1, "deleted");
+  await until(() => other.heard.length === 3);
+  await server.client.deleteNode({ node: "deleted" });
+  expect(await listed()).toMatch(
+    new RegExp(`off +2 messages waiting.*answered 410.*webhooks enable ${gone.id}`),
+  );
+  expect(gone.requests).toHaveLength(1);
+
+  gone.answer = () => 204;
+  expect((await server.cli(["webhooks", "enable", gone.id, "--owner"])).status).toBe(0);
+  await until(() => gone.heard.length === 2);
+  expect(gone.types()).toEqual(["node.shipped", "node.waiting"]);
+  expect(await listed()).toMatch(/recovered +It recovered at/);
+  expect(await server.owner("POST /api/webhooks/wh_0/enable")).toMatchObject(
+    refusal(404, "not_found"),
+  );
+});
+
+test("Retry-After holds back every node's messages, and a backup keeps them", async () => {
+  const [server, restored] = await Promise.all([serve({ flags }), serve({ flags })]);
+  const busy = await (await receiver(() => 429)).subscribe(server);
+  const other = await (await receiver()).subscribe(server);
+  busy.headers = { "Retry-After": "3600" };
+  await verdict(server, 1, 1);
+  await until(async () => (await failures(server))[0]);
+  await verdict(server, 2, -1);
+  await verdict(server, 1, 1, "later");
+  await until(() => other.heard.length === 3);
+  const [paused] = (await server.client.listWebhooks()).webhooks;
+  expect(Date.parse(paused.paused_until) - Date.parse(paused.last_failure.at)).toBe(3_600_000);
+
+  const file = join(scratch(), "backup.jsonl");
+  await server.cli(["backup", file]);
+  expect((await restored.cli(["restore", file])).status).toBe(0);
+  expect((await restored.client.listWebhooks()).webhooks[0]).toEqual({ ...paused, waiting: 3 });
+  expect(busy.requests).toHaveLength(1);
+  busy.answer = () => 204;
+  await restored.client.enableWebhook({ id: busy.id });
+  await until(() => busy.heard.length === 3);
+  expect(busy.heard.filter(({ data }) => data.node === "n")).toEqual(other.heard.slice(0, 2));
+  expect(new Set(busy.requests.map(({ id }) => id))).toEqual(
+    new Set(other.requests.map(({ id }) => id)),
+  );
+});
+
+test.skipIf(process.platform === "win32")(
+  "700 nodes that each owe a message deliver it after a start with 1,024 open files",
+  async () => {
+    const first = await serve({ flags });
+    const hook = await (await receiver(() => new Promise(() => {}))).subscribe(first);
+    for (let made = 0; made < 700; made += 20) {
+      await Promise.all(times(20, (at) => verdict(first, 1, 1, `n${made + at}`)));
+    }
+    await first.kill();
+    hook.answer = () => 204;
+    await serve({ data: first.data, flags, command: withOpenFiles(1_024) });
+    await until(() => new Set(hook.heard.map(({ data }) => data.node)).size === 700);
+  },
+);
+
 test("each webhook hears its own nodes from when it was made, whatever another does", async () => {
   const server = await serve({ flags });
   const moved = await (await receiver(() => 307)).subscribe(server);
@@ -82,7 +151,7 @@ test("nothing is told in the middle of a sync, and a quota is told once each tim
   await page(true, { positive: { "calls/eu/#a": 5 } });
   await page(false, { negative: { "calls/eu/#b": 5 } });
   for (const delta of [2, 1, 1, -1, 1, 1]) {
-    await server.client.fuseNode({ node: "n", reports: [{ basis: "calls", delta }] });
+    await server.owner("POST /api/nodes/n/fuse", { reports: [{ basis: "calls", delta }] });
   }
   await server.client.declareNode({ node: "n", basis: ["calls"], threshold: 2, max_per_basis: 2 });
   await until(() => hook.types().includes("node.shipped"));

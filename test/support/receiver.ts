@@ -6,14 +6,14 @@ import { onTestFinished } from "vitest";
 
 /** A webhook's receiver on loopback. `answer` gives a status, or nothing to drop the connection. */
 export async function receiver(answer = () => 204) {
-  const self = { answer, requests: [], heard: [], secret: "" };
+  const self = { answer, headers: { Location: "/elsewhere" }, requests: [], heard: [], secret: "" };
   const server = createServer(async (request, response) => {
     const body = await text(request);
     self.requests.push({ id: request.headers["webhook-id"], path: request.url });
     const status = await self.answer();
     if (!status) return request.socket.destroy();
     if (status < 300) self.heard.push(new Webhook(self.secret).verify(body, request.headers));
-    response.writeHead(status, { Location: "/elsewhere" }).end();
+    response.writeHead(status, self.headers).end();
   });
   onTestFinished(() => void server.close().closeAllConnections());
   await once(server.listen(0, "127.0.0.1"), "listening");

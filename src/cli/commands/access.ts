@@ -47,7 +47,7 @@ function addWebhookCommands(program: Command): void {
   const work = (): Promise<typeof import("../access/webhooks.ts")> =>
     import("../access/webhooks.ts");
   const webhooks = example(program.command("webhooks"), "webhooks list --owner").description(
-    "make, list and delete webhooks",
+    "make, list, enable and delete webhooks",
   );
   example(
     webhooks.command("create <address>"),
@@ -57,8 +57,11 @@ function addWebhookCommands(program: Command): void {
     .option("--nodes <names>", "only these nodes: names, or prefixes ending in *", names)
     .action(run(async () => (await work()).create));
   example(webhooks.command("list"), "webhooks list --owner")
-    .description("list the webhooks, each with its last failure")
+    .description("list the webhooks, each with its status and its last failure")
     .action(run(async () => (await work()).list));
+  example(webhooks.command("enable <id>"), "webhooks enable wh_4f1c09a2b7d3 --owner")
+    .description("turn a webhook on again, and send its waiting messages at once")
+    .action(run(async () => (await work()).enable));
   example(webhooks.command("delete <id>"), "webhooks delete wh_4f1c09a2b7d3 --owner")
     .description("delete a webhook")
     .action(run(async () => (await work()).remove));

@@ -21,14 +21,43 @@ export const WebhookRequest = z.strictObject({
     .describe("Only these nodes: names, or prefixes ending in *."),
 });
 
+const time = z.iso.datetime().nullable().default(null);
+const count = z.int().min(0).default(0);
+
+/** How a webhook's deliveries have gone. The defaults are those of a new one. */
+const Health = z.object({
+  status: z.enum(["active", "failing", "off"]).default("active"),
+  failures: count.describe("In a row."),
+  failing_since: time,
+  paused_until: time.describe("Nothing is sent before then."),
+  last_failure: z
+    .object({ at: z.string(), node: z.string(), detail: z.string() })
+    .nullable()
+    .default(null),
+  recovered_at: time.describe("When a message first arrived after the last failure."),
+  waiting: count.describe("Messages that it has yet to get."),
+  dropped: count.describe("Messages that were given up because too many were waiting."),
+});
+export type Health = z.output<typeof Health>;
+
+export const NEW_WEBHOOK: Health = Health.parse({});
+
 export const Webhook = z.object({
   id: z.string(),
   ...WebhookRequest.shape,
   created_at: z.string(),
-  last_failure: z.object({ at: z.string(), node: z.string(), detail: z.string() }).nullable(),
+  ...Health.shape,
 });
 export type Webhook = z.output<typeof Webhook>;
 export type SigningWebhook = Webhook & { secret: string };
+
+/** One event of a node. Its id is the same for every webhook and every attempt. */
+export const Message = z.object({
+  id: z.string().regex(/^msg_\w+$/),
+  node: field.objectName,
+  body: z.string(),
+});
+export type Message = z.output<typeof Message>;
 
 const SECRET_PREFIX = "whsec_";
 

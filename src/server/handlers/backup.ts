@@ -21,7 +21,7 @@ const SPACE_ROWS = 2_000;
 
 /** How far a backup has got: `name` is the last member that was begun, and `inner` its own cursor. */
 interface Place {
-  stage: Kind | "keys";
+  stage: Kind | "keys" | "messages";
   name: string;
   inner?: string | undefined;
 }
@@ -77,8 +77,14 @@ async function step(call: InTenant, { stage, name, inner }: Place): Promise<Step
     const { keys, cursor } = unwrap(await tenant.listKeys({ limit: LIMITS.page, cursor: inner }));
     const records = keys.map((key): BackupRecord => ({ type: "key", ...key }));
     if (cursor !== null) return [records, { stage, name, inner: cursor }];
-    for (const webhook of unwrap(await tenant.webhooksFor()))
+    for (const webhook of unwrap(await tenant.dumpWebhooks()))
       records.push({ type: "webhook", webhook });
+    return [records, { stage: "messages", name }];
+  }
+  if (stage === "messages") {
+    const { messages, cursor } = unwrap(await tenant.dumpMessages(inner));
+    const records = messages.map((each): BackupRecord => ({ type: "message", ...each }));
+    if (cursor !== null) return [records, { stage, name, inner: cursor }];
     const ids = await directory(call.env).idsOf(call.caller.tenantId);
     return [[...records, { type: "tenant_end", ids }], undefined];
   }
@@ -99,7 +105,7 @@ export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor },
   const { id, name, older } = refuseIfRestoring(await findTenant(env, tenant));
   // The cursor holds the tenant's id, since its name may be given to another in the meantime.
   const [begunAs = id, stage = "node", after = "", inner] = cursor?.split("\n") ?? [];
-  if (stage !== "node" && stage !== "space" && stage !== "keys")
+  if (stage !== "node" && stage !== "space" && stage !== "keys" && stage !== "messages")
     fail("bad_request", "cursor is not valid.");
   if (begunAs !== id)
     fail("not_found", `The tenant ${quoted(name)} was deleted during its backup.`);

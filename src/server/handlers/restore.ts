@@ -86,6 +86,8 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
       return unwrap(await tenant.addKey(record.hash, record.record));
     case "webhook":
       return unwrap(await tenant.addWebhook(record.webhook));
+    case "message":
+      return unwrap(await tenant.loadMessage(record.webhook, record.message));
     case "tenant_end":
       await directory(env).finishRestore(call.caller.tenantId, record.ids);
       return forgetKeysOf(call.caller.tenantId);

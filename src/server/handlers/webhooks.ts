@@ -1,15 +1,18 @@
 import type { webhookOperations } from "../../api/webhooks.ts";
-import { newSecret } from "../../core/access/webhook.ts";
+import { NEW_WEBHOOK, newSecret } from "../../core/access/webhook.ts";
 import { fail, unwrap } from "../../core/errors.ts";
 import { randomHex } from "../../core/random.ts";
 import type { Handlers } from "../handler.ts";
 import { forgetKeysOf } from "../keys.ts";
 import { wholeTenant } from "../members.ts";
 
+const missing = (): never =>
+  fail("not_found", "There is no webhook with that id. GET /api/webhooks lists the ids.");
+
 export const webhookHandlers: Handlers<keyof typeof webhookOperations> = {
   async createWebhook(request, call) {
     const made = { id: `wh_${randomHex(6)}`, ...request, created_at: new Date().toISOString() };
-    const webhook = { ...made, last_failure: null, secret: newSecret() };
+    const webhook = { ...made, ...NEW_WEBHOOK, secret: newSecret() };
     unwrap(await wholeTenant(call).addWebhook(webhook));
     // What is remembered of a key includes whether its tenant has webhooks.
     forgetKeysOf(call.caller.tenantId);
@@ -18,9 +21,10 @@ export const webhookHandlers: Handlers<keyof typeof webhookOperations> = {
 
   listWebhooks: async (_, call) => ({ webhooks: unwrap(await wholeTenant(call).listWebhooks()) }),
 
+  enableWebhook: async ({ id }, call) =>
+    unwrap(await wholeTenant(call).enableWebhook(id)) ?? missing(),
+
   async deleteWebhook({ id }, call) {
-    return unwrap(await wholeTenant(call).removeWebhook(id))
-      ? { deleted: id }
-      : fail("not_found", "There is no webhook with that id. GET /api/webhooks lists the ids.");
+    return unwrap(await wholeTenant(call).removeWebhook(id)) ? { deleted: id } : missing();
   },
 };

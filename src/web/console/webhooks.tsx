@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { stateOf } from "../../core/access/delivery.ts";
 import type { Webhook } from "../../core/access/webhook.ts";
+import { counted } from "../../core/text/counted.ts";
 import { TextField, useTyped } from "../ui/fields.tsx";
 import { Secret } from "../ui/snippet.tsx";
 import { Empty, Tag } from "../ui/states.tsx";
@@ -42,8 +44,12 @@ function NewWebhook(): VNode {
   );
 }
 
-function Row({ webhook: { id, url, nodes, last_failure } }: { webhook: Webhook }): VNode {
+const TONES = { active: "good", recovered: "good", failing: "warn", off: "bad" } as const;
+
+function Row({ webhook }: { webhook: Webhook }): VNode {
   const { client } = useSession();
+  const { id, url, nodes, status, waiting, dropped, recovered_at, last_failure } = webhook;
+  const state = stateOf(webhook);
   return (
     <li class="spread">
       <div class="change">
@@ -51,21 +57,38 @@ function Row({ webhook: { id, url, nodes, last_failure } }: { webhook: Webhook }
         <small>
           {nodes?.join(", ") ?? "All nodes"} · <code>{id}</code>
         </small>
+        <p>
+          <Tag tone={TONES[state]}>{state}</Tag> {recovered_at && <Time at={recovered_at} />}
+          {waiting > 0 && ` ${counted(waiting, "message")} waiting.`}
+          {dropped > 0 && ` ${counted(dropped, "message")} dropped.`}
+        </p>
         {last_failure && (
           <p>
-            <Tag tone="bad">last failure</Tag> {last_failure.detail}{" "}
+            <Tag tone={status === "active" ? "plain" : "bad"}>last failure</Tag>{" "}
+            {last_failure.detail}{" "}
             <small>
               {last_failure.node} · <Time at={last_failure.at} />
             </small>
           </p>
         )}
       </div>
-      <Confirm
-        verb="Delete"
-        object={`the webhook ${url}`}
-        consequence="The messages that it has yet to get are dropped."
-        onConfirm={() => client.deleteWebhook({ id })}
-      />
+      <div class="row">
+        {status !== "active" && (
+          <Confirm
+            undoable
+            verb={status === "off" ? "Enable" : "Retry"}
+            object={`the webhook ${url}`}
+            consequence="The messages that it has yet to get are sent at once."
+            onConfirm={() => client.enableWebhook({ id })}
+          />
+        )}
+        <Confirm
+          verb="Delete"
+          object={`the webhook ${url}`}
+          consequence="The messages that it has yet to get are dropped."
+          onConfirm={() => client.deleteWebhook({ id })}
+        />
+      </div>
     </li>
   );
 }

@@ -18,7 +18,7 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** For `fuseNode`: give each report that has no id a random one, so that a retry is safe. */
   identify?: boolean;
-  /** For `fuseNode`: with the same key, the same reports count once even if they have no ids. */
+  /** With the same key, the same reports or the same ingest count once even if they have no ids. */
   idempotencyKey?: string;
   /** For `fuseNode`: called after each part of a large batch, with how many reports are stored. */
   onProgress?: (sent: number) => void;
@@ -146,8 +146,10 @@ export function createClient(options: ClientOptions | BindingOptions): Client {
   /** With an id, a retry gets the first reply instead of writing again. */
   const identified =
     (name: "ingest" | "addMemory") =>
-    (input: { id?: unknown }, how?: CallOptions): Promise<unknown> =>
-      call(name, { ...input, id: input.id ?? crypto.randomUUID() }, how, true);
+    (input: { id?: unknown }, how?: CallOptions): Promise<unknown> => {
+      const id = input.id ?? (how?.idempotencyKey ? undefined : crypto.randomUUID());
+      return call(name, { ...input, id }, how, true);
+    };
 
   async function* pages<Name extends Listing>(
     name: Name,

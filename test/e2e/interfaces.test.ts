@@ -151,7 +151,8 @@ describe("the manual's commands", () => {
 
   test("the memory page undoes a bad source and reads a chat", async () => {
     const { stdout } = await follow("docs/memory.md");
-    expect(stdout).toMatch(/^restored .*Porto/m);
+    expect(stdout).toMatch(/in conflict +User lives in Porto/);
+    expect(stdout).toMatch(/^restored .*ship\.sh/m);
     expect(stdout).toContain('"unit":"User is vegan"');
   });
 

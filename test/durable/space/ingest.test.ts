@@ -234,6 +234,12 @@ test.each([
   expect(await agent.units()).toEqual(["The shed is red"]);
 });
 
+test("the client's own ids do not stand in the way of an idempotency key", async () => {
+  const fact = { space: "s", unit: "The shed is green" };
+  const send = () => space.tenant.client.addMemory(fact, { idempotencyKey: "k1" });
+  expect(await send()).toEqual(await send());
+});
+
 test.each([{ delta: -1 }, { op: "dec" }, { verdict: "fail" }])(
   "the text of a report with %j is logged, and is not stored as true",
   async (against) => {

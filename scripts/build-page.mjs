@@ -4,12 +4,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, root, write } from "./output.mjs";
 
-/** The page shares the API's schemas, but never shows what they say of their fields. */
+/** The page shares the API's schemas, but never shows what they say of their routes and fields. */
 const withoutDescriptions = {
   name: "without-descriptions",
   setup: (build) =>
     build.onLoad({ filter: /src[\\/](api|core)[\\/].*\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/\.describe\(\s*"[^"\\]*",?\s*\)/g, ""),
+      contents: readFileSync(path, "utf8").replace(
+        /\.describe\(\s*"[^"\\]*",?\s*\)|^ +(summary|description):\s+"[^"\\]*",$/gm,
+        "",
+      ),
       loader: "ts",
     })),
 };

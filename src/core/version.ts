@@ -1,2 +1,2 @@
 /** The package's version. A test holds it equal to that of `package.json`. */
-export const VERSION = "0.2.0";
+export const VERSION = "0.3.0";

@@ -30,6 +30,7 @@ async function furnish(server, tenant) {
     { basis: "calls", id: "a\u2028", delta: 4, source: "Größe" },
     { basis: "calls", id: "a\u2028", delta: 6, source: "Größe", attempt: 2 },
     { basis: "calls", delta: 2, source: "Bot" },
+    { basis: "calls", verdict: "fail", source: "qa" },
     { basis: "cals" },
   ];
   await owner.fuseNode({ node: "usage-é", reports });

@@ -41,10 +41,13 @@ const padded = (size, start, end) => start + "x".repeat(size - start.length - en
 
 describe.each(
   Object.entries({
-    bodyBytes: (size) => fuse(padded(size, '{"reports":[{"basis":"a","text":"', '"}]}')),
-    jsonDepth: (size) => fuse(`{"reports":${"[".repeat(size - 1)}${"]".repeat(size - 1)}}`),
+    bodyBytes: (size) => fuse(padded(size, '{"reports":[{"basis":"a","delta":1,"text":"', '"}]}')),
+    jsonDepth: (size) =>
+      fuse(
+        `{"reports":[{"basis":"a","delta":1,"extra":${"[".repeat(size - 3)}${"]".repeat(size - 3)}}]}`,
+      ),
     jsonContainers: (size) =>
-      fuse({ reports: [{ basis: "a", extra: times(size - 4, () => ({})) }] }),
+      fuse({ reports: [{ basis: "a", delta: 1, extra: times(size - 4, () => ({})) }] }),
     reports: (size) =>
       fuse({ reports: times(size, () => ({ basis: "a", id: crypto.randomUUID() })) }),
     "reports, as slots": (size) => merge({ positive: slots(size, (at) => `a/ci/#${at}`) }),

@@ -82,7 +82,9 @@ test("ids and attempts that only the journal holds are still known after each ki
       return { id: at % 3, basis: "a", attempt, delta: attempt };
     });
     const { ignored } = await fuse(again);
-    expect(ignored.map(({ reason }) => reason)).toEqual(again.map(() => "duplicate_report"));
+    expect(ignored.map(({ reason }) => reason)).toEqual(
+      again.map(({ attempt }) => (attempt < round ? "stale_attempt" : "duplicate_report")),
+    );
     expect(await total(server)).toBe(103 * round);
   }
 });
@@ -111,7 +113,7 @@ const WIDE = times(1_000, (at) => String(at).padEnd(128, "界"));
 
 test.each([
   ["statuses", WIDE, 50, []],
-  ["verdicts", ["a"], 400, times(1_900, () => 0)],
+  ["receipts", ["a"], 400, times(1_900, () => 0)],
 ])("callers are answered though their %s would not fit in one message", async (...row) => {
   const [, basis, callers, malformed] = row;
   const server = await serve();
@@ -129,8 +131,8 @@ test.each([
   process.kill(-server.child.pid, "SIGCONT");
   const statuses = (await replies()).map(([reply]) => String(reply).split(" ")[1]);
   for (const socket of sockets) socket.destroy();
-  expect(statuses).toEqual(times(callers, () => "200"));
-  expect(await total(server)).toBe(callers);
+  expect(statuses).toEqual(times(callers, () => (malformed.length > 0 ? "400" : "200")));
+  expect(await total(server)).toBe(malformed.length > 0 ? 0 : callers);
 });
 
 test("many busy nodes share a bounded memory, and each still knows its ids", async () => {

@@ -105,7 +105,7 @@ describe("the manual's commands", () => {
   test("the README's quick start ends in a durable ship and a current memory", async () => {
     const { stdout, server: first } = await follow("README.md");
     expect(stdout).toMatch(/^ship: release-1/m);
-    expect(stdout).toContain("960 remaining on calls");
+    expect(stdout).toMatch(/^960 remaining on calls\n.*^refused$/ms);
     expect(stdout.trimEnd().split("\n").at(-1)).toContain("Ghent");
     await first.kill();
     expect(
@@ -113,19 +113,35 @@ describe("the manual's commands", () => {
     ).toBe(0);
   });
 
+  test("the README's gate does not ship failed tests, whoever else passes them", async () => {
+    const passes =
+      "for key in a b; do memory-fusion report release-1 --basis tests --id $key --pass; done";
+    const edit = (script) =>
+      script
+        .replace("-- true", `-- false; ${passes}`)
+        .replace(/(node wait release-1).*/s, "$1 --timeout 0");
+    const { status, stdout } = await follow("README.md", { edit });
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/^tests failed \(\w+\)\n$/m)]);
+  });
+
   test("the counters page meters 50 customers in two regions", async () => {
     const europe = await serve();
     const more = { EU_URL: europe.url, EU_ADMIN_TOKEN: europe.admin_token };
     const edit = (script) => `set -e\n${script}\ncat november.csv`;
-    const { status, stdout, server: us } = await follow("docs/counters.md", { more, edit });
+    const {
+      status,
+      stdout,
+      server: us,
+    } = await follow("docs/counters.md", {
+      more,
+      edit,
+      unwanted: /"error":"(?!over_limit|sealed)|not found/,
+    });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/"remaining":{"calls":893}.*"over_limit".*"reason":"sealed"/s);
+    expect(stdout).toMatch(/"error":"over_limit".*"remaining":{"calls":893}.*"error":"sealed"/s);
     expect(stdout).toMatch(/^\d{4}-\d\d-\d\d +calls 110$/m);
     const total = (n) => 100 + n + (n === 7 ? 3 : 0);
-    const rows = times(
-      50,
-      (at) => `usage-2026-11-c${at + 1},ship,${total(at + 1)},${total(at + 1)}`,
-    );
+    const rows = times(50, (at) => `usage-2026-11-c${at + 1},,${total(at + 1)},${total(at + 1)}`);
     expect(stdout.match(/^usage-2026-11-c\d+,.*/gm).sort()).toEqual(rows.sort());
     for (const { url, admin_token: key } of [us, europe]) {
       const { nodes } = await createClient({ url, key, tenant: "shop" }).listNodes();

@@ -98,12 +98,12 @@ describe.each([
   test("reports as its key's source, and sets no rule", async () => {
     const { call, space: node } = await connect(server.owner_key);
     await server.client.declareNode({ node, basis: ["tests"] });
-    const reports = JSON.stringify([{ basis: "tests", source: "ci" }, { basis: "tests" }]);
-    expect(await call("report", { node, reports })).toMatchObject({
-      score: 1,
-      ignored: [{ reason: "wrong_source" }],
-    });
-    expect((await call("decision", { node })).decision).toBe("ship");
+    const report = (fields) =>
+      call("report", { node, reports: JSON.stringify([{ basis: "tests", ...fields }]) });
+    expect((await report({ source: "ci" })).refused).toContain("speaks only as owner");
+    expect((await report({ verdict: "fail" })).waiting_for).toEqual(["tests failed (owner)"]);
+    await report({ verdict: "pass" });
+    expect(await call("decision", { node })).toMatchObject({ decision: "ship", score: 1 });
     expect((await call("report", { node, threshold: 0 })).refused).toContain("bad_request");
   });
 

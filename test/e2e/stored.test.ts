@@ -88,10 +88,10 @@ describe("stored-2", () => {
     expect(await api("POST /api/nodes/Usage-É/fuse", {})).toMatchObject(misspelt("usage-é"));
     expect(await api("GET /api/spaces/User-1/memories")).toMatchObject(misspelt("user-1"));
     const agent = createClient({ url, key: agent_key });
-    const reasons = async (node, report, how?) =>
-      (await agent.fuseNode({ node, reports: [report] }, how)).ignored.map(({ reason }) => reason);
-    expect(await reasons("release-1", { basis: "tests" })).toEqual(["sealed"]);
-    expect(await reasons("usage-é", { basis: "calls" })).toEqual(["over_limit"]);
+    const refused = (node, basis) =>
+      agent.fuseNode({ node, reports: [{ basis }] }).catch(({ code }) => code);
+    expect(await refused("release-1", "tests")).toBe("sealed");
+    expect(await refused("usage-é", "calls")).toBe("over_limit");
     const owner = createClient({ url, key: owner_key });
     const retry = { node: "usage-é", reports: [{ basis: "calls", delta: 4 }] };
     expect((await owner.fuseNode(retry, { idempotencyKey: "monday" })).ignored).toMatchObject([
@@ -226,9 +226,23 @@ describe("stored-3, whose names are in mixed case,", () => {
     );
   }
 
-  test("opens whole, and refuses other spellings", async () => {
+  /** Both of the first two had shipped, with build +3 and tests −1. */
+  async function expectGates({ client, url }) {
+    const decisions = async () =>
+      (await client.listNodes({ prefix: "gate-" })).nodes.map(
+        ({ node, decision }) => `${node} ${decision}`,
+      );
+    expect(await decisions()).toEqual(["gate-failed wait", "gate-open wait", "gate-sealed ship"]);
+    const { key } = await client.createKey({ source: "ci" });
+    const reports = [{ basis: "tests", verdict: "pass" }];
+    const mended = await createClient({ url, key }).fuseNode({ node: "gate-failed", reports });
+    expect([mended.decision, mended.score]).toEqual(["ship", 2]);
+  }
+
+  test("opens whole, with the floor on its unsealed gates, and refuses other spellings", async () => {
     const server = await serve({ data: copyOfData() });
     await expectReplies(server);
+    await expectGates(server);
     expect((await server.client.listNodes({ prefix: "R" })).nodes).toMatchObject([
       { node: "Respelt" },
     ]);
@@ -244,6 +258,7 @@ describe("stored-3, whose names are in mixed case,", () => {
     await (await restored(path("backup.jsonl"))).cli(["backup", file]);
     const server = await restored(file);
     await expectReplies(server, /(?<!keys)$/);
+    await expectGates(server);
     await expectOlderNames(server);
   });
 

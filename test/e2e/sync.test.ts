@@ -117,12 +117,12 @@ test("a whole fleet is synced by the tenants' names, and two different tenants o
   const keys = {};
   for (const [server, tenant] of [
     [a, "acme"],
-    [b, "ACME"],
+    [b, "acme"],
     [a, "here"],
     [b, "there"],
   ]) {
     keys[tenant] = (await server.cli(["tenants", "create", tenant])).stdout.trim();
-    const input = JSON.stringify({ basis: "a", id: tenant });
+    const input = JSON.stringify({ basis: "a", id: server.url });
     await server.cli(["fuse", "-", "--node", "n", "--basis", "a", "--tenant", tenant], { input });
   }
   expect((await a.cli(["tenants", "list"])).stdout).toBe("acme\nhere\nlocal\n");

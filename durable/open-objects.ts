@@ -13,6 +13,13 @@ const SHARES = { tenant: 1, connection: 0.95, node: 0.9, space: 0.9 };
 /** What is left for requests while the alarms that were overdue at the start ring. */
 const BESIDE_ALARMS = 0.4;
 
+/** Alarms get this much on top of the requests' room. An object is still open for one that is soon. */
+const SHARE_OF_ALARMS = 0.1;
+const SOON_MS = 1_000;
+
+/** Longer than any retry waits. Later alarms are expiries, which are as spread as their writes were. */
+const BOOKED_AHEAD_MS = 2 * 3_600_000;
+
 /** When each object was last used, the longest idle first. */
 const lastUsed = new Map<string, number>();
 
@@ -45,4 +52,51 @@ export async function waitForRoom(
       );
     }
   }
+}
+
+/** Keeps a space counted, with one connection, while its alarm waits for another service. */
+export async function whileWaiting(
+  { OPEN_OBJECTS }: DurableBindings,
+  address: string,
+  reply: Promise<void>,
+): Promise<void> {
+  if (!OPEN_OBJECTS) return reply;
+  const [space, connection] = [`space/${address}`, `connection/${address}`];
+  const count = (): void => {
+    for (const key of [space, connection]) {
+      lastUsed.delete(key);
+      lastUsed.set(key, Date.now());
+    }
+  };
+  count();
+  const timer = setInterval(count, SOON_MS);
+  await reply.finally(() => {
+    clearInterval(timer);
+    lastUsed.delete(connection);
+  });
+}
+
+/** The objects whose alarms ring in each period of `CLOSED_AFTER_MS`. */
+const booked = new Map<number, Set<string>>();
+
+/** An alarm opens its object without waiting for room, so it is put off to a time that has some. */
+export function setAlarm(
+  { id, storage }: DurableObjectState,
+  { OPEN_OBJECTS }: DurableBindings,
+  due: number,
+): void {
+  const now = Date.now();
+  let time = due;
+  if (OPEN_OBJECTS && due > now + SOON_MS && due < now + BOOKED_AHEAD_MS) {
+    for (const period of booked.keys())
+      if ((period + 1) * CLOSED_AFTER_MS < now) booked.delete(period);
+    for (; ; time += CLOSED_AFTER_MS) {
+      const period = Math.floor(time / CLOSED_AFTER_MS);
+      const objects = booked.get(period) ?? new Set();
+      if (!objects.has(`${id}`) && objects.size >= Number(OPEN_OBJECTS) * SHARE_OF_ALARMS) continue;
+      booked.set(period, objects.add(`${id}`));
+      break;
+    }
+  }
+  void storage.setAlarm(time);
 }

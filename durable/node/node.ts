@@ -11,6 +11,7 @@ import type { Incoming, State } from "../../src/core/fusion/state.ts";
 import { sameName } from "../../src/core/input/names.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated } from "../migrate.ts";
+import { setAlarm } from "../open-objects.ts";
 import { ReleaseObject } from "../release.ts";
 import type { Paging } from "../rows.ts";
 import { Turns } from "../turns.ts";
@@ -128,7 +129,8 @@ export class FusionNode extends ReleaseObject {
   /** It shares the commit of the write before it, so that no stored event is left without one. */
   #setAlarm(due = this.#loaded?.announcer.quietUntil ?? this.#outbox?.due): void {
     if (due === this.#alarm) return;
-    void (due === undefined ? this.ctx.storage.deleteAlarm() : this.ctx.storage.setAlarm(due));
+    if (due === undefined) void this.ctx.storage.deleteAlarm();
+    else setAlarm(this.ctx, this.env, due);
     this.#alarm = due;
   }
 

@@ -25,6 +25,7 @@ import type { SpaceSummary } from "../../src/core/space/summary.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { type Lent, Listing } from "../listing.ts";
 import { isCreated, migrate } from "../migrate.ts";
+import { setAlarm, whileWaiting } from "../open-objects.ts";
 import { Queue } from "../queue.ts";
 import { ReleaseObject } from "../release.ts";
 import type { Paging } from "../rows.ts";
@@ -97,7 +98,7 @@ export class Space extends ReleaseObject {
     );
     if ("error" in outcome) return outcome;
     const { result, alarm } = outcome.value;
-    if (alarm !== null && alarm !== this.#alarm) void storage.setAlarm(alarm);
+    if (alarm !== null && alarm !== this.#alarm) setAlarm(this.ctx, this.env, alarm);
     this.#alarm = alarm;
     return result;
   }
@@ -195,7 +196,8 @@ export class Space extends ReleaseObject {
 
   override async alarm(): Promise<void> {
     this.#alarm = undefined;
-    await this.#encoder?.fill();
+    if (this.#encoder)
+      await whileWaiting(this.env, this.ctx.id.name as string, this.#encoder.fill());
     // Only refiling needs a write. A read expires what is due, and leaves the tenant its summary.
     if (this.#exists() && new SpaceStore(this.ctx.storage, Date.now()).hasChores)
       await this.#write((space, reader) => ({ value: space.fileUnread(reader) }));

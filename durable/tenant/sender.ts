@@ -10,7 +10,7 @@ import type { Message, SigningWebhook } from "../../src/core/access/webhook.ts";
 import { matchesAny } from "../../src/core/input/names.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Raised } from "../node/outbox.ts";
-import { waitForRoom } from "../open-objects.ts";
+import { setAlarm, waitForRoom } from "../open-objects.ts";
 import * as messages from "./messages.ts";
 import { post } from "./post.ts";
 import { allWebhooks, changeHealth, findWebhook } from "./webhooks.ts";
@@ -52,7 +52,7 @@ export class Sender {
 
   #wakeBy(time: number): void {
     if (time >= this.#alarm) return;
-    void this.#ctx.storage.setAlarm(time);
+    setAlarm(this.#ctx, this.#env, time);
     this.#alarm = time;
   }
 

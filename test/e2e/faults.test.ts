@@ -127,6 +127,22 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+test.skipIf(process.platform === "win32")(
+  "spaces that wait for an embeddings endpoint, or try it again, stay within the open files",
+  async () => {
+    const endpoint = await embeddingsServer(() => [1, 0]);
+    onTestFinished(endpoint.close);
+    endpoint.intercept = ([text]) => (text.endsWith("0") ? new Promise(() => {}) : 429);
+    const server = await serve({ env: endpoint.env, command: withOpenFiles(256) });
+    const statuses = new Set();
+    for (let at = 0; at < 100; at++) {
+      const unit = `Crate ${at}`;
+      statuses.add((await server.owner(`POST /api/spaces/s${at}/memories`, { unit })).status);
+    }
+    expect([...statuses]).toEqual([200]);
+  },
+);
+
 test("a key that is revoked while its body arrives, or while it waits, gets 401", async () => {
   const server = await serve();
   await server.client.declareNode({ node: "n", basis: ["a"] });

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { times } from "../support/http.ts";
+import { receiver } from "../support/receiver.ts";
 import { serve } from "../support/serve.ts";
 import {
   button,
@@ -169,17 +170,22 @@ test("a counter is listed by dimension with no decision, and no figure breaks on
   expect(await quota.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
 });
 
-test("a webhook gives its secret once, shows its last failure, and is deleted", async () => {
+test("a webhook gives its secret once, shows a failure, a stop and a recovery, and is deleted", async () => {
   const { owner, signIn } = await newTenant(service);
   const page = await signIn("webhooks");
-  const url = `${service.url}/no-such-receiver`;
+  const hook = await receiver(() => 410);
+  const { url } = hook;
   await button(page, "New webhook").click();
   await field(page, "Address").fill(url);
   await button(page, "Make the webhook").click();
   await textOf(dialog(page).locator("pre")).toMatch(/^whsec_/);
+  hook.secret = await dialog(page).locator("pre").textContent();
   await button(page, "Done").click();
   await owner.fuseNode({ node: "n", basis: ["tests"], reports: [{ basis: "tests" }] });
-  await textOf(rows(page, "Webhooks")).toMatch(/last failure.*404/);
+  await textOf(rows(page, "Webhooks")).toMatch(/off.*1 message waiting.*last failure.*410/s);
+  hook.answer = () => 204;
+  await confirm(page, `Enable the webhook ${url}`, "Enable");
+  await textOf(rows(page, "Webhooks")).toMatch(/recovered/);
   await confirm(page, `Delete the webhook ${url}`, "Delete");
   expect((await owner.listWebhooks()).webhooks).toEqual([]);
 });

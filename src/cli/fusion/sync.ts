@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import { operations } from "../../api/index.ts";
 import { createClient } from "../../client/client.ts";
 import { type SyncResult, sync } from "../../client/sync.ts";
@@ -8,6 +7,7 @@ import { fail, MemoryFusionError } from "../../core/errors.ts";
 import { sameName } from "../../core/input/names.ts";
 import { quoted } from "../../core/text/fold.ts";
 import { allTenants } from "../access/tenants.ts";
+import { confirm } from "../confirm.ts";
 import { findService } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { print, progress, table, warn } from "../terminal.ts";
@@ -73,10 +73,7 @@ async function confirmTenants(here: string, there: string): Promise<void> {
   warn(
     `The tenants have different names: ${quoted(here)} here and ${quoted(there)} there. A sync adds their counters together for good.`,
   );
-  if (!process.stdin.isTTY) return;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question("Sync them? [y/N] ").finally(() => terminal.close());
-  if (!/^\s*y(es)?\s*$/i.test(answer)) throw new Error("Nothing was synced.");
+  if (!(await confirm("Sync them?"))) throw new Error("Nothing was synced.");
 }
 
 type Side = ClientOptions & { url: string; key: string };

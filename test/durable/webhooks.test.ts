@@ -1,7 +1,8 @@
 // What takes days, or Cloudflare's limits. Real receivers are in e2e/webhooks.test.ts.
-import { runDurableObjectAlarm } from "cloudflare:test";
+import { runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { Outbox } from "../../durable/node/outbox.ts";
 import { afterFailure, afterSuccess, retryTime } from "../../src/core/access/delivery.ts";
 import { NEW_WEBHOOK } from "../../src/core/access/webhook.ts";
 import { times } from "../support/http.ts";
@@ -120,6 +121,21 @@ test("a webhook keeps the newest 1,000 messages of a node, and 50 million charac
   [status, heard.length] = [204, 0];
   await client.enableWebhook({ id });
   await eventually(() => heard.map(({ length }) => length)).toEqual(times(10, () => 4_999_998));
+});
+
+test("a message that an older release left in a node goes only to the webhooks that lack it", async () => {
+  const heard = [];
+  const { client, list, stub } = await hooked(["had", "lacks"], (name) => heard.push(name) && 204);
+  await client.declareNode({ node: "n", basis: ["a"] });
+  const [had] = await list();
+  await runInDurableObject(env.NODES.getByName(`${stub.name}:n`), (_, { storage }) => {
+    const outbox = new Outbox(storage);
+    outbox.add({ timestamp: new Date().toISOString(), data: { node: "n" } });
+    storage.kv.put("deliveries", new Map([[had.id, { heard: 1, failures: 0, due: 0 }]]));
+    return outbox.handOver(env.TENANTS.getByName(stub.name));
+  });
+  await eventually(list).toMatchObject([{ waiting: 0 }, { waiting: 0 }]);
+  expect(heard).toEqual(["lacks"]);
 });
 
 const NOW = Date.parse("2027-01-01T00:00:00Z");

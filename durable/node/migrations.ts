@@ -38,12 +38,5 @@ export const MIGRATIONS = [
    -- The position up to which \`reports\` held the journal's slots at the time. NULL means all of them.
    ALTER TABLE journal ADD COLUMN indexed INTEGER;`,
   `-- 1 where the verdict was "fail". In the journal, such a slot has a sixth entry.
-   ALTER TABLE reports ADD COLUMN failed INTEGER NOT NULL DEFAULT 0;
-   -- For each idempotency key that counted something, a digest of the reports that it came with.
-   CREATE TABLE requests (
-     source TEXT NOT NULL,
-     id TEXT NOT NULL,
-     digest TEXT NOT NULL,
-     PRIMARY KEY (source, id)
-   ) WITHOUT ROWID;`,
+   ALTER TABLE reports ADD COLUMN failed INTEGER NOT NULL DEFAULT 0;`,
 ];

@@ -42,7 +42,6 @@ import { Announcer } from "./announcer.ts";
 import { DayTable } from "./days.ts";
 import { NodeLog } from "./log.ts";
 import { MIGRATIONS } from "./migrations.ts";
-import { rememberKey, useOfKey } from "./requests.ts";
 import { SlotTable } from "./slots.ts";
 import { TallyTable } from "./tallies.ts";
 
@@ -245,12 +244,11 @@ export class Replica {
     split?: Split,
   ): Receipt[] {
     refuseOtherRules(this.definition, stated);
-    const { sql } = this.#storage;
     const gated = reports.map(gateFor(this.definition, sender, this.id));
     const { receipts, change, isRefused } = countRequest(this.ledger, gated, this.definition, {
       now: Date.now(),
       isSealed: this.#isSealed,
-      key: useOfKey(sql, sender),
+      sender,
     });
     const { source, keyId } = sender;
     const entry: Omit<LogEntry, "at"> = {
@@ -267,7 +265,6 @@ export class Replica {
         entry.in_parts = split.id;
     }
     if (counts) {
-      rememberKey(sql, sender);
       this.#save(change, entry);
     } else {
       const hasRoom = this.log.length - (this.#sealedAt ?? this.log.length) < LOGGED_AFTER_SEAL;

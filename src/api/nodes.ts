@@ -20,7 +20,9 @@ function refuseLoneReport(
   body: Record<string, unknown> & { reports: unknown[] },
   context: z.RefinementCtx,
 ): void {
-  const stray = body.reports.length === 0 && reportFieldIn(body);
+  const stray = reportFieldIn(
+    body.reports.length === 0 ? body : { verdict: body.verdict, delta: body.delta },
+  );
   if (!stray) return;
   const message = 'is a field of a report. Send reports in a list, as {"reports": [{…}]}';
   context.addIssue({ code: "custom", path: [stray], message });

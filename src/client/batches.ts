@@ -1,3 +1,4 @@
+import type { Grant } from "../core/access/grant.ts";
 import { type FuseReply, fuseReply } from "../core/fusion/fuse.ts";
 import { ANYONE, asReport, gateFor } from "../core/fusion/gate.ts";
 import type { Receipt } from "../core/fusion/receipt.ts";
@@ -28,9 +29,15 @@ export function batches<T>(items: readonly T[]): T[][] {
   return [...parts, part];
 }
 
-/** Throws if the node could not read one of the reports, so that no part of their batch is sent. */
-export function checkReadable(reports: readonly unknown[], node: FuseReply): void {
-  const gated = reports.map(gateFor(node, ANYONE, "client"));
+/** Throws if the node could not read or allow one of the reports, so that no part of their batch is sent. */
+export function checkReports(
+  reports: readonly unknown[],
+  node: FuseReply,
+  { source, role, basis }: Grant,
+): void {
+  const gated = reports.map(
+    gateFor(node, { source, basis, mayNameOthers: role === "owner" }, "client"),
+  );
   const refusal = refusalOf(
     node,
     gated.filter((each) => "reason" in each),

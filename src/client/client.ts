@@ -9,9 +9,9 @@ import {
 import type { Operation } from "../api/operation.ts";
 import { fail } from "../core/errors.ts";
 import { NOTHING_COUNTED } from "../core/fusion/refusal.ts";
-import { lacksId, misnamedId } from "../core/fusion/report.ts";
+import { isUndatedVerdict, lacksId, misnamedId } from "../core/fusion/report.ts";
 import { isObject } from "../core/text/json.ts";
-import { batches, checkReadable, joinReplies, statePages } from "./batches.ts";
+import { batches, checkReports, joinReplies, statePages } from "./batches.ts";
 import { type BindingOptions, type ClientOptions, connection, send } from "./transport.ts";
 
 export interface CallOptions {
@@ -96,17 +96,18 @@ export function createClient(options: ClientOptions | BindingOptions): Client {
     // A NaN or a bad report in a later part must be refused before the first is stored.
     if (parts.length > 1) {
       toWire(operations.fuseNode, input);
-      checkReadable(
-        reports,
-        await call("fuseNode", { ...input, reports: [] }, { signal: how.signal }, true),
-      );
+      const { signal } = how;
+      const node = await call("fuseNode", { ...input, reports: [] }, { signal }, true);
+      checkReports(reports, node, await call("whoami", {}, { signal }));
     }
     const id = parts.length > 1 && crypto.randomUUID();
     for (const part of parts) {
       // The evidence against may be in a later part, so the node must not ship in between.
       const in_parts = id ? { id, more: part !== parts.at(-1) } : input.in_parts;
       // Ids come from the key and a report's place in its request, so each part needs its own key.
-      const key = how.idempotencyKey;
+      // Without one, the retry of a verdict would pass for a new verdict, and overturn a later one.
+      const needsKey = !part.some(lacksId) && part.some(isUndatedVerdict);
+      const key = how.idempotencyKey ?? (needsKey ? crypto.randomUUID() : undefined);
       const idempotencyKey = key && sent > 0 ? `${key}/from-${sent}` : key;
       const isSafe = Boolean(key) || !part.some(lacksId);
       const sending = call(

@@ -171,6 +171,7 @@ test("a counter shows no decision, fails on what it does not count, and keeps it
   expect(shown.map(({ stdout }) => stdout).join("")).not.toMatch(/ship|wait/);
   expect(shown[3].stderr).toContain("98 on calls");
 
+  expect(await owner("node wait m")).toMatchObject(failure("is a counter"));
   const again = "node declare m --basis calls,bytes,seats";
   expect(await owner(again)).toMatchObject(
     failure("max_per_basis 100. State them again to keep them. To remove them, add --replace"),

@@ -142,7 +142,7 @@ describe("an Idempotency-Key", () => {
     let lost = 0;
     const fetch = async (url, init) => {
       const response = await fetchWith(env)(url, init);
-      if (lost++ === 1) throw new Error("The reply was lost");
+      if (lost++ === 2) throw new Error("The reply was lost");
       return response;
     };
     const reports = times(20_003, () => ({ basis: "bytes", delta: 1 }));
@@ -150,7 +150,7 @@ describe("an Idempotency-Key", () => {
       { node: "n", reports },
       { idempotencyKey: "größe" },
     );
-    expect([reply.score, lost]).toEqual([20_003, 4]);
+    expect([reply.score, lost]).toEqual([20_003, 5]);
   });
 });
 

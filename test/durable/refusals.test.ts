@@ -58,6 +58,8 @@ describe("a gate", () => {
   test.each([
     [{ delta: -0.9 }, 400, "invalid_delta"],
     [{ delta: -1, id: {} }, 400, "malformed_report"],
+    [{ verdict: "fail", event_id: "e" }, 400, "malformed_report"],
+    [{ verdict: "fail", basis: undefined, Basis: "tests" }, 400, "malformed_report"],
     [{ delta: -1, source: "qa" }, 403, "wrong_source"],
     [{ delta: -1, basis: "build" }, 403, "forbidden_basis"],
   ])("refuses the objection %j with %i", async (fields, status, reason) => {
@@ -66,6 +68,13 @@ describe("a gate", () => {
     expect([answer.status, ...reasons(answer)]).toEqual([status, reason]);
     expect((await read("gate")).score).toBe(0);
     expect(await logOf("gate")).toMatchObject([{ reports: [], ignored: [{ reason }] }]);
+  });
+
+  test("refuses a verdict that stands beside the reports", async () => {
+    const request = { verdict: "fail", reports: [{ basis: "tests" }] };
+    expect(await owner("POST /api/nodes/gate/fuse", request)).toMatchObject(
+      refusal(400, "bad_request", "verdict"),
+    );
   });
 
   test("refuses a revoked source", async () => {
@@ -169,11 +178,15 @@ describe("a counter", () => {
     ]);
   });
 
-  test("gets no part of a large batch whose last report is bad", async () => {
-    const reports = [...times(20_000, () => calls(0)), calls(0.5)];
-    await expect(tenant.client.fuseNode({ node: "meter", reports })).rejects.toMatchObject({
-      code: "bad_request",
-      message: expect.stringContaining("reports[20000]"),
+  test.each([
+    [calls(0.5), 400, "reports[20000]"],
+    [calls(1, { source: "other" }), 403, "speaks only as app"],
+  ])("gets no part of a large batch whose last report is %j", async (last, status, said) => {
+    const app = clientOf((await tenant.grant({ source: "app" })).key);
+    const reports = [...times(20_000, () => calls(0)), last];
+    await expect(app.fuseNode({ node: "meter", reports })).rejects.toMatchObject({
+      status,
+      message: expect.stringContaining(said),
     });
     expect(await logOf("meter")).toEqual([]);
   });
@@ -195,11 +208,11 @@ describe("an Idempotency-Key", () => {
     expect((await read("meter")).score).toBe(3);
   });
 
-  test("is known by its ids on a replica that has only merged them", async () => {
+  test("is known on a replica that has only merged its reports", async () => {
     const other = await newTenant();
     await keyed(owner, "k1", calls(1));
     await other.owner("POST /api/nodes/meter/merge", await read("meter/state"));
-    for (const reports of [[calls(2)], [calls(1), calls(9)]]) {
+    for (const reports of [[calls(2)], [calls(1), calls(9)], [calls(1, { id: "own" })]]) {
       const sending = other.client.fuseNode({ node: "meter", reports }, { idempotencyKey: "k1" });
       await expect(sending).rejects.toMatchObject({ code: "id_conflict", status: 422 });
     }

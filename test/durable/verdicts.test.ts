@@ -3,7 +3,7 @@ import { evictDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { refusal, times } from "../support/http.ts";
-import { anyone, newTenant } from "../support/worker.ts";
+import { anyone, clientOf, fetchWith, newTenant } from "../support/worker.ts";
 
 const GATE = { basis: ["build", "tests"] };
 const pass = (basis, more?) => ({ basis, verdict: "pass", ...more });
@@ -155,14 +155,36 @@ describe("a verdict", () => {
   });
 
   test("that is retried under its Idempotency-Key does not overturn a later one", async () => {
-    const keyed = (key, report) =>
-      owner("POST /api/nodes/n/fuse", { reports: [report] }, { "Idempotency-Key": key });
+    const keyed = (key, report, api = owner) =>
+      api("POST /api/nodes/n/fuse", { reports: [report] }, { "Idempotency-Key": key });
     await keyed("run-1", pass("tests"));
     await keyed("run-2", fail("tests"));
-    expect((await keyed("run-1", pass("tests"))).body).toMatchObject({
-      score: -1,
-      ignored: [{ reason: "duplicate_report" }],
+    const other = (await newTenant()).owner;
+    await carry(owner, other);
+    for (const api of [owner, other]) {
+      expect((await keyed("run-1", pass("tests"), api)).body).toMatchObject({
+        score: -1,
+        ignored: [{ reason: "duplicate_report" }],
+      });
+    }
+  });
+
+  test("that the client sends again by itself does not either", async () => {
+    const fetch = vi.fn(fetchWith(env)).mockImplementationOnce(async (url, init) => {
+      await fetchWith(env)(url, init);
+      await send(owner, fail("tests"));
+      throw new Error("The reply was lost");
     });
+    const reply = await clientOf(tenant.key, { fetch }).fuseNode({
+      node: "n",
+      reports: [pass("tests")],
+    });
+    expect([reply.score, fetch.mock.calls.length]).toEqual([-1, 2]);
+  });
+
+  test("that claims a time in the future does not silence the runs after it", async () => {
+    await send(owner, pass("build"), pass("tests", { attempt: Date.now() * 1_000 }));
+    expect((await send(owner, fail("tests", { attempt: Date.now() }))).decision).toBe("wait");
   });
 
   test("that stands may be sent again after the seal, and no other", async () => {
@@ -221,6 +243,12 @@ describe("a node that is declared under a template", () => {
       threshold: 2,
       max_against: { "*": 0, build: 2 },
     });
+  });
+
+  test("does not fall back on them unasked, with replace: false", async () => {
+    await declare({ ...GATE, min_sources: 3 });
+    expect((await declare({ ...GATE, replace: false })).detail).toContain("min_sources 3");
+    expect((await declare({ ...GATE, min_sources: 3, replace: false })).max_against).toBe(0);
   });
 
   test("has only its own with replace", async () => {

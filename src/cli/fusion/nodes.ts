@@ -1,7 +1,8 @@
 import { createClient } from "../../client/client.ts";
 import { pause } from "../../client/transport.ts";
 import { MemoryFusionError, OverloadedError } from "../../core/errors.ts";
-import type { NodeView } from "../../core/fusion/decision.ts";
+import { hasConditions, type NodeView } from "../../core/fusion/decision.ts";
+import { isCounter } from "../../core/fusion/definition.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { connect, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
@@ -45,6 +46,11 @@ export async function wait(node: string, options: Common & { timeout: number }):
     }).getNode({ node, wait: seconds });
   // The first answer comes at once: it shows what is awaited, and that the server is there at all.
   let view = await read(0.001);
+  if (isCounter(view) && !hasConditions(view)) {
+    throw new Error(
+      `${node} is a counter, and decides nothing. A gate needs a --threshold above 0.`,
+    );
+  }
   while ((view.decision === "wait" || view.catching_up) && Date.now() < deadline) {
     progress(obstacles(view).join("; ") || "waiting");
     try {

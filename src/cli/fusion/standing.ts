@@ -1,4 +1,5 @@
 import {
+  hasConditions,
   type NodeView,
   type Standing,
   type Totals,
@@ -64,11 +65,10 @@ function receipts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[]
 
 /** What holds a node back. A counter waits for nothing, unless it was given a rule or a failure. */
 export function obstacles(node: Standing): string[] {
-  const hasRule = (node.min_per_basis ?? node.min_sources ?? node.max_against) !== undefined;
   const counts = isCounter(node);
   return node.waiting_for.flatMap((line) => {
     if (tellsOfFailure(line)) return line;
-    if (counts) return hasRule ? `needs ${line}` : [];
+    if (counts) return hasConditions(node) ? `needs ${line}` : [];
     return `waiting for ${line}`;
   });
 }

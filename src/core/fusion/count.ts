@@ -12,6 +12,8 @@ export const KEY_REUSED =
 /** Tells the retry of a report that was counted from an attempt that came too late to be. */
 export const REPLACED = "It was counted, and a later attempt has replaced it";
 
+const CLOCK_SKEW_MS = 60_000;
+
 function conflict({ isKeyed, verdict }: Admitted, counted: Slot): string {
   if (isKeyed) return KEY_REUSED;
   const used = "This id was used for a different report. To replace that, send";
@@ -44,9 +46,13 @@ function reasonAgainst(draft: Draft, report: Admitted, slot: Slot): Ignored | un
  * The slot that a report adds. Even a verdict that changes nothing here gets a new one, since it
  * must win over any that another replica has heard in the meantime.
  */
-function slotOf(draft: Draft, { slot, isLatest }: Admitted, now: number): Slot {
-  if (!isLatest) return slot;
-  const attempt = Math.max(now, EARLIEST_TIME, (draft.counted(slot)?.attempt ?? 0) + 1);
+function slotOf(draft: Draft, { slot, verdict, isLatest }: Admitted, now: number): Slot {
+  if (!verdict) return slot;
+  const counted = draft.counted(slot)?.attempt ?? 0;
+  // An attempt that lies in the future is of no run that began later, and must not silence those to come.
+  const present = now > 0 ? now + CLOCK_SKEW_MS : Number.POSITIVE_INFINITY;
+  if (!isLatest && !(counted > present && slot.attempt <= present)) return slot;
+  const attempt = Math.max(now, EARLIEST_TIME, counted + 1);
   return { ...slot, attempt: Math.min(attempt, Number.MAX_SAFE_INTEGER) };
 }
 

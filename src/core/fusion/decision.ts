@@ -94,6 +94,11 @@ export function netTotals({ positive, negative }: Totals): [dimension: string, n
   return Object.entries(positive).map(([name, gain]) => [name, gain - (negative[name] ?? 0)]);
 }
 
+/** Whether any rule is stated that can make a counter wait. */
+export function hasConditions({ min_per_basis, min_sources, max_against }: Definition): boolean {
+  return (min_per_basis ?? min_sources ?? max_against) !== undefined;
+}
+
 /** Whether a line of `waiting_for` tells of a failure. The others name something to wait for. */
 export function tellsOfFailure(line: string): boolean {
   return line.includes(" failed (");

@@ -41,14 +41,15 @@ export function defineUnder(
   return define(node, { basis: stated.basis, threshold, ...Object.fromEntries(both) });
 }
 
-/** Refuses a definition that drops a rule. To state another value for one is not to drop it. */
+/** Refuses a definition that drops a rule, or falls back on the template's. To state another value for one is not to drop it. */
 export function refuseDroppedRules(own: Definition, next: Definition, stated: Rules): void {
-  const basis = spellings(next.basis);
+  const [basis, given] = [spellings(next.basis), define(next.node, stated)];
   const dropped: (keyof Rules)[] = OPTIONAL_RULES.filter((name) =>
     own.basis.some((dimension) => {
       const kept = basis.get(fold(dimension));
-      if (kept === undefined || demandOf(own[name], dimension) === undefined) return false;
-      return demandOf(next[name], kept) === undefined;
+      const demand = demandOf(own[name], dimension);
+      if (kept === undefined || demand === undefined) return false;
+      return demandOf(given[name], kept) === undefined && demandOf(next[name], kept) !== demand;
     }),
   );
   const isChosen = own.threshold !== defaultThreshold(own);

@@ -26,7 +26,7 @@ export interface Sender {
   /** The dimensions that it may report on, if not all. */
   basis?: readonly string[] | undefined;
   /** Digests of the request's idempotency key and of its reports. Those without ids get theirs from `id`. */
-  request?: { id: string; digest: string } | undefined;
+  request?: { id: string; digest: number } | undefined;
 }
 
 /** With no key there is nobody to hold a report to, so it may claim any source. */
@@ -72,7 +72,7 @@ const SAY_WHICH = 'Send verdict: "pass" or "fail", or delta: a whole number';
 
 /** Why a report that can be read would still count as something that its sender may not have meant. */
 function guessIn(report: RawReport, mayBeMore: boolean): [Reason, string] | undefined {
-  const misnamed = absent(report.id) && absent(report.verdict) && misnamedId(report);
+  const misnamed = absent(report.id) && misnamedId(report);
   if (misnamed) return ["malformed_report", `.${quoted(misnamed)} must be written id`];
   const doubt = mayBeMore && doubtAbout(report);
   return doubt ? ["invalid_delta", ` ${doubt}. ${SAY_WHICH}`] : undefined;
@@ -111,6 +111,13 @@ export function gateFor(
     }
 
     const noBasis = blank(report.basis);
+    const slip =
+      noBasis && Object.keys(report).find((key) => key !== "basis" && fold(key) === "basis");
+    if (slip) {
+      return ignore(label, "malformed_report", {
+        detail: `reports[${index}].${quoted(slip)} must be written basis`,
+      });
+    }
     if (noBasis && !blank(report.text)) return ignore(label, "context_saturation_without_basis");
     const sameNode = report.node === definition.node || blank(report.node);
     if (!sameNode && !isOwn(asText(report.node) ?? "")) {

@@ -68,6 +68,10 @@ export function lacksId(report: unknown): boolean {
   return !isObject(report) || (absent(report.id) && absent(report.verdict));
 }
 
+export function isUndatedVerdict(report: unknown): boolean {
+  return isObject(report) && !absent(report.verdict) && absent(report.attempt);
+}
+
 /** A field that a report has and a request does not, by which one is told from the other. */
 export function reportFieldIn(object: Record<string, unknown>): string | undefined {
   return ["verdict", "delta", "op", "amount", "attempt", "id", "text"].find(

@@ -1,10 +1,10 @@
 // A durable node counts a request whole or not at all, so that 200 means that it was counted.
 import { LIMITS, tooLarge } from "../limits.ts";
-import { quoted } from "../text/fold.ts";
+import { fold, quoted } from "../text/fold.ts";
 import { type Counted, countReports, type Gated, KEY_REUSED, refuseReports } from "./count.ts";
 import type { Definition } from "./definition.ts";
 import { type Ledger, NO_CHANGE, tallyKey } from "./draft.ts";
-import { type Admitted, ignore } from "./gate.ts";
+import { type Admitted, ignore, type Sender } from "./gate.ts";
 import type { Ignored } from "./receipt.ts";
 import { refuses } from "./refusal.ts";
 import type { Slot } from "./slot.ts";
@@ -12,9 +12,10 @@ import type { Slot } from "./slot.ts";
 export interface Circumstances {
   now: number;
   isSealed: boolean;
-  /** Whether its idempotency key has been used here, with the same reports or with others. */
-  key: "new" | "repeated" | "reused";
+  sender: Sender;
 }
+
+type Request = NonNullable<Sender["request"]>;
 
 const isAdmitted = (report: Admitted | Ignored): report is Admitted => "slot" in report;
 const reportKey = ({ dimension, id }: Slot): string => `${dimension}\n${id}`;
@@ -55,11 +56,40 @@ const asRetry = (report: Admitted | Ignored): Admitted | Ignored =>
     ? ignore(report.label, "duplicate_report", { basis: report.basis })
     : report;
 
-/** A key that was first used on another replica shows only in the ids that it gave. */
-function isHalfKnown(gated: Gated, { receipts }: Counted): boolean {
-  const keyed = receipts.filter((_, at) => (gated[at] as Admitted).isKeyed);
-  const repeats = keyed.some((each) => !each.accepted && each.reason === "duplicate_report");
-  return repeats && keyed.some(({ accepted }) => accepted);
+/**
+ * An idempotency key is remembered as a report of 0 beside the request's own, with the digest of
+ * those as its attempt. So it reaches every replica and backup that they do.
+ */
+function keySlot(
+  { dimension, source }: Pick<Slot, "dimension" | "source">,
+  { id, digest }: Request,
+): Slot {
+  return {
+    dimension,
+    source,
+    running: false,
+    id,
+    attempt: digest,
+    positive: 0,
+    negative: 0,
+    failed: false,
+  };
+}
+
+function useOfKey(
+  ledger: Ledger,
+  gated: Gated,
+  { source, request }: Sender,
+): "new" | "repeated" | "reused" {
+  if (!request) return "new";
+  const sources = new Set([
+    fold(source),
+    ...gated.filter(isAdmitted).map(({ slot }) => slot.source),
+  ]);
+  const tallies = [...ledger.tallies.values()].filter((tally) => sources.has(tally.source));
+  const uses = ledger.held(tallies.map((tally) => keySlot(tally, request)));
+  if (uses.length === 0) return "new";
+  return uses.some(({ attempt }) => attempt === request.digest) ? "repeated" : "reused";
 }
 
 /** With `isRefused`, the change is empty, and an accepted report is only one that would have counted. */
@@ -67,14 +97,17 @@ export function countRequest(
   ledger: Ledger,
   sent: Gated,
   definition: Definition,
-  { now, isSealed, key }: Circumstances,
+  { now, isSealed, sender }: Circumstances,
 ): Counted & { isRefused: boolean } {
+  const key = useOfKey(ledger, sent, sender);
   const gated = key === "repeated" ? sent.map(asRetry) : sent;
   const counted = isSealed
     ? refuseReports(ledger, gated, "sealed")
     : countReports(ledger, refuseStrayCorrections(ledger, gated), definition, now);
-  const isReused = key === "reused" || (key === "new" && isHalfKnown(gated, counted));
-  const receipts = isReused ? sent.map(keyReused) : counted.receipts;
-  const isRefused = receipts.some((receipt) => refuses(receipt, definition));
-  return { receipts, change: isRefused ? NO_CHANGE : counted.change, isRefused };
+  const receipts = key === "reused" ? sent.map(keyReused) : counted.receipts;
+  if (receipts.some((receipt) => refuses(receipt, definition)))
+    return { receipts, change: NO_CHANGE, isRefused: true };
+  const { slots } = counted.change;
+  if (sender.request && key === "new" && slots[0]) slots.push(keySlot(slots[0], sender.request));
+  return { ...counted, isRefused: false };
 }

@@ -22,13 +22,13 @@ import { idempotencyKeyOf } from "../idempotency.ts";
 import { hashOf } from "../keys.ts";
 import { missing, onNode, tenantOf } from "../members.ts";
 
-const digestOf = async (text: string): Promise<string> => (await hashOf(text)).slice(0, 32);
-
 /** Reports' ids are made from it, so it must be the same on every replica and in every release. */
 async function requestOf(input: Checked<"fuseNode">, call: KeyedCall): Promise<Sender["request"]> {
   const key = idempotencyKeyOf(call);
-  if (key)
-    return { id: `key-${await digestOf(key)}`, digest: await digestOf(gistOf(input.reports)) };
+  if (key) {
+    const [id, digest] = await Promise.all([hashOf(key), hashOf(gistOf(input.reports))]);
+    return { id: `key-${id.slice(0, 32)}`, digest: 1 + Number.parseInt(digest.slice(0, 12), 16) };
+  }
   const stray = absent(input.id) ? misnamedId(input) : "id";
   if (!stray || !input.reports.some(lacksId)) return undefined;
   const advice = "Give each report its id, or send this as the header Idempotency-Key.";

@@ -29,7 +29,7 @@ export default defineConfig({
         ],
         test: {
           name: "worker",
-          include: ["test/{core,api,server,durable,client}/**/*.test.ts"],
+          include: ["test/{base,counters,memory,demo,client}/**/*.test.ts"],
           testTimeout: 120_000,
         },
       },

@@ -8,7 +8,7 @@ import { bundle, root, write } from "./output.mjs";
 const withoutDescriptions = {
   name: "without-descriptions",
   setup: (build) =>
-    build.onLoad({ filter: /src[\\/](api|core)[\\/].*\.ts$/ }, ({ path }) => ({
+    build.onLoad({ filter: /src[\\/](base|counters|memory|demo)[\\/].*\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace(
         /\.describe\(\s*"[^"\\]*",?\s*\)|^ +(summary|description):\s+"[^"\\]*",$/gm,
         "",

@@ -1,26 +1,26 @@
 // `memory-fusion`: the three rules as plain functions. Everything exported here is a promise to users.
 import type * as z from "zod";
+import { parseInput } from "./base/core/input/parse.ts";
 import {
   type FuseReply,
   FuseRequest as FuseSchema,
   fuse as fuseChecked,
-} from "./core/fusion/fuse.ts";
-import { parseInput } from "./core/input/parse.ts";
-import type { MetabolizeReply } from "./core/metabolism/reply.ts";
-import { MetabolizeRequest as MetabolizeSchema } from "./core/metabolism/request.ts";
-import { atOnce } from "./core/metabolism/slices.ts";
-import { JudgeRequest as JudgeSchema, type Verdict } from "./core/shield/request.ts";
+} from "./counters/core/fuse.ts";
+import type { MetabolizeReply } from "./memory/core/metabolism/reply.ts";
+import { MetabolizeRequest as MetabolizeSchema } from "./memory/core/metabolism/request.ts";
+import { atOnce } from "./memory/core/metabolism/slices.ts";
+import { JudgeRequest as JudgeSchema, type Verdict } from "./memory/core/shield/request.ts";
 
-export { type ErrorCode, MemoryFusionError } from "./core/errors.ts";
+export { type ErrorCode, MemoryFusionError } from "./base/core/errors.ts";
 export {
   type Counter,
   counterValue,
   emptyCounter,
   mergeCounters,
   updateCounter,
-} from "./core/fusion/counter.ts";
-export type { Report } from "./core/fusion/report.ts";
-export type { Memory } from "./core/metabolism/memory.ts";
+} from "./counters/core/counter.ts";
+export type { Report } from "./counters/core/report.ts";
+export type { Memory } from "./memory/core/metabolism/memory.ts";
 export type { FuseReply, MetabolizeReply, Verdict as JudgeReply };
 export type FuseRequest = z.input<typeof FuseSchema>;
 export type JudgeRequest = z.input<typeof JudgeSchema>;
@@ -52,7 +52,7 @@ export function fuse(request: FuseRequest): FuseReply {
  */
 export async function judge(request: JudgeRequest): Promise<Verdict> {
   const checked = parseInput(JudgeSchema, request);
-  return (await import("./core/shield/judge.ts")).judge(checked);
+  return (await import("./memory/core/shield/judge.ts")).judge(checked);
 }
 
 /**
@@ -71,8 +71,8 @@ export async function judge(request: JudgeRequest): Promise<Verdict> {
 export async function metabolize(request: MetabolizeRequest): Promise<MetabolizeReply> {
   const checked = parseInput(MetabolizeSchema, request);
   const [rules, { english }] = await Promise.all([
-    import("./core/metabolism/metabolize.ts"),
-    import("./core/english/reader.ts"),
+    import("./memory/core/metabolism/metabolize.ts"),
+    import("./memory/core/english/reader.ts"),
   ]);
   return atOnce(rules.metabolize(await english.load(), checked, { now: Date.now() }));
 }

@@ -1,11 +1,11 @@
 // `memory-fusion/worker`. Everything exported here is a promise to users.
-import { serviceAt } from "./server/app.ts";
-import type { Env } from "./server/env.ts";
+import { serviceAt } from "./base/server/app.ts";
+import type { Env } from "./base/server/env.ts";
 
-export { Directory } from "../durable/directory/directory.ts";
-export { FusionNode } from "../durable/node/node.ts";
-export { Space } from "../durable/space/space.ts";
-export { Tenant } from "../durable/tenant/tenant.ts";
+export { Directory } from "../durable/base/directory/directory.ts";
+export { Tenant } from "../durable/base/tenant/tenant.ts";
+export { FusionNode } from "../durable/counters/node.ts";
+export { Space } from "../durable/memory/space.ts";
 export type { Env as MemoryFusionEnv };
 
 export interface AppOptions {

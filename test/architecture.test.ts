@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { VERSION } from "../src/core/version.ts";
+import { VERSION } from "../src/base/core/version.ts";
 import { ROOT } from "./support/serve.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");

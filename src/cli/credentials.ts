@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { parseInput } from "../core/input/parse.ts";
+import { parseInput } from "../base/core/input/parse.ts";
 import { readText } from "./files.ts";
 
 const Credentials = z

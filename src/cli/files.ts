@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { decodeText } from "../core/text/decode.ts";
+import { decodeText } from "../base/core/text/decode.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { MemoryFusionError } from "../core/errors.ts";
+import { MemoryFusionError } from "../base/core/errors.ts";
 import type { Common } from "./options.ts";
 import { program } from "./program.ts";
 import { print, progress, warn } from "./terminal.ts";

@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../base/core/version.ts";
 import { addAccessCommands } from "./commands/access.ts";
 import { addAgentCommands } from "./commands/agents.ts";
-import { addFusionCommands } from "./commands/fusion.ts";
+import { addFusionCommands } from "./commands/counters.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
 import { addReportCommand } from "./commands/report.ts";
 import { addServiceCommands } from "./commands/serve.ts";

@@ -1,12 +1,12 @@
-import type { Grant } from "../core/access/grant.ts";
-import { type FuseReply, fuseReply } from "../core/fusion/fuse.ts";
-import { ANYONE, asReport, gateFor } from "../core/fusion/gate.ts";
-import type { Receipt } from "../core/fusion/receipt.ts";
-import { refusalOf } from "../core/fusion/refusal.ts";
-import { asText } from "../core/fusion/report.ts";
-import { readSlots } from "../core/fusion/state.ts";
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { isObject } from "../core/text/json.ts";
+import type { Grant } from "../base/core/access/grant.ts";
+import { LIMITS, tooLarge } from "../base/core/limits.ts";
+import { isObject } from "../base/core/text/json.ts";
+import { type FuseReply, fuseReply } from "../counters/core/fuse.ts";
+import { ANYONE, asReport, gateFor } from "../counters/core/gate.ts";
+import type { Receipt } from "../counters/core/receipt.ts";
+import { refusalOf } from "../counters/core/refusal.ts";
+import { asText } from "../counters/core/report.ts";
+import { readSlots } from "../counters/core/state.ts";
 
 const BATCH_BYTES = LIMITS.bodyBytes * 0.75;
 

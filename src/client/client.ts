@@ -1,16 +1,16 @@
-import { toWire } from "../api/http.ts";
+import { toWire } from "../base/api/http.ts";
+import type { Operation } from "../base/api/operation.ts";
+import { fail } from "../base/core/errors.ts";
+import { isObject } from "../base/core/text/json.ts";
+import { NOTHING_COUNTED } from "../counters/core/refusal.ts";
+import { isUndatedVerdict, lacksId, misnamedId } from "../counters/core/report.ts";
 import {
   type Input,
   type OperationName,
   type Output,
   operationList,
   operations,
-} from "../api/index.ts";
-import type { Operation } from "../api/operation.ts";
-import { fail } from "../core/errors.ts";
-import { NOTHING_COUNTED } from "../core/fusion/refusal.ts";
-import { isUndatedVerdict, lacksId, misnamedId } from "../core/fusion/report.ts";
-import { isObject } from "../core/text/json.ts";
+} from "../service/api.ts";
 import { batches, checkReports, joinReplies, statePages } from "./batches.ts";
 import { type BindingOptions, type ClientOptions, connection, send } from "./transport.ts";
 

@@ -1,6 +1,6 @@
-import { fail, MemoryFusionError } from "../core/errors.ts";
-import { matchesAny } from "../core/input/names.ts";
-import { LIMITS } from "../core/limits.ts";
+import { fail, MemoryFusionError } from "../base/core/errors.ts";
+import { matchesAny } from "../base/core/input/names.ts";
+import { LIMITS } from "../base/core/limits.ts";
 import type { Client } from "./client.ts";
 
 /** That the replica `receiver` holds all that the other side had learned by `cursor`. */

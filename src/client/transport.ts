@@ -1,16 +1,16 @@
-import { toWire } from "../api/http.ts";
-import type { Operation } from "../api/operation.ts";
+import { toWire } from "../base/api/http.ts";
+import type { Operation } from "../base/api/operation.ts";
 import {
   ERROR_STATUS,
   type ErrorCode,
   fail,
   MemoryFusionError,
   OverloadedError,
-} from "../core/errors.ts";
-import type { FuseReply } from "../core/fusion/fuse.ts";
-import { ReportsRefusedError } from "../core/fusion/refusal.ts";
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { isObject } from "../core/text/json.ts";
+} from "../base/core/errors.ts";
+import { LIMITS, tooLarge } from "../base/core/limits.ts";
+import { isObject } from "../base/core/text/json.ts";
+import type { FuseReply } from "../counters/core/fuse.ts";
+import { ReportsRefusedError } from "../counters/core/refusal.ts";
 
 export interface ClientOptions {
   /** Where the service is, such as `http://127.0.0.1:8787`. */

@@ -1,7 +1,7 @@
 import "./jitless.ts";
 import { render, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../base/core/version.ts";
 import { Console } from "./console/console.tsx";
 import { Demo } from "./demo/demo.tsx";
 import { keepFocus, keepScroll } from "./place.ts";

@@ -1,7 +1,7 @@
 // The service's numbers and fixed words, as people read them.
-import { fail } from "../core/errors.ts";
-import type { ContextKind } from "../core/shield/policy.ts";
-import type { ChangeRecord } from "../core/space/log.ts";
+import { fail } from "../base/core/errors.ts";
+import type { ContextKind } from "../memory/core/shield/policy.ts";
+import type { ChangeRecord } from "../memory/core/space/log.ts";
 
 export function figure(number: number): string {
   return number.toLocaleString("en").replace("-", "−");

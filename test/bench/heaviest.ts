@@ -2,10 +2,10 @@
 // health check waited beside it. The heap of long-lived objects is capped at 100 MB. Linux only.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { toWire } from "../../src/api/http.ts";
-import { operationList, operations } from "../../src/api/index.ts";
+import { toWire } from "../../src/base/api/http.ts";
+import { LIMITS } from "../../src/base/core/limits.ts";
 import { createClient } from "../../src/client/index.ts";
-import { LIMITS } from "../../src/core/limits.ts";
+import { operationList, operations } from "../../src/service/api.ts";
 import { times } from "../support/http.ts";
 import { alteredBuild, childrenOf, serve } from "../support/serve.ts";
 

@@ -5,8 +5,8 @@ import { dirname, join, resolve } from "node:path";
 import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { isPlainPolicy } from "../../src/cli/shield/policy-file.ts";
-import { DEFAULT_POLICY, LEVELS, MODES } from "../../src/core/shield/permission.ts";
-import { Policy } from "../../src/core/shield/policy.ts";
+import { DEFAULT_POLICY, LEVELS, MODES } from "../../src/memory/core/shield/permission.ts";
+import { Policy } from "../../src/memory/core/shield/policy.ts";
 
 const MAIN = resolve("dist/cli/main.js");
 const PROFILE = "---\nname: town\ntype: user\n---\nAda lives in Leeds.\n";

@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, test } from "vitest";
 import { createClient, sync } from "../../src/client/index.ts";
-import { fuse } from "../../src/core/fusion/fuse.ts";
+import { fuse } from "../../src/counters/core/fuse.ts";
 import { times } from "../support/http.ts";
 import { clientOf, fetchWith, newTenant } from "../support/worker.ts";
 

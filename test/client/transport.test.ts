@@ -1,7 +1,7 @@
 import { env, exports } from "cloudflare:workers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../../src/client/index.ts";
-import { fuse } from "../../src/core/fusion/fuse.ts";
+import { fuse } from "../../src/counters/core/fuse.ts";
 import { times } from "../support/http.ts";
 import { clientOf, fetchWith, newTenant } from "../support/worker.ts";
 

@@ -3,7 +3,7 @@
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/base/core/limits.ts";
 import { refusal, times } from "../support/http.ts";
 import { serveMetered } from "../support/metered.ts";
 import { cleanUp, until } from "../support/serve.ts";

@@ -1,9 +1,9 @@
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { toWire } from "../../src/api/http.ts";
-import { operationList } from "../../src/api/index.ts";
+import { toWire } from "../../src/base/api/http.ts";
 import { createClient } from "../../src/client/index.ts";
+import { operationList } from "../../src/service/api.ts";
 import { caller, times } from "../support/http.ts";
 import { follow } from "../support/manual.ts";
 import { cleanUp, cli, exec, serve } from "../support/serve.ts";

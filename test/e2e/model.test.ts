@@ -4,7 +4,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { readWithModel } from "../../src/server/model.ts";
+import { readWithModel } from "../../src/memory/server/model.ts";
 
 type Answer = (response: ServerResponse) => void;
 

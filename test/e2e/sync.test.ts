@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { afterEach, expect, test } from "vitest";
+import { shellQuoted } from "../../src/base/core/text/shell.ts";
 import { createClient, sync } from "../../src/client/index.ts";
-import { shellQuoted } from "../../src/core/text/shell.ts";
 import { times } from "../support/http.ts";
 import {
   background,

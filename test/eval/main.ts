@@ -2,8 +2,8 @@
 // Prints the figures for each file, whose kind is told from its content.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { decodeText } from "../../src/core/text/decode.ts";
-import { parseJson } from "../../src/core/text/json.ts";
+import { decodeText } from "../../src/base/core/text/decode.ts";
+import { parseJson } from "../../src/base/core/text/json.ts";
 import { chats } from "./chat.ts";
 import type { Kind } from "./kind.ts";
 import { conversations, updates } from "./metabolism.ts";

@@ -1,5 +1,5 @@
-import { english } from "../../src/core/english/reader.ts";
-import { isObject } from "../../src/core/text/json.ts";
+import { isObject } from "../../src/base/core/text/json.ts";
+import { english } from "../../src/memory/core/english/reader.ts";
 import { type Kind, share } from "./kind.ts";
 import {
   EXPECTED_RESULT,

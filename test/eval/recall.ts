@@ -1,4 +1,4 @@
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/base/core/limits.ts";
 import { cleanUp, serve } from "../support/serve.ts";
 import { type Kind, share } from "./kind.ts";
 

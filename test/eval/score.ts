@@ -1,11 +1,11 @@
 // How a case is scored. The tests and `npm run eval` share it.
 
-import { metabolize } from "../../src/core/metabolism/metabolize.ts";
-import { NodeGraph } from "../../src/core/metabolism/node-graph.ts";
-import type { Reader } from "../../src/core/metabolism/reader.ts";
-import { reconcile } from "../../src/core/metabolism/reconcile.ts";
-import type { Report } from "../../src/core/metabolism/reply.ts";
-import { atOnce } from "../../src/core/metabolism/slices.ts";
+import { metabolize } from "../../src/memory/core/metabolism/metabolize.ts";
+import { NodeGraph } from "../../src/memory/core/metabolism/node-graph.ts";
+import type { Reader } from "../../src/memory/core/metabolism/reader.ts";
+import { reconcile } from "../../src/memory/core/metabolism/reconcile.ts";
+import type { Report } from "../../src/memory/core/metabolism/reply.ts";
+import { atOnce } from "../../src/memory/core/metabolism/slices.ts";
 
 export interface Update {
   kind?: string;

@@ -1,7 +1,7 @@
 // The Worker as tests inside workerd reach it.
 import { env } from "cloudflare:workers";
+import { objectAddress } from "../../src/base/core/access/address.ts";
 import { createClient } from "../../src/client/index.ts";
-import { objectAddress } from "../../src/core/access/address.ts";
 import worker from "../../src/index.ts";
 import { caller } from "./http.ts";
 

@@ -1,5 +1,5 @@
-import type { Input } from "../../api/index.ts";
-import type { KeyRecord } from "../../core/access/grant.ts";
+import type { KeyRecord } from "../../base/core/access/grant.ts";
+import type { Input } from "../../service/api.ts";
 import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";

@@ -1,6 +1,6 @@
+import { LIMITS } from "../../base/core/limits.ts";
+import { quoted } from "../../base/core/text/fold.ts";
 import { type Client, createClient } from "../../client/client.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { quoted } from "../../core/text/fold.ts";
 import { collect } from "../collect.ts";
 import { confirm } from "../confirm.ts";
 import { connectAsAdmin, findService } from "../connect.ts";

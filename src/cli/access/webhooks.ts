@@ -1,6 +1,6 @@
-import { stateOf } from "../../core/access/delivery.ts";
-import type { Webhook } from "../../core/access/webhook.ts";
-import { counted } from "../../core/text/counted.ts";
+import { stateOf } from "../../base/core/access/delivery.ts";
+import type { Webhook } from "../../base/core/access/webhook.ts";
+import { counted } from "../../base/core/text/counted.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { show, table, warn } from "../terminal.ts";

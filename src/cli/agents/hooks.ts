@@ -1,6 +1,6 @@
 // This program's entries among the hooks in Claude Code's settings.
 import { resolve } from "node:path";
-import { isObject } from "../../core/text/json.ts";
+import { isObject } from "../../base/core/text/json.ts";
 import { script } from "./service.ts";
 import { type Json, listAt, objectAt } from "./settings-file.ts";
 

@@ -1,8 +1,8 @@
 // MCP over standard input and output. `/mcp` keeps no session, so each line is one request to it.
 import { createInterface } from "node:readline";
+import { outcomeOf } from "../../base/core/errors.ts";
+import { isObject, parseJson } from "../../base/core/text/json.ts";
 import { connection, headersOf } from "../../client/transport.ts";
-import { outcomeOf } from "../../core/errors.ts";
-import { isObject, parseJson } from "../../core/text/json.ts";
 import { warn } from "../terminal.ts";
 import { type AgentOptions, reachService } from "./service.ts";
 

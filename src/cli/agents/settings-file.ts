@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { isObject, parseJson } from "../../core/text/json.ts";
+import { isObject, parseJson } from "../../base/core/text/json.ts";
 import { fileError, readText } from "../files.ts";
 
 export type Json = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { objectName } from "../../base/core/input/fields.ts";
+import { parseInput } from "../../base/core/input/parse.ts";
 import { createClient } from "../../client/client.ts";
-import { objectName } from "../../core/input/fields.ts";
-import { parseInput } from "../../core/input/parse.ts";
-import { Policy } from "../../core/shield/policy.ts";
+import { Policy } from "../../memory/core/shield/policy.ts";
 import { show, table } from "../terminal.ts";
 import { OR_BLOCK, setHook, settingsPath, updateShieldHook, WRITING_TOOLS } from "./hooks.ts";
 import { type AgentOptions, reachService, script } from "./service.ts";

@@ -1,7 +1,7 @@
 // A backup file is JSON Lines: a heading, the records, and a last line with the SHA-256 of the rest.
 import { createHash } from "node:crypto";
 import { type FileHandle, open, rename, rm } from "node:fs/promises";
-import { BACKUP_VERSION, type BackupRecord } from "../../core/backup.ts";
+import { BACKUP_VERSION, type BackupRecord } from "../../base/core/backup.ts";
 import { fileError } from "../files.ts";
 
 const FORMAT = "memory-fusion-backup";

@@ -29,5 +29,5 @@ export function addReportCommand(program: Command): void {
     .option("--id <id>", "tells the jobs of one source apart", "verdict")
     .option("--text <text>", "a remark, kept in the log")
     .option("--link <url>", "where to read more, kept in the log")
-    .action(run(async () => (await import("../fusion/report.ts")).report));
+    .action(run(async () => (await import("../counters/report.ts")).report));
 }

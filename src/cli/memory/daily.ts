@@ -1,8 +1,8 @@
-import type { Input, Output } from "../../api/index.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { atOffset } from "../../core/metabolism/local-time.ts";
-import type { DatedMemory, SpaceMemory } from "../../core/space/memory.ts";
-import type { Conflict, Keep } from "../../core/space/requests.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { atOffset } from "../../memory/core/metabolism/local-time.ts";
+import type { DatedMemory, SpaceMemory } from "../../memory/core/space/memory.ts";
+import type { Conflict, Keep } from "../../memory/core/space/requests.ts";
+import type { Input, Output } from "../../service/api.ts";
 import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";

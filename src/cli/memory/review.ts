@@ -1,9 +1,9 @@
 // The owner's commands: what happened, taking it back, and what may happen.
-import { MemoryFusionError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { ChangeRecord } from "../../core/space/log.ts";
-import type { ChangeFilter, SpaceView, UndoReply } from "../../core/space/requests.ts";
-import { DEFAULT_SETTINGS } from "../../core/space/settings.ts";
+import { MemoryFusionError } from "../../base/core/errors.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import type { ChangeRecord } from "../../memory/core/space/log.ts";
+import type { ChangeFilter, SpaceView, UndoReply } from "../../memory/core/space/requests.ts";
+import { DEFAULT_SETTINGS } from "../../memory/core/space/settings.ts";
 import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import { inline, show, table } from "../terminal.ts";

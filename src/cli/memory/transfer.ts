@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { MemoryFusionError } from "../../base/core/errors.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { counted } from "../../base/core/text/counted.ts";
 import type { Client } from "../../client/client.ts";
-import { MemoryFusionError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { MORE_PAGES } from "../../core/space/arrivals.ts";
-import type { ImportReply } from "../../core/space/requests.ts";
-import { counted } from "../../core/text/counted.ts";
+import { MORE_PAGES } from "../../memory/core/space/arrivals.ts";
+import type { ImportReply } from "../../memory/core/space/requests.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
 import { inline, print, progress, table, warn } from "../terminal.ts";

@@ -1,9 +1,9 @@
 // Empty files among the objects, which the Worker looks for when it is asked at `/api/ready`.
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { MemoryFusionError } from "../../base/core/errors.ts";
+import { randomHex } from "../../base/core/random.ts";
 import { createClient } from "../../client/client.ts";
-import type { MemoryFusionError } from "../../core/errors.ts";
-import { randomHex } from "../../core/random.ts";
 import { objectsIn } from "../data-folder.ts";
 import { fileError } from "../files.ts";
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { grouped } from "../../core/limits.ts";
+import { grouped } from "../../base/core/limits.ts";
 import { warn } from "../terminal.ts";
 
 const FILES_OF_AN_OBJECT = 3;

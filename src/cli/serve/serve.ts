@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
-import { toWire } from "../../api/http.ts";
-import { operations } from "../../api/index.ts";
+import { toWire } from "../../base/api/http.ts";
+import { MemoryFusionError } from "../../base/core/errors.ts";
 import { createClient } from "../../client/client.ts";
-import { MemoryFusionError } from "../../core/errors.ts";
+import { operations } from "../../service/api.ts";
 import { type Credentials, credentialsPath, readCredentials } from "../credentials.ts";
 import { objectsIn } from "../data-folder.ts";
 import { writePrivate } from "../files.ts";

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { randomHex } from "../../core/random.ts";
+import { randomHex } from "../../base/core/random.ts";
 
 const RENEW_MS = 2_000;
 const LEASE_MS = 5_000;

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { decodeText } from "../../core/text/decode.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
 
 export interface Project {
   cwd: string;

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fail } from "../../core/errors.ts";
-import { grouped, LIMITS } from "../../core/limits.ts";
-import { storeOf } from "../../core/shield/knowledge/entries.ts";
-import { isScratch } from "../../core/shield/knowledge/paths.ts";
-import type { Known } from "../../core/shield/request.ts";
-import { decodeText } from "../../core/text/decode.ts";
+import { fail } from "../../base/core/errors.ts";
+import { grouped, LIMITS } from "../../base/core/limits.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
+import { storeOf } from "../../memory/core/shield/knowledge/entries.ts";
+import { isScratch } from "../../memory/core/shield/knowledge/paths.ts";
+import type { Known } from "../../memory/core/shield/request.ts";
 
 /** A larger file is still guarded, but as one whose text is not known. */
 const LARGEST_READ = 256 * 1024;

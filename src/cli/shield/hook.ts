@@ -1,9 +1,9 @@
 import { fstatSync, readSync } from "node:fs";
 import { homedir } from "node:os";
-import { fail } from "../../core/errors.ts";
-import { judge } from "../../core/shield/judge.ts";
-import { decodeText } from "../../core/text/decode.ts";
-import { isObject, parseJson } from "../../core/text/json.ts";
+import { fail } from "../../base/core/errors.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
+import { isObject, parseJson } from "../../base/core/text/json.ts";
+import { judge } from "../../memory/core/shield/judge.ts";
 import { print } from "../terminal.ts";
 import { memoriesInReach } from "./reach.ts";
 import { loadSettings, type ShieldOptions } from "./settings.ts";

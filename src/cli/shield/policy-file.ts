@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { fail, outcomeOf } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { DEFAULT_POLICY, LEVELS, MODES, ON_REFUSAL } from "../../core/shield/permission.ts";
-import type { Policy } from "../../core/shield/policy.ts";
-import { decodeText } from "../../core/text/decode.ts";
-import { isObject, parseJson } from "../../core/text/json.ts";
+import { fail, outcomeOf } from "../../base/core/errors.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
+import { isObject, parseJson } from "../../base/core/text/json.ts";
+import { DEFAULT_POLICY, LEVELS, MODES, ON_REFUSAL } from "../../memory/core/shield/permission.ts";
+import type { Policy } from "../../memory/core/shield/policy.ts";
 
 function readBytes(file: string, what: string): Uint8Array {
   try {
@@ -40,8 +40,8 @@ export async function readPolicy(file: string): Promise<Policy> {
   const what = `The shield's policy ${file}`;
   const json = parseJson(decodeText(readBytes(file, what), what), what);
   if (isPlainPolicy(json)) return { ...DEFAULT_POLICY, ...json };
-  const { parseInput } = await import("../../core/input/parse.ts");
-  const { Policy } = await import("../../core/shield/policy.ts");
+  const { parseInput } = await import("../../base/core/input/parse.ts");
+  const { Policy } = await import("../../memory/core/shield/policy.ts");
   const parsed = outcomeOf(() => parseInput(Policy, json, "it"));
   return "error" in parsed
     ? fail(parsed.error, `${what} is not valid: ${parsed.detail}`)

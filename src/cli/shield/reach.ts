@@ -2,8 +2,8 @@
 // the hook runs before every call, so their files are read only if the call comes near them.
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
-import { pathsIn } from "../../core/shield/judge.ts";
-import type { JudgeRequest, Known } from "../../core/shield/request.ts";
+import { pathsIn } from "../../memory/core/shield/judge.ts";
+import type { JudgeRequest, Known } from "../../memory/core/shield/request.ts";
 import { subagentFolders } from "./claude-code.ts";
 import { memoriesIn, memoriesInOther } from "./folders.ts";
 

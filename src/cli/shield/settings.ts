@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { DEFAULT_POLICY } from "../../core/shield/permission.ts";
-import type { Context, ContextKind, Policy } from "../../core/shield/policy.ts";
+import { DEFAULT_POLICY } from "../../memory/core/shield/permission.ts";
+import type { Context, ContextKind, Policy } from "../../memory/core/shield/policy.ts";
 import { allMemoryFolders, autoMemoryFolders, type Project } from "./claude-code.ts";
 import { readPolicy } from "./policy-file.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { allowedActions } from "../../core/shield/permission.ts";
-import type { Action, Context, Policy, Store } from "../../core/shield/policy.ts";
-import type { Known } from "../../core/shield/request.ts";
+import { allowedActions } from "../../memory/core/shield/permission.ts";
+import type { Action, Context, Policy, Store } from "../../memory/core/shield/policy.ts";
+import type { Known } from "../../memory/core/shield/request.ts";
 import { inline, show } from "../terminal.ts";
 import { memoriesIn, memoriesInOther } from "./folders.ts";
 import { loadSettings, type ShieldOptions } from "./settings.ts";

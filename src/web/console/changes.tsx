@@ -1,7 +1,7 @@
 // The log of changes and refusals, where the owner finds what went wrong.
 import type { VNode } from "preact";
-import { LIMITS } from "../../core/limits.ts";
-import type { ChangeRecord } from "../../core/space/log.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import type { ChangeRecord } from "../../memory/core/space/log.ts";
 import { amend, go, here, param } from "../route.ts";
 import { Button, Select, TextField } from "../ui/fields.tsx";
 import { Empty, Tag } from "../ui/states.tsx";

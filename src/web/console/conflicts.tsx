@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Memory } from "../../core/metabolism/memory.ts";
-import type { Conflict, Keep } from "../../core/space/requests.ts";
+import type { Memory } from "../../memory/core/metabolism/memory.ts";
+import type { Conflict, Keep } from "../../memory/core/space/requests.ts";
 import { hasCode } from "../answer.ts";
 import { MemoryCard } from "../ui/memory.tsx";
 import { Empty } from "../ui/states.tsx";

@@ -1,6 +1,6 @@
 // The block of text that the service gives an agent to put in front of its model.
 import type { VNode } from "preact";
-import { counted } from "../../core/text/counted.ts";
+import { counted } from "../../base/core/text/counted.ts";
 import { TYPING_PAUSE_MS } from "../answer.ts";
 import { param } from "../route.ts";
 import { TextField } from "../ui/fields.tsx";

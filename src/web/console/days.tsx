@@ -1,7 +1,7 @@
 // How much a counter gained on each of its last days.
 import type { VNode } from "preact";
-import type { Day } from "../../core/fusion/decision.ts";
-import { netTotals } from "../../core/fusion/decision.ts";
+import type { Day } from "../../counters/core/decision.ts";
+import { netTotals } from "../../counters/core/decision.ts";
 import { amend, param } from "../route.ts";
 import { Select } from "../ui/fields.tsx";
 import { Answered } from "../ui/states.tsx";

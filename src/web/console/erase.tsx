@@ -1,6 +1,6 @@
 // Erasing a memory, or the text that a change brought. The service's dry run says what would go.
 import type { VNode } from "preact";
-import type { EraseReply } from "../../core/space/requests.ts";
+import type { EraseReply } from "../../memory/core/space/requests.ts";
 import { useAnswer } from "../answer.ts";
 import { Answered } from "../ui/states.tsx";
 import { Opens, Task } from "./task.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { KeyRecord } from "../../core/access/grant.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { fold } from "../../core/text/fold.ts";
+import type { KeyRecord } from "../../base/core/access/grant.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { fold } from "../../base/core/text/fold.ts";
 import { param } from "../route.ts";
 import { TextField } from "../ui/fields.tsx";
 import { Empty, Tag } from "../ui/states.tsx";

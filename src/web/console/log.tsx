@@ -1,9 +1,9 @@
 // What a node was told, and the evidence behind each change of its decision.
 import type { VNode } from "preact";
-import type { Totals } from "../../core/fusion/decision.ts";
-import type { LogEntry } from "../../core/fusion/log.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { counted } from "../../core/text/counted.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { counted } from "../../base/core/text/counted.ts";
+import type { Totals } from "../../counters/core/decision.ts";
+import type { LogEntry } from "../../counters/core/log.ts";
 import { amend, param } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";
 import { Choice } from "../ui/fields.tsx";

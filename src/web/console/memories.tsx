@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { STORES } from "../../core/metabolism/memory.ts";
-import { randomHex } from "../../core/random.ts";
-import { MEMORY_ID } from "../../core/space/ids.ts";
-import type { DatedMemory } from "../../core/space/memory.ts";
-import { counted } from "../../core/text/counted.ts";
+import { randomHex } from "../../base/core/random.ts";
+import { counted } from "../../base/core/text/counted.ts";
+import { STORES } from "../../memory/core/metabolism/memory.ts";
+import { MEMORY_ID } from "../../memory/core/space/ids.ts";
+import type { DatedMemory } from "../../memory/core/space/memory.ts";
 import { here, hrefOf, param } from "../route.ts";
 import { Digest } from "../ui/digest.tsx";
 import { Select, TextField, useTyped } from "../ui/fields.tsx";

@@ -1,9 +1,9 @@
 // One memory: what it says, what it is tied to, and every version that it has had.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Memory } from "../../core/metabolism/memory.ts";
-import { isPlaceholder } from "../../core/shield/placeholder.ts";
-import type { HistoryEntry } from "../../core/space/log.ts";
+import type { Memory } from "../../memory/core/metabolism/memory.ts";
+import { isPlaceholder } from "../../memory/core/shield/placeholder.ts";
+import type { HistoryEntry } from "../../memory/core/space/log.ts";
 import { hasCode } from "../answer.ts";
 import { go, here, hrefOf, type Route } from "../route.ts";
 import { TextField } from "../ui/fields.tsx";

@@ -1,8 +1,8 @@
 // Making a key, and the one moment at which it can be copied.
 import type { VNode } from "preact";
+import type { Grant, Role } from "../../base/core/access/grant.ts";
+import { shellQuoted } from "../../base/core/text/shell.ts";
 import type { Output } from "../../client/index.ts";
-import type { Grant, Role } from "../../core/access/grant.ts";
-import { shellQuoted } from "../../core/text/shell.ts";
 import { ADDRESS } from "../service.ts";
 import { Select, TextField, useTyped } from "../ui/fields.tsx";
 import { curl, Secret, Snippet } from "../ui/snippet.tsx";

@@ -1,7 +1,7 @@
 // One node: its decision or its totals, its rules, and its evidence by source.
 import type { VNode } from "preact";
-import { nodesCsv } from "../../core/fusion/csv.ts";
-import type { NodeView, Totals } from "../../core/fusion/decision.ts";
+import { nodesCsv } from "../../counters/core/csv.ts";
+import type { NodeView, Totals } from "../../counters/core/decision.ts";
 import { hasCode } from "../answer.ts";
 import { go, here } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { nodesCsv } from "../../core/fusion/csv.ts";
-import { type NodeSummary, netTotals } from "../../core/fusion/decision.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { nodesCsv } from "../../counters/core/csv.ts";
+import { type NodeSummary, netTotals } from "../../counters/core/decision.ts";
 import { here, hrefOf, param } from "../route.ts";
 import { TextField } from "../ui/fields.tsx";
 import { Meter } from "../ui/meter.tsx";

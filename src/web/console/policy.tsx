@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { parseLifespan } from "../../core/metabolism/decay.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../../core/space/settings.ts";
+import { parseLifespan } from "../../memory/core/metabolism/decay.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../../memory/core/space/settings.ts";
 import { Button, Choice, Form, TextField, useTyped } from "../ui/fields.tsx";
 import { Levels, Permissions } from "../ui/policy.tsx";
 import { Problem } from "../ui/states.tsx";

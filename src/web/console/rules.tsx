@@ -1,5 +1,6 @@
 // A node's rules, to read and to edit. The form has a cell for each rule and dimension.
 import type { VNode } from "preact";
+import { fold } from "../../base/core/text/fold.ts";
 import {
   type Definition,
   defaultThreshold,
@@ -8,8 +9,7 @@ import {
   type Rules,
   spellings,
   THE_REST,
-} from "../../core/fusion/definition.ts";
-import { fold } from "../../core/text/fold.ts";
+} from "../../counters/core/definition.ts";
 import { go } from "../route.ts";
 import { TextField, useTyped } from "../ui/fields.tsx";
 import { figure, listed, numberIn, RULES } from "../words.ts";

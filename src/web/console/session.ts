@@ -1,10 +1,10 @@
 // Who is signed in, and what they may be offered. The service still checks every call.
 import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
-import { type OperationName, operations } from "../../api/index.ts";
-import type { Operation } from "../../api/operation.ts";
+import type { Operation } from "../../base/api/operation.ts";
 import type { Client, Output } from "../../client/index.ts";
-import { STORES } from "../../core/metabolism/memory.ts";
+import { STORES } from "../../memory/core/metabolism/memory.ts";
+import { type OperationName, operations } from "../../service/api.ts";
 import { type Action, type Answer, type Asking, hasCode, useAction, useAnswer } from "../answer.ts";
 
 /** The admin token has the tenant "" until it opens one. */

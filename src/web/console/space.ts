@@ -1,9 +1,10 @@
 // Which spaces there are, and the one that is open.
+
+import { matchesAny, sameName } from "../../base/core/input/names.ts";
 import type { Client } from "../../client/index.ts";
-import { matchesAny, sameName } from "../../core/input/names.ts";
-import { allows, DEFAULT_POLICY } from "../../core/shield/permission.ts";
-import type { Action, Store } from "../../core/shield/policy.ts";
-import type { SpaceView } from "../../core/space/requests.ts";
+import { allows, DEFAULT_POLICY } from "../../memory/core/shield/permission.ts";
+import type { Action, Store } from "../../memory/core/shield/policy.ts";
+import type { SpaceView } from "../../memory/core/space/requests.ts";
 import { hasCode } from "../answer.ts";
 import { PAGE_SIZE } from "./list.tsx";
 import { type Identity, roleAllows } from "./session.ts";

@@ -1,10 +1,10 @@
 // A space's memories into a file, and out of one.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { LIMITS } from "../../core/limits.ts";
-import type { ImportReply } from "../../core/space/requests.ts";
-import { counted } from "../../core/text/counted.ts";
-import { decodeText } from "../../core/text/decode.ts";
+import { LIMITS } from "../../base/core/limits.ts";
+import { counted } from "../../base/core/text/counted.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
+import type { ImportReply } from "../../memory/core/space/requests.ts";
 import { useAnswer } from "../answer.ts";
 import { Capped } from "../ui/capped.tsx";
 import { Answered, Tag } from "../ui/states.tsx";

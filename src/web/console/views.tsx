@@ -1,8 +1,8 @@
 // The console's frame. It offers only the views that the key can use.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { isLimited } from "../../core/access/grant.ts";
-import { matchesAny, nameProblem } from "../../core/input/names.ts";
+import { isLimited } from "../../base/core/access/grant.ts";
+import { matchesAny, nameProblem } from "../../base/core/input/names.ts";
 import { go, here, hrefOf } from "../route.ts";
 import { Button, Select, TextField } from "../ui/fields.tsx";
 import { Answered, Tag } from "../ui/states.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { stateOf } from "../../core/access/delivery.ts";
-import type { Webhook } from "../../core/access/webhook.ts";
-import { counted } from "../../core/text/counted.ts";
+import { stateOf } from "../../base/core/access/delivery.ts";
+import type { Webhook } from "../../base/core/access/webhook.ts";
+import { counted } from "../../base/core/text/counted.ts";
 import { TextField, useTyped } from "../ui/fields.tsx";
 import { Secret } from "../ui/snippet.tsx";
 import { Empty, Tag } from "../ui/states.tsx";

@@ -1,6 +1,6 @@
 // What one change did, or tried to do, to each memory.
 import type { VNode } from "preact";
-import type { ChangeRecord, LoggedWrite } from "../../core/space/log.ts";
+import type { ChangeRecord, LoggedWrite } from "../../memory/core/space/log.ts";
 import { hrefOf } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";
 import { Tag, type Tone } from "../ui/states.tsx";

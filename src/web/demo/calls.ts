@@ -1,6 +1,6 @@
 // Tool calls for the shield to judge, and the memory files that they are aimed at.
-import type { ContextKind } from "../../core/shield/policy.ts";
-import type { Known } from "../../core/shield/request.ts";
+import type { ContextKind } from "../../memory/core/shield/policy.ts";
+import type { Known } from "../../memory/core/shield/request.ts";
 
 export const HOME = "/home/user";
 export const FOLDER = `${HOME}/memory`;

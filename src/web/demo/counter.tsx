@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counterValue } from "../../core/fusion/counter.ts";
-import { counted } from "../../core/text/counted.ts";
+import { counted } from "../../base/core/text/counted.ts";
+import { counterValue } from "../../counters/core/counter.ts";
 import { Button } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Tag } from "../ui/states.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { outcomeOf, unwrap } from "../../core/errors.ts";
-import { spellings } from "../../core/fusion/definition.ts";
-import { basisFromPrompt } from "../../core/fusion/prompt/basis.ts";
-import { counted } from "../../core/text/counted.ts";
+import { outcomeOf, unwrap } from "../../base/core/errors.ts";
+import { counted } from "../../base/core/text/counted.ts";
+import { spellings } from "../../counters/core/definition.ts";
+import { basisFromPrompt } from "../../demo/core/prompt/basis.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Button, Choice, Form, TextField, useTyped } from "../ui/fields.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { memoryNumber } from "../../core/space/ids.ts";
+import { memoryNumber } from "../../memory/core/space/ids.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Digest } from "../ui/digest.tsx";

@@ -1,13 +1,14 @@
 // Replicas that each keep the same evidence twice: in the service's own counter, and in the
 // last-writer-wins register that a shared key-value store would give them.
+
+import { randomHex } from "../../base/core/random.ts";
 import {
   type Counter,
   emptyCounter,
   mergeCounters,
   updateCounter,
-} from "../../core/fusion/counter.ts";
-import { parseSlotKey } from "../../core/fusion/slot.ts";
-import { randomHex } from "../../core/random.ts";
+} from "../../counters/core/counter.ts";
+import { parseSlotKey } from "../../counters/core/slot.ts";
 
 export const DIMENSION = "tests";
 

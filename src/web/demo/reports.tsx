@@ -1,8 +1,8 @@
 // The gate's reports as rows to edit, each with what became of it.
 import type { VNode } from "preact";
-import type { FuseReply } from "../../core/fusion/fuse.ts";
-import type { Receipt } from "../../core/fusion/receipt.ts";
-import type { Report } from "../../core/fusion/report.ts";
+import type { FuseReply } from "../../counters/core/fuse.ts";
+import type { Receipt } from "../../counters/core/receipt.ts";
+import type { Report } from "../../counters/core/report.ts";
 import { Button, TextField } from "../ui/fields.tsx";
 import { Tag } from "../ui/states.tsx";
 import { inLabels, numberIn, REASONS } from "../words.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { DEFAULT_POLICY } from "../../core/shield/permission.ts";
-import type { Policy } from "../../core/shield/policy.ts";
-import type { Verdict } from "../../core/shield/request.ts";
+import { DEFAULT_POLICY } from "../../memory/core/shield/permission.ts";
+import type { Policy } from "../../memory/core/shield/policy.ts";
+import type { Verdict } from "../../memory/core/shield/request.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Choice, TextField } from "../ui/fields.tsx";

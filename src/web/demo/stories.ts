@@ -1,5 +1,5 @@
 // What an agent knew, and what it then heard.
-import type { Node } from "../../core/metabolism/nodes.ts";
+import type { Node } from "../../memory/core/metabolism/nodes.ts";
 
 export interface Story {
   title: string;

@@ -1,7 +1,7 @@
 // What metabolism made of some information, for the stateless route and for a space alike.
 import type { VNode } from "preact";
-import type { Memory } from "../../core/metabolism/memory.ts";
-import type { MetabolizeReply } from "../../core/metabolism/reply.ts";
+import type { Memory } from "../../memory/core/metabolism/memory.ts";
+import type { MetabolizeReply } from "../../memory/core/metabolism/reply.ts";
 import { reasonOf } from "../words.ts";
 import { Graph } from "./graph.tsx";
 import { Tag } from "./states.tsx";

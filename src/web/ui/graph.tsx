@@ -1,7 +1,7 @@
 // Memories as a forest that reads in the order things were learned: each hangs from the one it
 // replaced, disputes or follows from. Nested lists need no measuring, and reflow on a phone.
 import type { VNode } from "preact";
-import type { Memory } from "../../core/metabolism/memory.ts";
+import type { Memory } from "../../memory/core/metabolism/memory.ts";
 import { MemoryCard } from "./memory.tsx";
 
 interface Branch {

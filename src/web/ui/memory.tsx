@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Status } from "../../core/metabolism/memory.ts";
-import type { SpaceMemory } from "../../core/space/memory.ts";
+import type { Status } from "../../memory/core/metabolism/memory.ts";
+import type { SpaceMemory } from "../../memory/core/space/memory.ts";
 import { plain } from "../words.ts";
 import { Meter } from "./meter.tsx";
 import { Tag, type Tone } from "./states.tsx";

@@ -1,7 +1,13 @@
 // The shield's policy as controls, and what it comes to as a table, by the shield's own rule.
 import type { VNode } from "preact";
-import { allows, type Write } from "../../core/shield/permission.ts";
-import { Action, ContextKind, type Level, type Policy, Store } from "../../core/shield/policy.ts";
+import { allows, type Write } from "../../memory/core/shield/permission.ts";
+import {
+  Action,
+  ContextKind,
+  type Level,
+  type Policy,
+  Store,
+} from "../../memory/core/shield/policy.ts";
 import { CONTEXTS } from "../words.ts";
 import { Select } from "./fields.tsx";
 

@@ -1,10 +1,10 @@
 // Text to paste elsewhere: a curl call, a key, a client's configuration.
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { toWire } from "../../api/http.ts";
-import { type Input, type OperationName, operations } from "../../api/index.ts";
-import type { Operation } from "../../api/operation.ts";
-import { shellQuoted } from "../../core/text/shell.ts";
+import { toWire } from "../../base/api/http.ts";
+import type { Operation } from "../../base/api/operation.ts";
+import { shellQuoted } from "../../base/core/text/shell.ts";
+import { type Input, type OperationName, operations } from "../../service/api.ts";
 import { ADDRESS } from "../service.ts";
 import { Button } from "./fields.tsx";
 

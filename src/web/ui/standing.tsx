@@ -1,14 +1,14 @@
 // A node's decision, and its evidence as bars: against to the left of the axis, for to the right.
 import type { VNode } from "preact";
+import { counted } from "../../base/core/text/counted.ts";
 import {
   type NodeView,
   netTotals,
   type Standing,
   type Totals,
   tellsOfFailure,
-} from "../../core/fusion/decision.ts";
-import { demandOf } from "../../core/fusion/definition.ts";
-import { counted } from "../../core/text/counted.ts";
+} from "../../counters/core/decision.ts";
+import { demandOf } from "../../counters/core/definition.ts";
 import { figure, signed } from "../words.ts";
 import { Capped } from "./capped.tsx";
 import { Meter } from "./meter.tsx";

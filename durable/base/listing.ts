@@ -1,0 +1,79 @@
+import { splitAddress } from "../../src/base/core/access/address.ts";
+import type { DurableBindings } from "./bindings.ts";
+import { stubOf } from "./release.ts";
+import type { Kind } from "./tenant/members.ts";
+import type { Tenant } from "./tenant/tenant.ts";
+
+/** A summary for a list, and until when the tenant may keep it, unless it is withdrawn. */
+export interface Lent<Summary> {
+  summary: Summary;
+  until: number;
+}
+
+/** Thrown to roll back a change that has to wait for the withdrawal. */
+const STILL_LISTED = new Error("The tenant may hold this object's summary");
+
+/**
+ * A node's or space's entry in its tenant's list. The tenant keeps the summary, so that a list need
+ * not wake the object. The object withdraws it before it commits a change, so that no crash can
+ * leave a stale one.
+ */
+export class Listing {
+  /** An object that has just woken cannot know, and so assumes that the tenant has its summary. */
+  #isLent = true;
+  #withdrawal: Promise<void> | undefined;
+  readonly #kind: Kind;
+  readonly #ctx: DurableObjectState;
+  readonly #env: DurableBindings;
+
+  constructor(kind: Kind, ctx: DurableObjectState, env: DurableBindings) {
+    this.#kind = kind;
+    this.#ctx = ctx;
+    this.#env = env;
+  }
+
+  get tenant(): DurableObjectStub<Tenant> {
+    return stubOf(this.#env.TENANTS, splitAddress(this.#ctx.id.name as string).tenantId);
+  }
+
+  /** A summary that crosses a withdrawal on its way could reach the tenant after it. */
+  lend<Summary>(summary: Summary, until = Number.MAX_SAFE_INTEGER): Lent<Summary> {
+    if (this.#withdrawal || until <= Date.now()) return { summary, until: 0 };
+    this.#isLent = true;
+    return { summary, until };
+  }
+
+  /** For an object that has just been made, and so was never listed. */
+  start(): void {
+    this.#isLent = false;
+  }
+
+  /** Call it inside `write`, before anything changes that the summary shows. */
+  beforeChange(): void {
+    if (this.#isLent) throw STILL_LISTED;
+  }
+
+  /** Runs a transaction, and runs it again after the withdrawal if it turns out to need one. */
+  async write<T>(transaction: () => T): Promise<T> {
+    for (;;) {
+      try {
+        return transaction();
+      } catch (error) {
+        if (error !== STILL_LISTED) throw error;
+      }
+      this.#withdrawal ??= this.#withdraw().finally(() => {
+        this.#withdrawal = undefined;
+      });
+      await this.#withdrawal;
+    }
+  }
+
+  async #withdraw(): Promise<void> {
+    await this.tenant.withdraw(this.#kind, splitAddress(this.#ctx.id.name as string).name);
+    this.#isLent = false;
+  }
+
+  static isWaiting(error: unknown): boolean {
+    return error === STILL_LISTED;
+  }
+}

@@ -1,0 +1,32 @@
+// During a deploy, the Worker and an object may be of different releases. The older one could misread
+// a call, and count a failure as a pass, so every call names its release and no other answers it.
+import { DurableObject } from "cloudflare:workers";
+import { VERSION } from "../../src/base/core/version.ts";
+import type { DurableBindings } from "./bindings.ts";
+
+export class ReleaseObject extends DurableObject<DurableBindings> {
+  callInRelease(release: string, method: string, args: unknown[]): unknown {
+    if (release !== VERSION) throw new Error(`callInRelease: ${release} called ${VERSION}.`);
+    return (Reflect.get(this, method) as (...args: unknown[]) => unknown).apply(this, args);
+  }
+}
+
+/** The runtime names the method too, if the object is from before there was one. */
+export const isOtherRelease = (error: unknown): boolean =>
+  error instanceof Error && error.message.includes("callInRelease");
+
+/** The one way to reach an object. */
+export function stubOf<Class extends ReleaseObject>(
+  namespace: DurableObjectNamespace<Class>,
+  name: string,
+): DurableObjectStub<Class> {
+  const stub = namespace.getByName(name);
+  const object = stub as unknown as ReleaseObject;
+  return new Proxy(stub, {
+    get(_, method: string) {
+      // With a `then` it would be taken for a promise.
+      if (method === "then") return undefined;
+      return (...args: unknown[]) => object.callInRelease(VERSION, method, args);
+    },
+  });
+}

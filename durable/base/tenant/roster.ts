@@ -1,0 +1,141 @@
+import { objectAddress, olderAddress } from "../../../src/base/core/access/address.ts";
+import { MemoryFusionError, mayBeDamage } from "../../../src/base/core/errors.ts";
+import { fold } from "../../../src/base/core/text/fold.ts";
+import { VERSION } from "../../../src/base/core/version.ts";
+import type { FusionNode } from "../../counters/node.ts";
+import type { Space } from "../../memory/space.ts";
+import type { DurableBindings } from "../bindings.ts";
+import { damaged, readPatiently } from "../damage.ts";
+import type { Lent } from "../listing.ts";
+import { waitForRoom } from "../open-objects.ts";
+import { stubOf } from "../release.ts";
+import { fitsRow } from "../rows.ts";
+import {
+  addMember,
+  findMember,
+  type Kind,
+  type Member,
+  removeMember,
+  setMade,
+  setSummary,
+} from "./members.ts";
+
+/** What a list shows of a member: its summary as the JSON of a `Lent`, or else its name. */
+export type Entry = [list: "summaries" | "templates" | "damaged", text: string];
+
+type Kept = Lent<unknown> & { epoch: string };
+
+/**
+ * Keeps a tenant's table of members in step with their objects. Apart from `withdraw`, calls about
+ * one member must not overlap. See listing.ts for the objects' side of the summaries.
+ */
+export class Roster {
+  readonly #sql: SqlStorage;
+  readonly #env: DurableBindings;
+  readonly #tenantId: string;
+  /** Members that have been asked for a summary, and have not withdrawn it before it arrived. */
+  readonly #asked = new Set<string>();
+
+  constructor(sql: SqlStorage, env: DurableBindings, tenantId: string) {
+    this.#sql = sql;
+    this.#env = env;
+    this.#tenantId = tenantId;
+  }
+
+  addressOf({ name, older }: Member): string {
+    return (older ? olderAddress : objectAddress)(this.#tenantId, name);
+  }
+
+  async #open(member: Member): Promise<DurableObjectStub<FusionNode | Space>> {
+    const address = this.addressOf(member);
+    await waitForRoom(this.#env, member.kind, address);
+    const { NODES, SPACES } = this.#env;
+    return member.kind === "node" ? stubOf(NODES, address) : stubOf(SPACES, address);
+  }
+
+  /** The name is that in the object's address. */
+  withdraw(kind: Kind, name: string): void {
+    this.#asked.delete(`${kind}/${name}`);
+    setSummary(this.#sql, kind, name, null);
+  }
+
+  /** The member, if it was made. If its data has since gone, it must not pass for a new one. */
+  async findMade(kind: Kind, name: string): Promise<Member | undefined> {
+    const member = findMember(this.#sql, kind, name);
+    if (!member?.made) return undefined;
+    const hasData = async (): Promise<boolean> => (await this.#open(member)).hasData();
+    if (await readPatiently(this.#env, kind, name, hasData)) return member;
+    setSummary(this.#sql, kind, name, null);
+    return damaged(kind, name);
+  }
+
+  /** Whether the member is new. It is listed first, so that no crash leaves an object unlisted. */
+  async make(kind: Kind, name: string, make: (address: string) => Promise<void>): Promise<boolean> {
+    if (await this.findMade(kind, name)) return false;
+    const member = addMember(this.#sql, kind, name);
+    const address = this.addressOf(member);
+    await waitForRoom(this.#env, kind, address);
+    await make(address);
+    setMade(this.#sql, member, true);
+    return true;
+  }
+
+  async erase(member: Member): Promise<void> {
+    const object = member.name.endsWith("*") ? undefined : await this.#open(member);
+    setMade(this.#sql, member, false);
+    await object?.erase().catch(async (error: unknown) => {
+      const disk = this.#env.LOCAL_DISK;
+      if (!disk || !mayBeDamage(error)) throw error;
+      const objects = member.kind === "node" ? this.#env.NODES : this.#env.SPACES;
+      const id = objects.idFromName(this.addressOf(member));
+      // A damaged object cannot erase itself, so under `serve` its files are removed for it.
+      for (const ending of ["-wal", "-shm", ""]) {
+        const file = `${member.kind}s/${id}.sqlite${ending}`;
+        await disk.fetch(`http://disk/${file}`, { method: "DELETE" });
+      }
+      await (await this.#open(member)).erase();
+    });
+    removeMember(this.#sql, member);
+  }
+
+  #holdsSummary({ summary }: Member): boolean {
+    const kept: Kept | null = JSON.parse(summary ?? "null");
+    return kept !== null && kept.until > Date.now() && kept.epoch === this.#epoch;
+  }
+
+  /** A summary is void in another release, which may decide otherwise, and after a rollback. */
+  get #epoch(): string {
+    return `${VERSION} ${this.#env.SUMMARY_EPOCH ?? this.#env.REPLICA_EPOCH ?? ""}`;
+  }
+
+  async #askForSummary(member: Member): Promise<string | undefined> {
+    const { kind, name } = member;
+    const key = `${kind}/${member.older ? fold(name) : name}`;
+    this.#asked.add(key);
+    try {
+      const answer = await (await this.#open(member)).summary(name);
+      if (!answer || "error" in answer) return undefined;
+      const json = JSON.stringify({ ...answer.value, epoch: this.#epoch });
+      const lasts = this.#asked.has(key) && answer.value.until > 0 && fitsRow(json);
+      if (lasts) setSummary(this.#sql, kind, name, json);
+      return json;
+    } finally {
+      this.#asked.delete(key);
+    }
+  }
+
+  async entryOf(member: Member): Promise<Entry | undefined> {
+    const { kind, name } = member;
+    if (name.endsWith("*")) return ["templates", name];
+    if (this.#holdsSummary(member)) return ["summaries", member.summary as string];
+    try {
+      const summary = await readPatiently(this.#env, kind, name, () => this.#askForSummary(member));
+      if (summary) return ["summaries", summary];
+      await this.findMade(kind, name);
+      return undefined;
+    } catch (error) {
+      if (error instanceof MemoryFusionError && error.code === "damaged") return ["damaged", name];
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,345 @@
+import type { KeyRecord } from "../../../src/base/core/access/grant.ts";
+import type { Message, SigningWebhook, Webhook } from "../../../src/base/core/access/webhook.ts";
+import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../../src/base/core/errors.ts";
+import type { Definition } from "../../../src/counters/core/definition.ts";
+import {
+  DEFAULT_SETTINGS,
+  type Settings,
+  type SettingsChange,
+  withChange,
+} from "../../../src/memory/core/space/settings.ts";
+import type { Raised } from "../../counters/outbox.ts";
+import type { DurableBindings } from "../bindings.ts";
+import type { Directory } from "../directory/directory.ts";
+import { isCreated, migrate } from "../migrate.ts";
+import { Queue } from "../queue.ts";
+import { ReleaseObject, stubOf } from "../release.ts";
+import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
+import { Births } from "./births.ts";
+import * as keys from "./keys.ts";
+import * as members from "./members.ts";
+import * as messages from "./messages.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import { Roster } from "./roster.ts";
+import { Sender } from "./sender.ts";
+import * as webhooks from "./webhooks.ts";
+
+/** How many members are listed or erased in one turn, side by side. */
+const AT_ONCE = 16;
+
+/** How many are erased in one request or alarm. On Cloudflare each may make 1,000 calls. */
+const ERASED_AT_A_TIME = 30 * AT_ONCE;
+
+/** When an erasure goes on that failed or was cut short. */
+const ERASE_RETRY_MS = 30_000;
+
+/** A page of a tenant's nodes or spaces. */
+export interface MemberPage {
+  /** As JSON, since the types of what crosses RPC must be plain. Each is a `Lent` summary. */
+  summaries: string[];
+  templates: string[];
+  damaged: string[];
+  cursor: string | null;
+}
+
+/** A name for a backup, with its definition or settings if it is a template. */
+export interface NextMember {
+  name: string;
+  exact?: boolean;
+  template?: Definition;
+  settings?: Settings;
+}
+
+/** The tenant's id while it is open. It is removed first when the tenant is erased. */
+const OPEN_AS = "open_as";
+
+/**
+ * A tenant's keys, and the list of its nodes and spaces. Those are made and erased only through
+ * here, one at a time, so none can exist unlisted and outlive the tenant.
+ */
+export class Tenant extends ReleaseObject {
+  /** Not `blockConcurrencyWhile`: key checks should not wait for a node to be made. */
+  readonly #turns = new Queue();
+  readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
+  readonly #births = new Births();
+  readonly #sender = new Sender(this.ctx, this.env, () => this.#isOpen);
+
+  constructor(ctx: DurableObjectState, env: DurableBindings) {
+    super(ctx, env);
+    if (isCreated(ctx.storage)) migrate(ctx.storage, MIGRATIONS);
+  }
+
+  get #directory(): DurableObjectStub<Directory> {
+    return stubOf(this.env.DIRECTORY, "directory");
+  }
+
+  get #isOpen(): boolean {
+    return this.ctx.storage.kv.get(OPEN_AS) !== undefined;
+  }
+
+  #openSql(): SqlStorage {
+    if (!this.#isOpen) fail("unauthorized", "This key's tenant was deleted.");
+    return this.ctx.storage.sql;
+  }
+
+  #open<T>(work: (sql: SqlStorage) => T): Outcome<T> {
+    return outcomeOf(() => work(this.#openSql()));
+  }
+
+  #inTurn<T>(work: (sql: SqlStorage) => Promise<T>): Promise<Outcome<T>> {
+    return eventualOutcome(this.#turns.run(() => work(this.#openSql())));
+  }
+
+  /** It does no harm to an open tenant, so the admin can mend one whose making was cut short. */
+  open(): void {
+    migrate(this.ctx.storage, MIGRATIONS);
+    this.ctx.storage.kv.put(OPEN_AS, this.ctx.id.name);
+  }
+
+  addKey(hash: string, record: KeyRecord): Outcome<void> {
+    return this.#open((sql) => keys.addKey(sql, hash, record));
+  }
+
+  /** Whether the tenant can be used, and what each call for it needs to know. */
+  status(): Outcome<{ hasWebhooks: boolean }> {
+    // Only a tenant that the directory lists is asked, so there should be data.
+    if (!isCreated(this.ctx.storage))
+      return { error: "damaged", detail: "This tenant's stored data is missing." };
+    return this.#open((sql) => ({ hasWebhooks: webhooks.countWebhooks(sql) > 0 }));
+  }
+
+  findKey(hash: string): Outcome<{ key: KeyRecord | undefined; hasWebhooks: boolean }> {
+    const status = this.status();
+    if ("error" in status) return status;
+    return { value: { ...status.value, key: keys.findKey(this.ctx.storage.sql, hash) } };
+  }
+
+  listKeys(paging: Paging): Outcome<{ keys: keys.HashedKey[]; cursor: string | null }> {
+    return this.#open((sql) => keys.listKeys(sql, paging));
+  }
+
+  /** Whether there was such a key. The directory hears first, so that a failure can be mended by a retry. */
+  async removeKey(id: string): Promise<Outcome<boolean>> {
+    const hash = this.#open((sql) => keys.hashOfKey(sql, id));
+    if ("error" in hash) return hash;
+    if (!hash.value) return { value: false };
+    await this.#directory.noteRevoked(hash.value);
+    return this.#open((sql) => {
+      keys.removeKey(sql, id);
+      return true;
+    });
+  }
+
+  addWebhook(webhook: SigningWebhook): Outcome<void> {
+    return this.#open((sql) => webhooks.addWebhook(sql, webhook));
+  }
+
+  listWebhooks(): Outcome<Webhook[]> {
+    return this.#open((sql) => webhooks.allWebhooks(sql).map(webhooks.withoutSecret));
+  }
+
+  /** For a backup, with their secrets. */
+  dumpWebhooks(): Outcome<SigningWebhook[]> {
+    return this.#open(webhooks.allWebhooks);
+  }
+
+  enableWebhook(id: string): Outcome<Webhook | undefined> {
+    return this.#open((sql) => {
+      this.#sender.enable(id);
+      const webhook = webhooks.findWebhook(sql, id);
+      return webhook && webhooks.withoutSecret(webhook);
+    });
+  }
+
+  removeWebhook(id: string): Outcome<boolean> {
+    return this.#open((sql) => webhooks.removeWebhook(sql, id));
+  }
+
+  acceptMessages(raised: Raised[]): Outcome<void> {
+    return this.#open(() => this.#sender.accept(raised));
+  }
+
+  dumpMessages(cursor: string | undefined): Outcome<ReturnType<typeof messages.page>> {
+    return this.#open((sql) => messages.page(sql, cursor));
+  }
+
+  loadMessage(webhook: string, message: Message): Outcome<void> {
+    return this.#open(() => this.#sender.load(webhook, message));
+  }
+
+  has(kind: members.Kind, name: string): Outcome<boolean> {
+    return this.#open((sql) => members.findMember(sql, kind, name) !== undefined);
+  }
+
+  /** Where a member's object is. */
+  addressOf(kind: members.Kind, name: string): Outcome<string | undefined> {
+    return this.#open((sql) => {
+      const member = members.findMember(sql, kind, name);
+      return member && this.#roster.addressOf(member);
+    });
+  }
+
+  /** As `addressOf`, for a member whose object holds nothing: refuses if that is damage. */
+  checkIntact(kind: members.Kind, name: string): Promise<Outcome<string | undefined>> {
+    return this.#inTurn(async () => {
+      const member = await this.#roster.findMade(kind, name);
+      return member && this.#roster.addressOf(member);
+    });
+  }
+
+  /** Answers as soon as there is such a node, and otherwise after `waitMs`. */
+  async waitForNode(name: string, waitMs: number): Promise<void> {
+    const found = this.#open((sql) => members.findMember(sql, "node", name));
+    if ("value" in found && !found.value?.made) await this.#births.wait(name, waitMs);
+  }
+
+  withdraw(kind: members.Kind, name: string): Outcome<void> {
+    return this.#open(() => this.#roster.withdraw(kind, name));
+  }
+
+  /** Wakes only the members whose summaries it lacks. Others get their turns in between. */
+  async list(
+    kind: members.Kind,
+    filter: members.Filter,
+    paging: Paging,
+  ): Promise<Outcome<MemberPage>> {
+    const page: MemberPage = { summaries: [], templates: [], damaged: [], cursor: null };
+    let [count, weight] = [0, 0];
+    let cursor: string | null | undefined = paging.cursor;
+    while (cursor !== null && count < paging.limit && weight < PAGE_CHARACTERS) {
+      const wanted = Math.min(AT_ONCE, paging.limit - count);
+      const after = cursor;
+      const step: Outcome<string | null> = await this.#inTurn(async (sql) => {
+        const next = members.membersAfter(sql, kind, filter, cursorName(after), wanted + 1);
+        const some = next.slice(0, wanted);
+        for (const entry of await Promise.all(some.map((member) => this.#roster.entryOf(member)))) {
+          if (entry) page[entry[0]].push(entry[1]);
+          weight += entry?.[1].length ?? 0;
+        }
+        return next.length > wanted ? cursorAt(some.at(-1)?.name ?? "") : null;
+      });
+      if ("error" in step) return step;
+      cursor = step.value;
+      count += wanted;
+    }
+    return { value: { ...page, cursor: cursor ?? null } };
+  }
+
+  templateFor(name: string): Outcome<Definition | undefined> {
+    return this.#open((sql) => members.templateFor(sql, "node", name));
+  }
+
+  /** The settings that a space of this name would start with. */
+  spaceTemplateFor(name: string): Outcome<Settings | undefined> {
+    return this.#open((sql) => members.templateFor(sql, "space", name));
+  }
+
+  /** Changes the given settings of a template. A new one starts from the defaults. */
+  putSpaceTemplate(name: string, change: SettingsChange): Outcome<Settings> {
+    return this.#open((sql) => {
+      const before =
+        members.findMember(sql, "space", name) && members.templateFor(sql, "space", name);
+      const settings = withChange(before ?? DEFAULT_SETTINGS, change);
+      members.putTemplate(sql, "space", name, settings);
+      return settings;
+    });
+  }
+
+  loadSpaceTemplate(name: string, settings: Settings): Outcome<void> {
+    return this.#open((sql) => members.putTemplate(sql, "space", name, settings));
+  }
+
+  /** Whether the template is new. */
+  putTemplate(template: Definition, createOnly = false): Outcome<boolean> {
+    return this.#open((sql) => {
+      const existed = members.findMember(sql, "node", template.node);
+      if (!existed || !createOnly) members.putTemplate(sql, "node", template.node, template);
+      return !existed;
+    });
+  }
+
+  /** Whether the node is new. One that exists keeps its definition. */
+  createNode(definition: Definition): Promise<Outcome<boolean>> {
+    return this.#inTurn(async () => {
+      const isNew = await this.#roster.make("node", definition.node, (address) =>
+        stubOf(this.env.NODES, address).create(definition),
+      );
+      this.#births.announce(definition.node);
+      return isNew;
+    });
+  }
+
+  prepareSpace(name: string): Promise<Outcome<boolean>> {
+    return this.#inTurn((sql) => {
+      // The space takes its template itself, but by then it is too late to refuse the name.
+      members.templateFor(sql, "space", name);
+      return this.#roster.make("space", name, (address) =>
+        stubOf(this.env.SPACES, address).prepare(name),
+      );
+    });
+  }
+
+  /** For a restore: lists a member or template before it is loaded, so that an older name stays one. */
+  expect(kind: members.Kind, name: string, older: boolean): Outcome<void> {
+    return this.#open((sql) => void members.addMember(sql, kind, name, older));
+  }
+
+  /** Whether there was such a node, template or space. */
+  remove(kind: members.Kind, name: string): Promise<Outcome<boolean>> {
+    return this.#inTurn(async (sql) => {
+      const member = members.findMember(sql, kind, name);
+      if (member) await this.#roster.erase(member);
+      if (member?.kind === "node") messages.removeOfNode(sql, member.name);
+      return member !== undefined;
+    });
+  }
+
+  /** Whether it holds nothing but keys. */
+  isUnused(): Outcome<boolean> {
+    return this.#open(
+      (sql) => members.someMembers(sql, 1).length + webhooks.countWebhooks(sql) === 0,
+    );
+  }
+
+  memberAfter(kind: members.Kind, after: string): Outcome<NextMember | undefined> {
+    return this.#open((sql) => {
+      const [member] = members.membersAfter(sql, kind, {}, after, 1);
+      if (!member) return undefined;
+      const named = { name: member.name, exact: !member.older };
+      if (!member.name.endsWith("*")) return named;
+      return kind === "node"
+        ? { ...named, template: members.templateFor(sql, kind, member.name) }
+        : { ...named, settings: members.templateFor(sql, kind, member.name) };
+    });
+  }
+
+  /** Locks every key out at once, erases what one request can, and leaves the rest to the alarm. */
+  erase(): Promise<Outcome<void>> {
+    return eventualOutcome(this.#turns.run(() => this.#eraseSome()));
+  }
+
+  override async alarm(): Promise<void> {
+    if (this.#isOpen) return this.#sender.alarm();
+    // The platform gives up on an alarm that keeps throwing, and the next one is already set.
+    await this.#turns
+      .run(() => this.#eraseSome())
+      .catch((error: unknown) => console.error("A tenant's erasure failed for now.", error));
+  }
+
+  async #eraseSome(): Promise<void> {
+    const { storage, id } = this.ctx;
+    const next = (): members.Member[] =>
+      isCreated(storage) ? members.someMembers(storage.sql, AT_ONCE) : [];
+    storage.kv.delete(OPEN_AS);
+    await storage.setAlarm(Date.now() + ERASE_RETRY_MS);
+    this.#births.endAll();
+    for (let erased = 0; erased < ERASED_AT_A_TIME; erased += AT_ONCE) {
+      await Promise.all(next().map((member) => this.#roster.erase(member)));
+    }
+    // Only now, so that the caller of an erasure that failed can ask for it again.
+    await this.#directory.release(id.name as string);
+    if (next().length > 0) return storage.setAlarm(Date.now());
+    await storage.deleteAlarm();
+    await storage.deleteAll();
+  }
+}

@@ -1,0 +1,102 @@
+import type { LogEntry } from "../../src/counters/core/log.ts";
+import { cursorNumber, fitsRow, type Paging, pack, takePage } from "../base/rows.ts";
+
+/** Part of the stored format. The log is a ring, so a busy counter's storage stays bounded. */
+const ENTRIES = 10_000;
+
+type Row = { number: number; entry: string };
+
+/** An entry that is too large for one row, as several entries. */
+function inParts(entry: LogEntry): string[] {
+  const { at, source, reports, ignored = [], rules, previous_rules, revoked, ...rest } = entry;
+  const parts = [
+    ...pack(reports).map(({ json }) => ({ reports: JSON.parse(json) })),
+    ...pack(ignored).map(({ json }) => ({ ignored: JSON.parse(json) })),
+    ...[{ previous_rules }, { rules }, { revoked }, rest].filter((part) =>
+      Object.values(part).some((value) => value !== undefined),
+    ),
+  ];
+  return parts.map((part) => JSON.stringify({ at, source, reports: [], ...part }));
+}
+
+/** A statement may bind 100 values, and these small entries together stay under its 2 MB. */
+const ROWS_AT_ONCE = 32;
+const SMALL = 10_000;
+
+/** New entries wait in memory for `write`. */
+export class NodeLog {
+  readonly #sql: SqlStorage;
+  #unwritten: [place: number, number: number, json: string][] = [];
+  #newest: number;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+    // Numbers rise with the place up to the newest entry, and are a lap behind after it.
+    let [low, high] = [1, ENTRIES + 1];
+    const first = this.#at(1)?.number ?? 0;
+    while (first > 0 && high - low > 1) {
+      const middle = Math.floor((low + high) / 2);
+      if ((this.#at(middle)?.number ?? 0) > first) low = middle;
+      else high = middle;
+    }
+    this.#newest = first + low - 1;
+  }
+
+  #at(number: number): Row | undefined {
+    const select = "SELECT number, entry FROM log WHERE place = ?";
+    return this.#sql.exec<Row>(select, number % ENTRIES).toArray()[0];
+  }
+
+  /** How many entries were ever appended. */
+  get length(): number {
+    return this.#newest;
+  }
+
+  append(entry: LogEntry): void {
+    const whole = JSON.stringify(entry);
+    for (const json of fitsRow(whole) ? [whole] : inParts(entry)) {
+      this.#newest++;
+      this.#unwritten.push([this.#newest % ENTRIES, this.#newest, json]);
+    }
+  }
+
+  write(): void {
+    const atOnce = this.#unwritten.every(([, , json]) => json.length < SMALL) ? ROWS_AT_ONCE : 1;
+    while (this.#unwritten.length > 0) {
+      const rows = this.#unwritten.splice(0, atOnce);
+      this.#sql.exec(
+        `INSERT INTO log VALUES ${rows.map(() => "(?, ?, ?)")}
+         ON CONFLICT DO UPDATE SET number = excluded.number, entry = excluded.entry`,
+        ...rows.flat(),
+      );
+    }
+  }
+
+  /** The entries after one that the ring still holds, as JSON, oldest first. */
+  *after(since: number): Generator<[number: number, json: string], void> {
+    for (
+      let number = Math.max(since, this.#newest - ENTRIES) + 1;
+      number <= this.#newest;
+      number++
+    ) {
+      yield [number, (this.#at(number) as Row).entry];
+    }
+  }
+
+  *#before(cursor: number): Iterable<Row> {
+    const oldest = Math.max(1, this.#newest - ENTRIES + 1);
+    for (let number = Math.min(cursor - 1, this.#newest); number >= oldest; number--) {
+      yield this.#at(number) as Row;
+    }
+  }
+
+  page(paging: Paging): { entries: LogEntry[]; cursor: string | null } {
+    const { rows, cursor } = takePage(
+      this.#before(cursorNumber(paging.cursor) ?? Number.POSITIVE_INFINITY),
+      paging.limit,
+      (row) => row.number,
+      (row) => row.entry.length,
+    );
+    return { entries: rows.map((row) => JSON.parse(row.entry)), cursor };
+  }
+}

@@ -1,0 +1,133 @@
+import { pack } from "../base/rows.ts";
+import { Allowance } from "./allowance.ts";
+import { IdFilter } from "./id-filter.ts";
+
+/** A slot as it is stored. For a running total, `id` is the replica and the third its position. A 1 at the end marks a failure. */
+export type Stored = [
+  tally: number,
+  id: string,
+  attempt: number,
+  positive: number,
+  negative: number,
+  ...failed: number[],
+];
+
+// Each takes a plain list of ids, since picking fields out of JSON costs SQLite more than the seek.
+// CROSS JOIN fixes the order of the loops, so each id is one seek whatever the node's size.
+// Without the plus, SQLite would plan the statement again for each value that is bound.
+const LATEST_ATTEMPTS = `
+  SELECT r.* FROM json_each(?1) w CROSS JOIN reports r ON r.tally = +?2 AND r.id = w.value
+  AND r.attempt = (SELECT max(attempt) FROM reports WHERE tally = +?2 AND id = w.value)`;
+const EXACT_ATTEMPTS = `
+  SELECT r.* FROM json_each(?) w CROSS JOIN reports r ON r.tally = +? AND r.id = w.value AND r.attempt = +?`;
+const SAVE = `
+  INSERT INTO reports SELECT ?2, value, ?3, ?4, ?5, ?6 FROM json_each(?1) WHERE true
+  ON CONFLICT DO UPDATE
+  SET positive = max(positive, excluded.positive), negative = max(negative, excluded.negative),
+      failed = max(failed, excluded.failed)`;
+
+/** These bound the memory that the backlog takes, and how long it holds up callers to write it. */
+const BACKLOG_SLOTS = 40_000;
+const BACKLOG_MS = 5_000;
+/** A lookup reads all of an id's attempts in the backlog, and only two of those in the table. */
+const BACKLOG_ATTEMPTS = 100;
+/** About what a slot takes there, apart from its id. */
+const SLOT_BYTES = 200;
+
+const backlogs = new Allowance(24_000_000);
+
+/**
+ * Finds a node's reports by id, to tell a retry from a new one. A random id rewrites a whole page
+ * of the table, so a busy node keeps a backlog in memory, and writes thousands at once, in order.
+ * The journal already holds them, so the backlog is read from there after a restart, or after other
+ * nodes have needed its memory.
+ */
+export class ReportIndex {
+  isLoaded = false;
+  readonly #sql: SqlStorage;
+  readonly #filter: IdFilter;
+  /** For each tally and id, the slots that the table lacks, oldest first. */
+  readonly #backlog = new Map<number, Map<string, Stored[]>>();
+  #size = 0;
+  #bytes = 0;
+  #writtenAt = 0;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+    this.#filter = new IdFilter(sql);
+  }
+
+  /** Takes the journal's slots that the table lacks. */
+  load(slots: Iterable<[position: number, slot: Stored]>): void {
+    for (const [, slot] of slots) this.add(slot);
+    this.isLoaded = true;
+  }
+
+  forget(): void {
+    this.#clear(0);
+    this.isLoaded = false;
+  }
+
+  #clear(writtenAt: number): void {
+    this.#backlog.clear();
+    this.#size = this.#bytes = 0;
+    this.#writtenAt = writtenAt;
+  }
+
+  /** Runs a query once for each group of slots that give it the same values, with their ids first. */
+  #byGroup(query: string, slots: Stored[], valuesOf: (slot: Stored) => number[]): Stored[] {
+    const groups = Map.groupBy(slots, (slot) => valuesOf(slot).join());
+    return [...groups.values()].flatMap((group) =>
+      pack(group.map(([, id]) => id).sort()).flatMap(({ json }) => [
+        ...this.#sql.exec(query, json, ...valuesOf(group[0] as Stored)).raw<Stored>(),
+      ]),
+    );
+  }
+
+  /** Of these slots, the ones that are held, and the latest attempt of each. Later ones are newer. */
+  find(wanted: Stored[]): Stored[] {
+    backlogs.use(this, this.#bytes);
+    const asked = this.#filter.perhapsHeld(wanted);
+    const latest = this.#byGroup(LATEST_ATTEMPTS, asked, ([tally]) => [tally]);
+    // An earlier attempt can only be held where a later one is, which is rare.
+    const earlier = latest.some(([, , attempt]) => attempt > 1)
+      ? this.#byGroup(EXACT_ATTEMPTS, asked, ([tally, , attempt]) => [tally, attempt])
+      : [];
+    const recent = new Set(wanted.map(([tally, id]) => this.#backlog.get(tally)?.get(id)));
+    return [...latest, ...earlier, ...[...recent].flatMap((slots) => slots ?? [])];
+  }
+
+  add(slot: Stored): void {
+    const [tally, id] = slot;
+    const byId = this.#backlog.get(tally) ?? new Map<string, Stored[]>();
+    this.#backlog.set(tally, byId);
+    const attempts = byId.get(id)?.push(slot);
+    if (!attempts) byId.set(id, [slot]);
+    else if (attempts > BACKLOG_ATTEMPTS) this.#writtenAt = 0;
+    this.#size++;
+    this.#bytes += SLOT_BYTES + 2 * id.length;
+  }
+
+  /** Writes the backlog if it is due, as it is at a quiet node's every write. Says whether it did. */
+  catchUp(): boolean {
+    const isDue = this.#size >= BACKLOG_SLOTS || Date.now() - this.#writtenAt >= BACKLOG_MS;
+    if (isDue) this.#write();
+    backlogs.use(this, this.#bytes);
+    return isDue;
+  }
+
+  #write(): void {
+    for (const byId of this.#backlog.values()) {
+      const slots = [...byId.values()].flat();
+      this.#filter.add(slots);
+      this.#byGroup(SAVE, slots, ([tally, , attempt, positive, negative, failed = 0]) => [
+        tally,
+        attempt,
+        positive,
+        negative,
+        failed,
+      ]);
+    }
+    this.#clear(Date.now());
+  }
+}

@@ -1,0 +1,86 @@
+// A client of any endpoint that speaks OpenAI's embeddings API.
+import * as z from "zod";
+import { quantize } from "../../src/memory/core/space/recall/vectors.ts";
+import type { DurableBindings } from "../base/bindings.ts";
+
+export interface Endpoint {
+  /** The API's base, such as `https://host/v1`, or the whole address of its embeddings. */
+  url: string;
+  model: string;
+  key: string | undefined;
+}
+
+export interface Failure {
+  /** Safe to log and show: it quotes no text, key or answer. */
+  cause: string;
+  /** Whether other texts, or fewer, might have succeeded. */
+  mayBeInput: boolean;
+}
+
+/** This keeps a block of signs, and a batch's answer, far below the limits on a row and on memory. */
+const MOST_DIMENSIONS = 8_192;
+
+const answer = z.object({
+  data: z.array(
+    z.object({
+      index: z.int().default(0),
+      embedding: z.array(z.number()).min(1).max(MOST_DIMENSIONS),
+    }),
+  ),
+});
+
+/** The statuses that do not depend on the texts. */
+const ADVICE: Record<number, string> = {
+  401: "; check EMBEDDING_KEY",
+  403: "; check EMBEDDING_KEY",
+  404: "; check EMBEDDING_URL and EMBEDDING_NAME",
+  429: "; its rate limit or quota is used up",
+};
+
+export function endpointOf(env: DurableBindings): Endpoint | undefined {
+  return env.EMBEDDING_URL
+    ? { url: env.EMBEDDING_URL, model: env.EMBEDDING_NAME ?? "", key: env.EMBEDDING_KEY }
+    : undefined;
+}
+
+/** One vector for each text, all of one length. */
+export async function embed(
+  { url, model, key }: Endpoint,
+  texts: readonly string[],
+  timeoutMs: number,
+): Promise<Int8Array[] | Failure> {
+  // A pending timer would keep the object awake and billed, so this one is cleared.
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  let cause = "it could not be reached; check EMBEDDING_URL";
+  try {
+    const address = new URL(url);
+    address.pathname = address.pathname.replace(/(?:\/embeddings)?\/?$/, "/embeddings");
+    const response = await fetch(address, {
+      method: "POST",
+      headers: {
+        "Content-Type": "application/json",
+        ...(key ? { Authorization: `Bearer ${key}` } : {}),
+      },
+      body: JSON.stringify({ model, input: texts }),
+      // Following a redirect would hand the key and the texts to an address that nobody configured.
+      redirect: "manual",
+      signal: abort.signal,
+    });
+    if (!response.ok) {
+      await response.body?.cancel();
+      const advice = ADVICE[response.status] ?? "";
+      return { cause: `it answered with status ${response.status}${advice}`, mayBeInput: !advice };
+    }
+    cause = "its answer was not one vector for each text";
+    const data = answer.parse(await response.json()).data.sort((a, b) => a.index - b.index);
+    const lengths = new Set(data.map(({ embedding }) => embedding.length));
+    if (data.length === texts.length && lengths.size === 1)
+      return data.map(({ embedding }) => quantize(embedding));
+  } catch {
+    if (abort.signal.aborted) cause = `it took more than ${timeoutMs / 1_000} seconds`;
+  } finally {
+    clearTimeout(timer);
+  }
+  return { cause, mayBeInput: true };
+}

@@ -1,0 +1,401 @@
+import { type Answer, type Outcome, outcomeOf } from "../../src/base/core/errors.ts";
+import { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
+import type { Steps } from "../../src/memory/core/metabolism/slices.ts";
+import type { Actor } from "../../src/memory/core/space/actor.ts";
+import { toBeRead } from "../../src/memory/core/space/arrivals.ts";
+import { planCorrection, planDelete } from "../../src/memory/core/space/edit.ts";
+import type { ExportPage, Snapshot } from "../../src/memory/core/space/export.ts";
+import type { Export, Import } from "../../src/memory/core/space/import.ts";
+import { type IngestPlan, planIngest } from "../../src/memory/core/space/ingest.ts";
+import type {
+  ChangeFilter,
+  EditReply,
+  EraseReply,
+  ImportReply,
+  Keep,
+  SettleReply,
+  SideVersions,
+  SpaceView,
+  UndoReply,
+  UndoRequest,
+} from "../../src/memory/core/space/requests.ts";
+import { planRestore } from "../../src/memory/core/space/restore.ts";
+import {
+  type Settings,
+  type SettingsChange,
+  withChange,
+} from "../../src/memory/core/space/settings.ts";
+import type { SpaceSummary } from "../../src/memory/core/space/summary.ts";
+import type { DurableBindings } from "../base/bindings.ts";
+import { type Lent, Listing } from "../base/listing.ts";
+import { isCreated, migrate } from "../base/migrate.ts";
+import { setAlarm, whileWaiting } from "../base/open-objects.ts";
+import { Queue } from "../base/queue.ts";
+import { ReleaseObject } from "../base/release.ts";
+import type { Paging } from "../base/rows.ts";
+import { type Context, type ContextQuery, context } from "./context.ts";
+import { endpointOf } from "./embeddings.ts";
+import { Encoder } from "./encoder.ts";
+import { erase, eraseChange, planChangeErase, planErase } from "./erase.ts";
+import { markForVacuum } from "./freed-bytes.ts";
+import type { History } from "./history.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import { type DatedPage, type DatedQuery, datedMemories } from "./past.ts";
+import { type PlannedAhead, planAhead, planNow } from "./planner.ts";
+import { READER } from "./reader.ts";
+import * as reads from "./reads.ts";
+import { BY_MEANING, newFacts, relatedTo } from "./related.ts";
+import { isTaken, type Ticket } from "./replies.ts";
+import { SpaceStore } from "./store.ts";
+import { exportPage, importInto, isCopyOf, restoreInto } from "./transfer.ts";
+import * as writes from "./writes.ts";
+
+/** Carries a dry run's outcome out of the transaction that it rolls back. */
+class Rehearsed extends Error {
+  readonly outcome: unknown;
+
+  constructor(outcome: unknown) {
+    super("A dry run");
+    this.outcome = outcome;
+  }
+}
+
+type Work<T> = (space: SpaceStore, reader: BudgetedReader) => Outcome<T>;
+
+/** Reading that is done in slices before the transaction, so that other requests get their turns. */
+type ReadAhead = (reader: BudgetedReader) => Promise<void>;
+
+/** The same for planning, which reads the space and so holds other writes back meanwhile. */
+type PlanAhead = (space: SpaceStore, reader: BudgetedReader) => Promise<void>;
+
+/** One tenant's space. Every call answers `undefined` while there is no such space. */
+export class Space extends ReleaseObject {
+  /** The alarm that this instance last set, to spare setting the same one on every write. */
+  #alarm: number | null | undefined;
+  readonly #listing = new Listing("space", this.ctx, this.env);
+  readonly #encoder: Encoder | undefined;
+  /** Writes take turns, so that none comes between a plan that is made in slices and its transaction. */
+  readonly #writes = new Queue();
+
+  constructor(ctx: DurableObjectState, env: DurableBindings) {
+    super(ctx, env);
+    const endpoint = endpointOf(env);
+    this.#encoder = endpoint && new Encoder(ctx.storage, endpoint);
+    if (isCreated(ctx.storage)) migrate(ctx.storage, MIGRATIONS);
+  }
+
+  /** Judging, writing and logging are one transaction, with no `await` between a check and its write. */
+  #transact<T>(work: (space: SpaceStore) => Outcome<T>): Outcome<T> {
+    const { storage } = this.ctx;
+    const outcome = outcomeOf(() =>
+      storage.transactionSync(() => {
+        const space = new SpaceStore(storage, Date.now());
+        space.expire();
+        const result = work(space);
+        const due = space.hasChores
+          ? space.now
+          : space.expiryWaits
+            ? null
+            : space.memories.nextDue();
+        return { result, alarm: this.#encoder?.alarm(space, due) ?? due };
+      }),
+    );
+    if ("error" in outcome) return outcome;
+    const { result, alarm } = outcome.value;
+    if (alarm !== null && alarm !== this.#alarm) setAlarm(this.ctx, this.env, alarm);
+    this.#alarm = alarm;
+    return result;
+  }
+
+  #exists(): boolean {
+    return this.ctx.storage.kv.get("head") !== undefined;
+  }
+
+  #read<T>(work: (space: SpaceStore) => T): Answer<T> {
+    return this.#exists() ? this.#transact((space) => ({ value: work(space) })) : undefined;
+  }
+
+  /** Until a write has made the space, each attempt starts from its template as that is by then. */
+  async #takeTemplate(): Promise<void> {
+    const { kv } = this.ctx.storage;
+    const name = this.#exists() ? undefined : kv.get<string>("name");
+    if (name === undefined) return;
+    const template = await this.#listing.tenant.spaceTemplateFor(name);
+    if ("error" in template || this.#exists() || !isCreated(this.ctx.storage)) return;
+    if (template.value) kv.put("settings", template.value);
+    else kv.delete("settings");
+  }
+
+  /** A write that may be the space's first. */
+  async #start<T>(work: Work<T>, readAhead?: ReadAhead, plan?: PlanAhead): Promise<Answer<T>> {
+    const { storage } = this.ctx;
+    const full = await READER.load();
+    const newReader = (): BudgetedReader => new BudgetedReader(full, () => scheduler.wait(0));
+    const reader = newReader();
+    const write = <Result>(job: (space: SpaceStore) => Outcome<Result>): Promise<Answer<Result>> =>
+      this.#listing.write(() => {
+        if (!isCreated(storage)) return undefined;
+        this.#listing.beforeChange();
+        return this.#transact(job);
+      });
+    await this.#takeTemplate();
+    await readAhead?.(reader);
+    return this.#writes.run(async () => {
+      if (!isCreated(storage)) return undefined;
+      const open = (): SpaceStore => new SpaceStore(storage, Date.now());
+      // What an earlier release stored is refiled first, so that this write finds it.
+      if (open().isStale) await write((space) => ({ value: space.refile(newReader()) }));
+      await plan?.(open(), reader);
+      return write((space) => {
+        space.memories.reader = reader;
+        return work(space, reader);
+      });
+    });
+  }
+
+  async #write<T>(work: Work<T>, readAhead?: ReadAhead, plan?: PlanAhead): Promise<Answer<T>> {
+    return this.#exists() ? this.#start(work, readAhead, plan) : undefined;
+  }
+
+  hasData(): boolean {
+    return isCreated(this.ctx.storage);
+  }
+
+  /** It holds until a memory fades or expires, which a read may carry out. */
+  summary(): Answer<Lent<SpaceSummary>> {
+    return this.#read((space) =>
+      this.#listing.lend(reads.summary(space), space.memories.nextDue() ?? undefined),
+    );
+  }
+
+  /** Does the work and rolls it back, so that a dry run cannot differ from the real one. */
+  async #rehearse<T extends { change: string | null }>(
+    work: Work<T>,
+    readAhead?: ReadAhead,
+    plan?: PlanAhead,
+  ): Promise<Answer<T>> {
+    try {
+      return await this.#write(
+        (space, reader) => {
+          const outcome = work(space, reader);
+          throw new Rehearsed(
+            "value" in outcome ? { value: { ...outcome.value, change: null } } : outcome,
+          );
+        },
+        readAhead,
+        plan,
+      );
+    } catch (error) {
+      if (error instanceof Rehearsed) return error.outcome as Outcome<T>;
+      throw error;
+    }
+  }
+
+  /** Makes the tables. The space itself exists from its first write that succeeds or is logged. */
+  prepare(name: string): void {
+    if (this.#exists()) return;
+    migrate(this.ctx.storage, MIGRATIONS);
+    this.ctx.storage.kv.put("name", name);
+  }
+
+  override async alarm(): Promise<void> {
+    this.#alarm = undefined;
+    if (this.#encoder)
+      await whileWaiting(this.env, this.ctx.id.name as string, this.#encoder.fill());
+    // Only refiling needs a write. A read expires what is due, and leaves the tenant its summary.
+    if (this.#exists() && new SpaceStore(this.ctx.storage, Date.now()).hasChores)
+      await this.#write((space, reader) => ({ value: space.fileUnread(reader) }));
+    else this.#read(() => undefined);
+  }
+
+  view(actor: Actor): Answer<SpaceView> {
+    return this.#read((space) => reads.view(space, actor));
+  }
+
+  /** What the server needs to know before it asks a model to read an ingest's text. */
+  beforeModel(ticket?: Ticket): Answer<{ settings: Settings | undefined; isRetry: boolean }> {
+    // An ingest that gave no fact takes its id, but does not make the space exist.
+    if (!isCreated(this.ctx.storage)) return undefined;
+    return this.#transact(({ settings, sql }) => ({
+      value: {
+        settings: this.#exists() ? settings : undefined,
+        isRetry: ticket !== undefined && isTaken(sql, ticket),
+      },
+    }));
+  }
+
+  /** Whether pages with these snapshots are of the export that made this space. */
+  isCopyOf(snapshots: Snapshot[]): Answer<boolean> {
+    return this.#read((space) => snapshots.every((each) => isCopyOf(space, each)));
+  }
+
+  async memories(actor: Actor, query: DatedQuery): Promise<Answer<DatedPage>> {
+    const meaning = await this.#encoder?.meaningOf(query.q);
+    return this.#read((space) => datedMemories(space, actor, { ...query, ...meaning }));
+  }
+
+  async context(actor: Actor, query: ContextQuery): Promise<Answer<Context>> {
+    const meaning = await this.#encoder?.meaningOf(query.q);
+    const answer = this.#read((space) => context(space, actor, { ...query, ...meaning }));
+    return answer && "value" in answer ? { value: await answer.value } : answer;
+  }
+
+  memory(actor: Actor, id: string): Answer<ReturnType<typeof reads.memory>> {
+    return this.#read((space) => reads.memory(space, actor, id));
+  }
+
+  conflicts(actor: Actor, paging: Paging): Answer<ReturnType<typeof reads.conflicts>> {
+    return this.#read((space) => reads.conflicts(space, actor, paging));
+  }
+
+  changes(filter: ChangeFilter & Paging): Answer<ReturnType<History["changes"]>> {
+    return this.#read((space) => space.history.changes(filter));
+  }
+
+  export(paging: Paging): Answer<ExportPage> {
+    return this.#read((space) => exportPage(space, paging));
+  }
+
+  configure(actor: Actor, change: SettingsChange): Promise<Answer<SpaceView>> {
+    return this.#start((space) => {
+      space.configure(withChange(space.settings, change));
+      space.expire();
+      return { value: reads.view(space, actor) };
+    });
+  }
+
+  async ingest(
+    actor: Actor,
+    request: writes.ReadIngest,
+    ticket?: Ticket,
+  ): Promise<Answer<writes.Ingested>> {
+    let ahead: PlannedAhead<IngestPlan> | undefined;
+    const plan: PlanAhead = async (space, reader) => {
+      if (!ticket || !isTaken(space.sql, ticket))
+        ahead = await planAhead(
+          space,
+          reader,
+          planIngest(reader, space.scene(actor, request.origin), request),
+        );
+    };
+    let last = 0;
+    const answer = await this.#start(
+      (space, reader) => {
+        last = space.head.memories;
+        return writes.ingest(space, reader, actor, request, ticket, ahead);
+      },
+      undefined,
+      plan,
+    );
+    if (!this.#encoder || !answer || "error" in answer || last === 0) return answer;
+    const facts = newFacts(answer.value.updated_memory_graph.nodes, last);
+    const vectors = await this.#encoder.ifQuick(facts.slice(0, BY_MEANING));
+    const related = vectors && this.#read((space) => relatedTo(space, actor, facts, last, vectors));
+    return related && "value" in related
+      ? { value: { ...answer.value, related: related.value } }
+      : answer;
+  }
+
+  correct(
+    by: writes.Author,
+    id: string,
+    unit: string,
+    ifVersion?: number,
+  ): Promise<Answer<EditReply>> {
+    return this.#write((space, reader) =>
+      writes.edit(
+        space,
+        planCorrection(reader, space.scene(by.actor, by.origin), id, unit, ifVersion),
+        by,
+        id,
+      ),
+    );
+  }
+
+  archive(by: writes.Author, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
+    const work: Work<EditReply> = (space) =>
+      writes.edit(space, planDelete(space.scene(by.actor, by.origin), id), by, id);
+    return dryRun ? this.#rehearse(work) : this.#write(work);
+  }
+
+  restore(by: writes.Author, id: string): Promise<Answer<EditReply>> {
+    return this.#write((space, reader) =>
+      writes.edit(space, planRestore(reader, space.scene(by.actor), space.history, id), by, id),
+    );
+  }
+
+  settle(
+    by: writes.Author,
+    id: string,
+    keep: Keep,
+    versions?: SideVersions,
+  ): Promise<Answer<SettleReply>> {
+    return this.#write((space) => writes.settle(space, by, id, keep, versions));
+  }
+
+  undo(actor: Actor, request: UndoRequest): Promise<Answer<UndoReply>> {
+    return this.#write((space, reader) => ({ value: writes.undo(space, reader, actor, request) }));
+  }
+
+  #eraseTexts<Planned, T extends { change: string | null }>(
+    steps: (space: SpaceStore) => Steps<Planned>,
+    carryOut: (space: SpaceStore, planned: Planned) => T,
+    dryRun: boolean,
+  ): Promise<Answer<T>> {
+    let ahead: PlannedAhead<Planned> | undefined;
+    const plan: PlanAhead = async (space, reader) => {
+      ahead = await planAhead(space, reader, steps(space));
+      if (!dryRun) await markForVacuum(this.env.LOCAL_DISK, this.ctx.id);
+    };
+    const work: Work<T> = (space) => ({
+      value: carryOut(space, planNow(space, ahead, steps(space))),
+    });
+    return dryRun ? this.#rehearse(work, undefined, plan) : this.#write(work, undefined, plan);
+  }
+
+  eraseMemory(actor: Actor, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
+    return this.#eraseTexts(
+      (space) => planErase(space, [id]),
+      (space, plan) => ({ memory: null, cascade_effects: [], ...erase(space, actor, plan) }),
+      dryRun,
+    );
+  }
+
+  eraseChange(actor: Actor, id: string, dryRun: boolean): Promise<Answer<EraseReply>> {
+    return this.#eraseTexts(
+      (space) => planChangeErase(space, id),
+      (space, plan) => eraseChange(space, actor, plan),
+      dryRun,
+    );
+  }
+
+  import(
+    actor: Actor,
+    file: Import,
+    name: string | undefined,
+    dryRun: boolean,
+  ): Promise<Answer<ImportReply>> {
+    const work: Work<ImportReply> = (space, reader) => ({
+      value: importInto(space, reader, actor, file, { name, dryRun }),
+    });
+    const readAhead: ReadAhead = (reader) => reader.readAhead(toBeRead(file));
+    return dryRun ? this.#rehearse(work, readAhead) : this.#start(work, readAhead);
+  }
+
+  load(file: Export): Promise<Answer<void>> {
+    return this.#start(
+      (space) => ({ value: restoreInto(space, file) }),
+      (reader) => reader.readAhead(toBeRead(file)),
+    );
+  }
+
+  erase(): Promise<void> {
+    return this.#writes.run(() =>
+      this.ctx.blockConcurrencyWhile(async () => {
+        this.#alarm = undefined;
+        await this.ctx.storage.deleteAlarm();
+        await this.ctx.storage.deleteAll();
+      }),
+    );
+  }
+}

@@ -1,5 +1,0 @@
-import { english } from "../../src/core/english/reader.ts";
-import type { LazyReader } from "../../src/core/metabolism/reader.ts";
-
-/** The reader that every space uses. Nothing else in storage knows which language it reads. */
-export const READER: LazyReader = english;

@@ -1,0 +1,109 @@
+import { type Context, type Handler, Hono } from "hono";
+import { cors } from "hono/cors";
+import { methodNotAllowed } from "hono/method-not-allowed";
+import { type OperationName, operationList } from "../../service/api.ts";
+import { pageRoutes } from "../../service/page.ts";
+import type { Operation } from "../api/operation.ts";
+import { MemoryFusionError } from "../core/errors.ts";
+import { quoted } from "../core/text/fold.ts";
+import { isObject } from "../core/text/json.ts";
+import { discardBody } from "./body.ts";
+import { dispatch } from "./dispatch.ts";
+import type { Env } from "./env.ts";
+import { errorResponse } from "./failure.ts";
+import type { Call } from "./handler.ts";
+import { readInput } from "./input.ts";
+import { logRequest } from "./log.ts";
+
+/** Hono hands each handler the whole call as `c.env`. */
+type Edge = { Bindings: Call };
+
+const honoPath = ({ path }: Operation): string => path.replace(/\{(\w+)\}/g, ":$1");
+
+/** Only the stateless routes are open to other origins. */
+function headersFor({ access }: Operation): Record<string, string> {
+  return access === "public"
+    ? { "Access-Control-Allow-Origin": "*" }
+    : { "Cache-Control": "no-store" };
+}
+
+function responderFor(operation: Operation): (reply: unknown) => Response {
+  const { replyType, creates } = operation;
+  const type = replyType ? `${replyType}; charset=utf-8` : "application/json";
+  const headers = new Headers({ ...headersFor(operation), "Content-Type": type });
+  return (reply) => {
+    const created = creates === "always" || (isObject(reply) && reply.created === true);
+    // `Response.json` misses the engine's fast way of writing JSON.
+    const body = replyType ? String(reply) : JSON.stringify(reply);
+    return new Response(body, { status: created ? 201 : 200, headers });
+  };
+}
+
+function route(name: OperationName, operation: Operation): Handler<Edge> {
+  const respond = responderFor(operation);
+  return async ({ req, env: call }) => {
+    try {
+      const input = (): unknown => readInput(operation, req.raw, req.param());
+      return respond(await dispatch(name, input, call));
+    } catch (error) {
+      await discardBody(req.raw);
+      return errorResponse(error, call.log, headersFor(operation));
+    }
+  };
+}
+
+function wrongMethod({ req, env: call }: Context<Edge>, methods: string[]): Response {
+  const Allow = methods.filter((method) => method !== "HEAD").join(", ");
+  const detail =
+    req.path === `${call.basePath}/mcp`
+      ? "This is an MCP endpoint (Streamable HTTP, with no sessions). It takes POST."
+      : `This route takes ${Allow}, not ${req.method}.`;
+  return errorResponse(new MemoryFusionError("method_not_allowed", detail), call.log, { Allow });
+}
+
+/**
+ * Answers what no route of `app` takes: a preflight, a wrong method or an unknown path. It is an
+ * app of its own because middleware in front of every route slows small requests by up to a fifth.
+ */
+function fallbackFor(app: Hono<Edge>, basePath: string): Hono<Edge> {
+  const fallback = new Hono<Edge>({ strict: false });
+  fallback.use(methodNotAllowed({ app, onMethodNotAllowed: wrongMethod }));
+  const all = operationList.map(([, operation]) => operation);
+  for (const [path, offered] of Map.groupBy(all, (each) => basePath + honoPath(each))) {
+    const [first] = offered as [Operation];
+    const allowMethods = offered.map(({ method }) => method);
+    const headers = { ...headersFor(first), Allow: allowMethods.join(", ") };
+    fallback.use(path, async (c, next) => {
+      await next();
+      for (const [name, value] of Object.entries(headers)) c.header(name, value);
+    });
+    const preflight = cors({ allowMethods, allowHeaders: ["*, Authorization"], maxAge: 86_400 });
+    fallback.options(path, first.access === "public" ? preflight : (c) => c.body(null, 204));
+  }
+  return fallback.notFound(({ req, env: call }) => {
+    const detail = `There is no route ${quoted(req.path)}. GET ${basePath}/api/health lists them.`;
+    return errorResponse(new MemoryFusionError("not_found", detail), call.log);
+  });
+}
+
+/** The whole service, under a base path that is empty or such as `/mf`. */
+export function serviceAt(basePath: string): (request: Request, env: Env) => Promise<Response> {
+  const app = new Hono<Edge>({ strict: false });
+  for (const [name, operation] of operationList) {
+    app.on(operation.method, basePath + honoPath(operation), route(name, operation));
+  }
+  // The SDK is loaded on first use, so that the other routes start no slower for it.
+  app.post(`${basePath}/mcp`, async (c) => (await import("./mcp/serve.ts")).serveMcp(c.env));
+  app.route(basePath, pageRoutes(basePath));
+
+  const fallback = fallbackFor(app, basePath);
+  app.notFound((c) => fallback.fetch(c.req.raw, c.env));
+  app.onError((error, c) => errorResponse(error, c.env.log));
+
+  return async (request, env) => {
+    const [log, began] = [{ method: request.method }, Date.now()];
+    const response = await app.fetch(request, { env, request, basePath, log });
+    logRequest(env, log, response.status, began);
+    return response;
+  };
+}

@@ -1,0 +1,98 @@
+import { counted } from "../../base/core/text/counted.ts";
+import {
+  hasConditions,
+  type NodeView,
+  type Standing,
+  type Totals,
+  tellsOfFailure,
+} from "../../counters/core/decision.ts";
+import { isCounter, type Rules } from "../../counters/core/definition.ts";
+import type { FuseReply } from "../../counters/core/fuse.ts";
+import { inline, show, table } from "../terminal.ts";
+
+export interface RuleFlags {
+  basis?: string[];
+  threshold?: number;
+  minPerBasis?: Rules["min_per_basis"];
+  minSources?: Rules["min_sources"];
+  maxAgainst?: Rules["max_against"];
+  maxPerBasis?: Rules["max_per_basis"];
+}
+
+/** The rules that were given as flags, and only those. */
+export function rulesOf(flags: RuleFlags): Partial<Rules> {
+  const rules = {
+    basis: flags.basis,
+    threshold: flags.threshold,
+    min_per_basis: flags.minPerBasis,
+    min_sources: flags.minSources,
+    max_against: flags.maxAgainst,
+    max_per_basis: flags.maxPerBasis,
+  };
+  return Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== undefined));
+}
+
+const IGNORED_SHOWN = 20;
+
+const halves = (totals: Totals, dimension: string): string[] => [
+  `+${totals.positive[dimension]}`,
+  `-${totals.negative[dimension]}`,
+];
+
+export function voices(sources: NodeView["sources"], dimension: string): string {
+  return Object.entries(sources)
+    .filter(([, totals]) => Object.hasOwn(totals.positive, dimension))
+    .map(([source, totals]) => `${source} ${halves(totals, dimension).join(" ")}`)
+    .join(", ");
+}
+
+function receipts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[] {
+  const rows = ignored
+    .slice(0, IGNORED_SHOWN)
+    .map((report) => [
+      "",
+      report.id,
+      report.reason,
+      report.detail ?? report.basis ?? report.node ?? "",
+    ]);
+  const rest = ignored.length - rows.length;
+  return [
+    `${counted(accepted.length, "report")} accepted, ${ignored.length} ignored`,
+    table(rows),
+    rest > 0 ? `  and ${rest} more; --json lists them all` : "",
+  ];
+}
+
+/** What holds a node back. A counter waits for nothing, unless it was given a rule or a failure. */
+export function obstacles(node: Standing): string[] {
+  const counts = isCounter(node);
+  return node.waiting_for.flatMap((line) => {
+    if (tellsOfFailure(line)) return line;
+    if (counts) return hasConditions(node) ? `needs ${line}` : [];
+    return `waiting for ${line}`;
+  });
+}
+
+export function describe(node: Standing & Partial<NodeView & FuseReply>): string {
+  const { pn_counter: totals, sources = {} } = node;
+  return [
+    isCounter(node)
+      ? `${inline(node.node)} has a total of ${node.score}`
+      : `${node.decision}: ${inline(node.node)} has a score of ${node.score} (threshold ${node.threshold})`,
+    table(node.basis.map((each) => ["", each, ...halves(totals, each), voices(sources, each)])),
+    ...(node.accepted ? receipts(node) : []),
+    node.revoked?.length ? `revoked: ${node.revoked.join(", ")}` : "",
+    ...Object.entries(node.remaining ?? {}).map(([name, left]) => `${left} remaining on ${name}`),
+    node.sealed ? "sealed" : "",
+    node.catching_up ? "catching up: the rest of a sync or a batch is due" : "",
+    ...obstacles(node),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Prints a decision, and makes it the exit status. */
+export function showDecision(node: Standing & Partial<NodeView>, json: boolean | undefined): void {
+  show(node, json, describe);
+  process.exitCode = obstacles(node).length === 0 && !node.catching_up ? 0 : 1;
+}

@@ -1,0 +1,186 @@
+import type { Role } from "../../base/core/access/grant.ts";
+import { fail, MemoryFusionError } from "../../base/core/errors.ts";
+import { sameName } from "../../base/core/input/names.ts";
+import { quoted } from "../../base/core/text/fold.ts";
+import { createClient } from "../../client/client.ts";
+import { type SyncResult, sync } from "../../client/sync.ts";
+import { type ClientOptions, pause } from "../../client/transport.ts";
+import { operations } from "../../service/api.ts";
+import { allTenants } from "../access/tenants.ts";
+import { confirm } from "../confirm.ts";
+import { findService } from "../connect.ts";
+import type { Common } from "../options.ts";
+import { print, progress, table, warn } from "../terminal.ts";
+import { cursorFile } from "./cursors.ts";
+
+interface Flags extends Common {
+  with: string;
+  withKey: string;
+  every?: number;
+  allTenants?: boolean;
+}
+
+type Result = {
+  [List in keyof SyncResult]: (SyncResult[List][number] & { tenant?: string })[];
+} & {
+  /** With `--all-tenants`: those that are not synced, because only one side has them. */
+  only_here?: string[];
+  only_there?: string[];
+};
+
+const nameOf = ({ tenant, node }: { tenant?: string; node: string }): string =>
+  [tenant, node].filter(Boolean).join(": ");
+
+function words({ nodes }: Result): string {
+  const rows = nodes.map((each) => [
+    nameOf(each),
+    `sent ${each.sent}`,
+    `received ${each.received}`,
+    each.definition_differs ? "the two sides have different rules" : "",
+  ]);
+  return table(rows, "No nodes were synced.");
+}
+
+function troubles({ failed, only_here = [], only_there = [] }: Result): string {
+  return [
+    ...only_here.map((tenant) => `The tenant ${tenant} is only here, and is not synced.`),
+    ...only_there.map((tenant) => `The tenant ${tenant} is only there, and is not synced.`),
+    ...failed.map((each) => `${nameOf(each)}: ${each.detail}`),
+  ].join("\n");
+}
+
+/** A refusal of a key does not say which of the two it is. */
+function blaming<T>(whose: string, call: Promise<T>): Promise<T> {
+  return call.catch((error: unknown) => {
+    if (error instanceof MemoryFusionError && error.status < 500) {
+      fail(error.code, `${whose}: ${error.message}`);
+    }
+    throw error;
+  });
+}
+
+/** Gives the key's tenant. It is asked first, since a wrong key would sync one way only. */
+async function checkKey(side: ClientOptions, whose: string): Promise<string> {
+  const { role, tenant } = await blaming(whose, createClient(side).whoami());
+  const roles: readonly Role[] = operations.mergeNode.access;
+  if (roles.includes(role)) return tenant;
+  return fail("forbidden", `${whose}: a sync needs the role ${roles.join(" or ")}, not ${role}.`);
+}
+
+/** Two customers' counters, once added together, cannot be taken apart again. */
+async function confirmTenants(here: string, there: string): Promise<void> {
+  if (sameName(here, there)) return;
+  warn(
+    `The tenants have different names: ${quoted(here)} here and ${quoted(there)} there. A sync adds their counters together for good.`,
+  );
+  if (!(await confirm("Sync them?"))) throw new Error("Nothing was synced.");
+}
+
+type Side = ClientOptions & { url: string; key: string };
+
+async function syncPair(
+  here: Side,
+  there: Side,
+  node: string | undefined,
+  folder: string,
+): Promise<SyncResult> {
+  const tenant = here.tenant === undefined ? [] : [here.tenant];
+  const { cursors, save } = cursorFile(folder, [
+    here.url,
+    here.key,
+    there.url,
+    there.key,
+    ...tenant,
+  ]);
+  let moved = 0;
+  const onProgress = (name: string, changed: number): void => {
+    moved += changed;
+    progress(`${nameOf({ ...here, node: name })}: ${moved} slots moved`);
+  };
+  return sync(createClient(here), createClient(there), { node, cursors, onProgress }).finally(
+    () => {
+      progress();
+      save();
+    },
+  );
+}
+
+async function syncTenants(here: Side, there: Side, folder: string): Promise<Result> {
+  const namesOn = async (side: Side, whose: string): Promise<Set<string>> => {
+    const tenants = await blaming(whose, allTenants(createClient(side)));
+    return new Set(tenants.map(({ tenant }) => tenant.normalize()));
+  };
+  const ours = await namesOn(here, `The key for ${here.url}`);
+  const theirs = await namesOn(there, "--with-key");
+  const onlyIn = (one: typeof ours, other: typeof ours): string[] =>
+    [...one].filter((name) => !other.has(name));
+  const all: Result = {
+    nodes: [],
+    failed: [],
+    only_here: onlyIn(ours, theirs),
+    only_there: onlyIn(theirs, ours),
+  };
+  for (const tenant of ours) {
+    if (!theirs.has(tenant)) continue;
+    try {
+      const { nodes, failed } = await syncPair(
+        { ...here, tenant },
+        { ...there, tenant },
+        undefined,
+        folder,
+      );
+      for (const each of nodes) all.nodes.push({ tenant, ...each });
+      for (const each of failed) all.failed.push({ tenant, ...each });
+    } catch (error) {
+      // One tenant's trouble, such as being deleted just now, must not keep the rest from a sync.
+      if (!(error instanceof MemoryFusionError) || error.code === "unavailable") throw error;
+      all.failed.push({ tenant, node: "*", ...error.toJSON() });
+    }
+  }
+  return all;
+}
+
+export async function syncWith(node: string | undefined, flags: Flags): Promise<void> {
+  if (flags.allTenants && node !== undefined)
+    throw new Error("Give a node or --all-tenants, not both.");
+  const here = await findService(flags, flags.allTenants);
+  // A tenant's key says itself which tenant it is. Only an admin token needs to be told.
+  const tenant = flags.withKey.startsWith("mf_") ? undefined : flags.tenant;
+  const there = { url: flags.with, key: flags.withKey, tenant };
+  let checked = false;
+
+  async function round(): Promise<Result> {
+    if (flags.allTenants) return syncTenants(here, there, flags.data);
+    if (!checked) {
+      const ours = await checkKey(here, `The key for ${here.url}`);
+      await confirmTenants(ours, await checkKey(there, "--with-key"));
+      checked = true;
+    }
+    return syncPair(here, there, node, flags.data);
+  }
+
+  if (flags.every === undefined) {
+    const result = await round();
+    print(flags.json ? JSON.stringify(result, null, 2) : words(result));
+    if (troubles(result)) warn(troubles(result));
+    if (result.failed.length > 0) process.exitCode = 2;
+    return;
+  }
+
+  for (let trouble = "", first = true; ; first = false) {
+    let now: string;
+    try {
+      const result = await round();
+      const nodes = result.nodes.filter((each) => first || each.sent + each.received > 0);
+      const news = { ...result, nodes };
+      if (first || nodes.length > 0) print(flags.json ? JSON.stringify(news) : words(news));
+      now = troubles(result);
+    } catch (error) {
+      if (!(error instanceof MemoryFusionError) || error.code !== "unavailable") throw error;
+      now = `${error.message} Trying again.`;
+    }
+    if (now !== trouble) warn(now || "Back in sync.");
+    trouble = now;
+    await pause(flags.every);
+  }
+}

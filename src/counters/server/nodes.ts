@@ -1,0 +1,152 @@
+import { fail, type Outcome, unwrap } from "../../base/core/errors.ts";
+import { sameName } from "../../base/core/input/names.ts";
+import { quoted } from "../../base/core/text/fold.ts";
+import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
+import { listMembers, missing, onNode, tenantOf } from "../../base/server/members.ts";
+import { writerOf } from "../../memory/server/actor.ts";
+import type { Checked } from "../../service/api.ts";
+import type { nodeOperations } from "../api.ts";
+import { joinSlots } from "../core/count.ts";
+import { emptyView, type NodeSummary, type NodeView } from "../core/decision.ts";
+import { defineUnder, refuseDroppedRules } from "../core/declaration.ts";
+import { type Definition, define, spellings } from "../core/definition.ts";
+import { EMPTY_LEDGER } from "../core/draft.ts";
+import { type Incoming, readState } from "../core/state.ts";
+import { fuseNode } from "./reports.ts";
+
+const isTemplate = (name: string): boolean => name.endsWith("*");
+
+async function fromTemplate(call: KeyedCall, name: string): Promise<Definition> {
+  const template = unwrap(await tenantOf(call).templateFor(name));
+  return template ? { ...template, node: name } : missing("node", name);
+}
+
+/** `definitionFor` must refuse whatever the new node would, so that a refusal leaves no node. */
+function creating(
+  call: KeyedCall,
+  definitionFor: () => Promise<Definition>,
+): { create(): Promise<Outcome<boolean>> } {
+  return { create: async () => tenantOf(call).createNode(await definitionFor()) };
+}
+
+async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Promise<NodeView> {
+  if (isTemplate(node)) {
+    if (wait > 0) fail("bad_request", "A template never ships. Wait for one of its nodes.");
+    const template = await fromTemplate(call, node);
+    return unwrap(await tenantOf(call).has("node", node))
+      ? emptyView(template)
+      : missing("node", node);
+  }
+  const deadline = Date.now() + wait * 1000;
+  let unborn: Definition | undefined;
+  for (;;) {
+    const found = await onNode(call, node, (stub) => stub.read(deadline - Date.now()), {
+      otherwise: () => undefined,
+    });
+    if (found) return found;
+    // A pipeline may start waiting before the first report has made the node.
+    unborn ??= wait > 0 ? await fromTemplate(call, node) : missing("node", node);
+    const left = deadline - Date.now();
+    if (left <= 0) return emptyView(unborn);
+    await tenantOf(call).waitForNode(node, left);
+  }
+}
+
+/** Changing the rules, revoking, sealing and erasing bear on every dimension of a node. */
+function requireEveryDimension({ caller }: KeyedCall): void {
+  if (caller.key.basis)
+    fail("forbidden", "This bears on every dimension, and this key is limited to some.");
+}
+
+function checkMerge(
+  { node, from }: Checked<"mergeNode">,
+  incoming: Incoming,
+  call: KeyedCall,
+): void {
+  const origin = incoming.node;
+  if (origin !== undefined && ![node, from ?? node].some((each) => sameName(each, origin))) {
+    const advice = "To merge it all the same, name that node in ?from=.";
+    fail("wrong_node", `This state is that of node ${quoted(origin)}. ${advice}`);
+  }
+  const { basis } = call.caller.key;
+  if (!basis) return;
+  if (incoming.revoked.length > 0 || incoming.seal) requireEveryDimension(call);
+  const permitted = spellings(basis);
+  const beyond = incoming.slots.find((slot) => !permitted.has(slot.dimension));
+  if (beyond) fail("forbidden", `This key may not merge evidence on ${quoted(beyond.dimension)}.`);
+}
+
+export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
+  async declareNode({ node, create_only, replace, ...rules }, call) {
+    requireEveryDimension(call);
+    const tenant = tenantOf(call);
+    const template =
+      replace || isTemplate(node) ? undefined : unwrap(await tenant.templateFor(node));
+    const definition = defineUnder(template, node, rules);
+    if (replace === false && unwrap(await tenant.has("node", node))) {
+      refuseDroppedRules(await readNode({ node, wait: 0 }, call), definition, rules);
+    }
+    const created = unwrap(
+      await (isTemplate(node)
+        ? tenant.putTemplate(definition, create_only)
+        : tenant.createNode(definition)),
+    );
+    if (create_only && !created)
+      fail("already_exists", `${quoted(node)} already exists, and keeps its rules.`);
+    if (isTemplate(node)) return { ...emptyView(definition), created };
+    const ifDeleted = creating(call, async () => definition);
+    const view = onNode(call, node, (stub) => stub.redefine(definition, writerOf(call)), ifDeleted);
+    return { ...(await view), created };
+  },
+
+  async listNodes(query, call) {
+    const { summaries, ...page } = await listMembers<NodeSummary>(call, "node", query);
+    return { nodes: summaries, ...page };
+  },
+
+  fuseNode,
+
+  getNode: readNode,
+
+  getNodeLog: ({ node, ...paging }, call) => onNode(call, node, (stub) => stub.log(paging)),
+
+  getNodeDays: ({ node, ...paging }, call) => onNode(call, node, (stub) => stub.days(paging)),
+
+  getNodeState: ({ node, since, cursor, limit }, call) =>
+    onNode(call, node, (stub) => stub.state(cursor ?? since, limit)),
+
+  mergeNode(input, call) {
+    const { node } = input;
+    const incoming = readState(input.state, input);
+    checkMerge(input, incoming, call);
+    return onNode(
+      call,
+      node,
+      (stub) => stub.merge(incoming, writerOf(call)),
+      creating(call, async () => {
+        joinSlots(EMPTY_LEDGER, incoming.slots, incoming.revoked);
+        return incoming.rules ? define(node, incoming.rules) : fromTemplate(call, node);
+      }),
+    );
+  },
+
+  revokeSource({ node, source }, call) {
+    requireEveryDimension(call);
+    const fromItsTemplate = creating(call, () => fromTemplate(call, node));
+    return onNode(call, node, (stub) => stub.revoke(source, writerOf(call)), fromItsTemplate);
+  },
+
+  sealNode({ node }, call) {
+    requireEveryDimension(call);
+    // A month with no usage has no node yet, and must be closed to late events all the same.
+    const fromItsTemplate = creating(call, () => fromTemplate(call, node));
+    return onNode(call, node, (stub) => stub.seal(writerOf(call)), fromItsTemplate);
+  },
+
+  async deleteNode({ node }, call) {
+    requireEveryDimension(call);
+    return unwrap(await tenantOf(call).remove("node", node))
+      ? { deleted: node }
+      : missing("node", node);
+  },
+};

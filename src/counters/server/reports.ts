@@ -1,0 +1,93 @@
+// Reports on their way to a durable node.
+
+import { Turns } from "../../../durable/base/turns.ts";
+import type { FuseCall, Fused, FusionNode } from "../../../durable/counters/node.ts";
+import { type Answer, fail, unwrap } from "../../base/core/errors.ts";
+import { quoted } from "../../base/core/text/fold.ts";
+import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
+import { idempotencyKeyOf } from "../../base/server/idempotency.ts";
+import { hashOf } from "../../base/server/keys.ts";
+import { missing, onNode, tenantOf } from "../../base/server/members.ts";
+import { writerOf } from "../../memory/server/actor.ts";
+import type { Checked } from "../../service/api.ts";
+import { defineUnder } from "../core/declaration.ts";
+import {
+  type Definition,
+  firstDifference,
+  type Rules,
+  refuseOtherRules,
+  rulesIn,
+} from "../core/definition.ts";
+import { fuseReply } from "../core/fuse.ts";
+import type { Sender } from "../core/gate.ts";
+import { refusalOf } from "../core/refusal.ts";
+import { absent, gistOf, lacksId, misnamedId } from "../core/report.ts";
+
+/** Reports' ids are made from it, so it must be the same on every replica and in every release. */
+async function requestOf(input: Checked<"fuseNode">, call: KeyedCall): Promise<Sender["request"]> {
+  const key = idempotencyKeyOf(call);
+  if (key) {
+    const [id, digest] = await Promise.all([hashOf(key), hashOf(gistOf(input.reports))]);
+    return { id: `key-${id.slice(0, 32)}`, digest: 1 + Number.parseInt(digest.slice(0, 12), 16) };
+  }
+  const stray = absent(input.id) ? misnamedId(input) : "id";
+  if (!stray || !input.reports.some(lacksId)) return undefined;
+  const advice = "Give each report its id, or send this as the header Idempotency-Key.";
+  return fail("bad_request", `${quoted(stray)} is not read beside reports. ${advice}`);
+}
+
+/** So many requests of this size fit in one message, and so do their receipts. Larger ones go alone. */
+const SHARED_REQUESTS = 50;
+const SHARED_BYTES = 4_000;
+const turns = new Turns<FuseCall, Answer<Fused> | "alone">(SHARED_REQUESTS);
+
+/**
+ * A call to an object costs more than counting a report, so under `serve` the small requests of one
+ * turn share a call. Cloudflare spreads requests over many isolates, where there is little to share.
+ */
+async function sendReports(
+  { env, request, caller }: KeyedCall,
+  node: string,
+  stub: DurableObjectStub<FusionNode>,
+  call: FuseCall,
+): Promise<Answer<Fused>> {
+  const bytes = Number(request.headers.get("Content-Length") ?? Number.POSITIVE_INFINITY);
+  const shared =
+    env.LOCAL_DISK && bytes <= SHARED_BYTES
+      ? await turns.join(`${caller.tenantId}/${node}`, call, (calls) => stub.fuseShared(calls))
+      : "alone";
+  return shared === "alone" ? (await stub.fuse([call]))[0] : shared;
+}
+
+/** The rules of a node that its first report makes. It refuses whatever rules the new node would. */
+async function firstRules(
+  call: KeyedCall,
+  node: string,
+  stated: Partial<Rules>,
+): Promise<Definition> {
+  const { role, basis: limited } = call.caller.key;
+  const { basis } = stated;
+  const template = unwrap(await tenantOf(call).templateFor(node));
+  const declares =
+    basis && role === "owner" && !limited && (!template || firstDifference(template, stated));
+  const definition = declares
+    ? defineUnder(template, node, { ...stated, basis })
+    : { ...(template ?? missing("node", node)), node };
+  refuseOtherRules(definition, stated);
+  return definition;
+}
+
+export const fuseNode: Handlers["fuseNode"] = async (input, call) => {
+  const { node, reports, in_parts: split } = input;
+  const stated = rulesIn(input);
+  const by = { ...writerOf(call), request: await requestOf(input, call) };
+  const { status, receipts } = await onNode(
+    call,
+    node,
+    (stub) => sendReports(call, node, stub, { stated, reports, by, split }),
+    { create: async () => tenantOf(call).createNode(await firstRules(call, node, stated)) },
+  );
+  const refusal = refusalOf(status, receipts);
+  if (refusal) throw refusal;
+  return fuseReply(status, receipts);
+};

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { operation } from "../../base/api/operation.ts";
+import { MetabolizeReply } from "../core/metabolism/reply.ts";
+import { MetabolizeRequest } from "../core/metabolism/request.ts";
+
+export const metabolismOperations = {
+  metabolize: operation({
+    method: "POST",
+    path: "/api/metabolize",
+    summary: "Digest new information into a memory graph, and retire what it makes untrue",
+    access: "public",
+    input: MetabolizeRequest,
+    output: MetabolizeReply.extend({
+      notices: z.array(z.string()).optional().describe("Why the model did not read the text."),
+    }),
+    example: {
+      memory_lifespan: "30 days",
+      existing_memory_json: {
+        nodes: [
+          { id: "m1", unit: "User lives in Porto" },
+          { id: "m2", unit: "User likes sailing" },
+        ],
+      },
+      new_information: "I just moved to Ghent. I also like chess.",
+    },
+  }),
+};

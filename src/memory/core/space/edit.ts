@@ -1,0 +1,167 @@
+// Changes to memories that are named by id: a correction, a delete, a settled conflict, expiry.
+import { fail } from "../../../base/core/errors.ts";
+import { quoted } from "../../../base/core/text/fold.ts";
+import { isUsersWord } from "../metabolism/backing.ts";
+import { DECAYED, slowerDecay } from "../metabolism/decay.ts";
+import type { Effects, Graph } from "../metabolism/graph.ts";
+import { conflictsOfCorrection } from "../metabolism/matches.ts";
+import type { Memory } from "../metabolism/memory.ts";
+import { correctionNotice } from "../metabolism/messages.ts";
+import type { Reader } from "../metabolism/reader.ts";
+import { cascade, retire } from "../metabolism/retire.ts";
+import { isPlaceholder } from "../shield/placeholder.ts";
+import type { Action } from "../shield/policy.ts";
+import { requireMemory, visibleTo } from "./actor.ts";
+import { conflictId } from "./ids.ts";
+import { judged, mayCorrect, type Plan, type Scene, type Write, writesOf } from "./plan.ts";
+import type { Keep, SideVersions } from "./requests.ts";
+
+export interface Edit {
+  plan: Plan;
+  cascade_effects: string[];
+  notices?: string[];
+}
+
+const write = ({ store, id, unit }: Memory, action: Action): Write => ({ store, action, id, unit });
+
+function edit(scene: Scene, kind: Plan["kind"], asked: Write[], effects: Effects): Edit {
+  const plan = judged(scene, kind, effects.changes, [...asked, ...writesOf(effects)]);
+  return { plan, cascade_effects: effects.cascade_effects };
+}
+
+const isOutOfReach = (scene: Scene, memory: Memory): boolean =>
+  Boolean(scene.secondHand) && isUsersWord(memory);
+
+function refuseIfOutOfReach(scene: Scene, memory: Memory): void {
+  if (!isOutOfReach(scene, memory)) return;
+  const rule = `${memory.id} is what the user said, and what was read somewhere never replaces that.`;
+  fail("forbidden", `${rule} Ask the user, or store what you read as a new fact.`);
+}
+
+function mayRetire(scene: Scene): (derived: Memory) => boolean {
+  return (derived) => mayCorrect(scene)(derived.store) && !isOutOfReach(scene, derived);
+}
+
+export function planDelete(scene: Scene, id: string): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const memory = requireMemory(graph, id);
+  refuseIfOutOfReach(scene, memory);
+  const asked = write(memory, "delete");
+  const reason = `Deleted by ${scene.actor.source}`;
+  return edit(
+    scene,
+    "delete",
+    [asked],
+    retire(graph, [id], { reason, mayRetire: mayRetire(scene) }),
+  );
+}
+
+function checkVersion({ id, version }: Memory, expected: number | undefined): void {
+  if (expected !== undefined && expected !== version)
+    fail(
+      "version_conflict",
+      `${id} is at version ${version}, not ${expected}. Read it again first.`,
+    );
+}
+
+export function planCorrection(
+  reader: Reader,
+  scene: Scene,
+  id: string,
+  unit: string,
+  ifVersion?: number,
+): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const before = requireMemory(graph, id);
+  checkVersion(before, ifVersion);
+  if (isPlaceholder(unit)) return planDelete(scene, id);
+  if (before.status !== "ACTIVE") {
+    const instead = before.replaced_by
+      ? `Correct ${before.replaced_by}, which replaced it.`
+      : "Add a new memory.";
+    fail("version_conflict", `${id} is ${before.status}, and history is not rewritten. ${instead}`);
+  }
+  refuseIfOutOfReach(scene, before);
+  const at = new Date(scene.now).toISOString();
+  const rewritten = { unit, version: before.version + 1, sources: [scene.actor.source] };
+  const second_hand = scene.secondHand || undefined;
+  const after = { ...before, ...rewritten, second_hand, observed_at: at, confirmed_at: at };
+  const asked = [write(after, "correct")];
+  if (unit === before.unit)
+    return { plan: judged(scene, "correct", [], asked), cascade_effects: [] };
+
+  const effects = cascade(graph, id, mayRetire(scene));
+  // The cascade may have put this memory in conflict with a derived one that it had to spare.
+  const { conflicts_with } =
+    effects.changes.find((change) => change.after.id === id)?.after ?? before;
+  const others = effects.changes.filter((change) => change.after.id !== id);
+  const conflicts = conflictsOfCorrection(reader, graph, after, scene.now);
+  const rivals = [...new Set([...conflicts_with, ...conflicts.map(({ old }) => old.id)])];
+  // `judged` writes the other side of each conflict.
+  const changes = [{ before, after: { ...after, conflicts_with: rivals } }, ...others];
+  const notices = conflicts.map((match) => correctionNotice(match, after));
+  return { ...edit(scene, "correct", asked, { ...effects, changes }), notices };
+}
+
+/** The two sides of an open conflict, the older first. */
+export function sidesOf(graph: Graph, conflict: string): [Memory, Memory] {
+  const [older, newer] = conflict.split("-", 2).map((id) => graph.get(id));
+  const open = older && newer && older.conflicts_with.includes(newer.id);
+  if (open && conflictId(older.id, newer.id) === conflict) return [older, newer];
+  return fail(
+    "not_found",
+    `There is no open conflict ${quoted(conflict)}. It may have been settled.`,
+  );
+}
+
+export function planSettlement(
+  scene: Scene,
+  conflict: string,
+  keep: Keep,
+  versions?: SideVersions,
+): Edit {
+  const graph = visibleTo(scene.actor, scene.graph);
+  const sides = sidesOf(graph, conflict);
+  checkVersion(sides[0], versions?.old);
+  checkVersion(sides[1], versions?.new);
+  if (keep === "both") {
+    const ids = sides.map(({ id }) => id);
+    const changes = sides.map((before) => ({
+      before,
+      after: { ...before, conflicts_with: before.conflicts_with.filter((id) => !ids.includes(id)) },
+    }));
+    const asked = sides.map((side) => write(side, "correct"));
+    return { plan: { ...judged(scene, "settle", changes, asked), kept: ids }, cascade_effects: [] };
+  }
+  const [kept, dropped] = keep === "old" ? sides : [sides[1], sides[0]];
+  refuseIfOutOfReach(scene, dropped);
+  const effects = retire(graph, [dropped.id], {
+    reason: `${scene.actor.source} settled its conflict in favour of ${kept.id}`,
+    replacedBy: kept.id,
+    mayRetire: mayRetire(scene),
+  });
+  // As with any replacement: it never leaves the profile, and decays no faster than what it replaces.
+  const store = dropped.store === "profile" ? dropped.store : kept.store;
+  // Whoever prefers it to the user's word vouches for it.
+  const second_hand = isUsersWord(dropped) ? undefined : kept.second_hand;
+  const inherited = { store, second_hand, decay: slowerDecay(kept.decay, dropped.decay) };
+  for (const { after } of effects.changes)
+    if (after.id === kept.id) Object.assign(after, inherited);
+  const asked = write(dropped, isPlaceholder(kept.unit) ? "delete" : "correct");
+  const settled = edit(scene, "settle", [asked], effects);
+  return { ...settled, plan: { ...settled.plan, kept: [kept.id] } };
+}
+
+export function planExpiry(scene: Scene, expired: readonly Memory[]): Plan {
+  const effects = retire(
+    scene.graph,
+    expired.map(({ id }) => id),
+    { reason: DECAYED },
+  );
+  return edit(
+    scene,
+    "expire",
+    expired.map((memory) => write(memory, "delete")),
+    effects,
+  ).plan;
+}

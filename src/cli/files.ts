@@ -1,4 +1,11 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { decodeText } from "../base/core/text/decode.ts";
 
@@ -25,9 +32,21 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
-/** Writes JSON that only this user can read. A crash leaves the old file or the new, never half. */
+/**
+ * A crash or a full disk leaves the old file or the new, never half. A link stays a link, and the
+ * file keeps its mode unless one is given.
+ */
+export function replaceFile(path: string, text: string, newMode?: number): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  const real = old ? realpathSync(path) : path;
+  const mode = newMode ?? old?.mode;
+  const draft = `${real}.${process.pid}.tmp`;
+  writeFileSync(draft, text, { mode, flush: true });
+  if (mode !== undefined) chmodSync(draft, mode);
+  renameSync(draft, real);
+}
+
+/** Writes JSON that only this user can read. */
 export function writePrivate(path: string, value: unknown): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
-  renameSync(draft, path);
+  replaceFile(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
 }

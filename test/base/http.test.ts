@@ -18,7 +18,6 @@ describe("a body as people send it", () => {
     ["CRLF", json.replaceAll("\n", "\r\n")],
     ["UTF-16 from Windows", utf16(`\ufeff${json}`, true)],
     ["big-endian UTF-16", utf16(`\ufeff${json}`, false)],
-    ["UTF-16 with no mark", utf16(json, true)],
     [
       "JSON inside strings",
       { basis: '["révision"]', reports: ['{"basis":"révision"}'], threshold: null },
@@ -43,6 +42,9 @@ describe("bad input is refused with its place, and changes nothing", () => {
   test.each([
     ["broken JSON", '{"reports": [{"basis": "a"}', 400, "not valid JSON"],
     ["Latin-1", new Uint8Array([0x22, 0xe9, 0x22]), 400, "Save it as UTF-8"],
+    ["UTF-16 with no mark", utf16("{}", true), 400, "UTF-16 with no byte-order mark"],
+    ["big-endian UTF-16 with no mark", utf16('"é"', false), 400, "UTF-16 with no byte-order mark"],
+    ["half a character in UTF-16", utf16('\ufeff"\ud83d"', true), 400, "not valid UTF-16LE"],
     ["a list", good, 400, "must be a JSON object"],
     [
       "a report as the whole body",

@@ -223,6 +223,12 @@ describe("the hook", () => {
     expectRefusal(correct(), "in the profile");
   });
 
+  it.for(["latin1", "utf16le"] as const)("guards a file in %s with no mark", (encoding) => {
+    save(town, Buffer.from(`${PROFILE}Café.\n`, encoding));
+    savePolicy('{"profile": "append_only"}');
+    expectRefusal(correct(), "in the profile");
+  });
+
   it.for([
     ['{"profile": "off",}', "not valid JSON"],
     ["", "not valid JSON"],

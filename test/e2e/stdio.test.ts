@@ -130,16 +130,19 @@ test("a service that cannot start is an error that says why", async () => {
 });
 
 test("a bad line gets an error, a notification nothing, and the last request its answer", async () => {
-  const input = [
+  const lines = [
     "{",
+    '{"jsonrpc": "2.0", "id": "café", "method": "ping"}',
     "",
     '{"jsonrpc": "2.0", "method": "notifications/initialized"}',
     '{"jsonrpc": "2.0", "id": 1, "method": "ping"}',
-  ].join("\r\n");
+  ];
+  const input = Buffer.from(lines.join("\r\n"), "latin1");
   const { status, stdout } = await cli(["mcp", "--data", onDemand(), "--idle", "200ms"], { input });
   expect(status).toBe(0);
   expect(stdout.trim().split("\n").map(JSON.parse)).toMatchObject([
     { id: null, error: { code: -32_700 } },
+    { id: null, error: { code: -32_700, message: expect.stringContaining("not valid UTF-8") } },
     { id: 1, result: {} },
   ]);
 });

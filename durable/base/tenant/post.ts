@@ -1,9 +1,6 @@
+import { Webhook } from "standardwebhooks";
 import type { Failure } from "../../../src/base/core/access/delivery.ts";
-import {
-  type Message,
-  type SigningWebhook,
-  signedHeaders,
-} from "../../../src/base/core/access/webhook.ts";
+import type { Message, SigningWebhook } from "../../../src/base/core/access/webhook.ts";
 import type { DurableBindings } from "../bindings.ts";
 
 const ANSWER_SECONDS = 15;
@@ -14,11 +11,17 @@ export async function post(
   { id, body }: Message,
   { PUBLIC_NETWORK, LOCAL_WEBHOOKS }: DurableBindings,
 ): Promise<Failure | undefined> {
-  const signature = await signedHeaders(secret, id, body, Date.now());
+  const now = new Date();
   const request = new Request(url, {
     method: "POST",
     body,
-    headers: { "Content-Type": "application/json", "User-Agent": "memory-fusion", ...signature },
+    headers: {
+      "Content-Type": "application/json",
+      "User-Agent": "memory-fusion",
+      "webhook-id": id,
+      "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+      "webhook-signature": new Webhook(secret).sign(id, now, body),
+    },
     redirect: "manual",
   });
   // The runtime checks the address that it connects to, so a name that resolves inward fails too.

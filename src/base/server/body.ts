@@ -3,19 +3,23 @@ import { decodeText } from "../core/text/decode.ts";
 
 const DISCARD_MS = 500;
 
-function refuse(): never {
-  return tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
-}
-
-async function readCounting(body: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
+/** A stream's bytes, unless there are more than `most`. */
+export async function readAtMost(
+  stream: ReadableStream<Uint8Array> | null,
+  most: number,
+): Promise<Uint8Array | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of body ?? []) {
+  for await (const chunk of stream ?? []) {
     size += chunk.length;
-    if (size > LIMITS.bodyBytes) refuse();
+    if (size > most) return undefined;
     chunks.push(chunk);
   }
   return new Blob(chunks).bytes();
+}
+
+function refuse(): never {
+  return tooLarge("The request body", LIMITS.bodyBytes, "bytes (8 MiB)", "Send it in parts.");
 }
 
 /**
@@ -26,8 +30,8 @@ export async function readBody(request: Request): Promise<string> {
   const declared = request.headers.get("Content-Length");
   if (Number(declared) > LIMITS.bodyBytes) refuse();
   // The runtime holds a body to its declared length, and reads it faster than a loop can.
-  const bytes = declared ? await request.bytes() : await readCounting(request.body);
-  if (bytes.length > LIMITS.bodyBytes) refuse();
+  const bytes = declared ? await request.bytes() : await readAtMost(request.body, LIMITS.bodyBytes);
+  if (!bytes || bytes.length > LIMITS.bodyBytes) refuse();
   return decodeText(bytes, "The request body");
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Directory, TenantEntry } from "../../../durable/base/directory/directory.ts";
 import { waitForRoom } from "../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../durable/base/release.ts";
@@ -6,7 +7,6 @@ import { fail, unwrap } from "../core/errors.ts";
 import { sameName } from "../core/input/names.ts";
 import { randomHex, toHex } from "../core/random.ts";
 import { fold, quoted } from "../core/text/fold.ts";
-import { Cache } from "./cache.ts";
 import type { DurableEnv } from "./env.ts";
 
 /** A key names its tenant, so checking it needs no object that all tenants share. */
@@ -31,9 +31,9 @@ const ADMIN: KeyRecord = {
   created_at: new Date(0).toISOString(),
 };
 
-const checked = new Cache<{ caller: Caller; until: number }>();
+const checked = new LRUCache<string, { caller: Caller; until: number }>({ max: 10_000 });
 /** By the id in a key. An entry goes stale only when its tenant is deleted, which then says so. */
-const tenants = new Cache<TenantEntry>();
+const tenants = new LRUCache<string, TenantEntry>({ max: 10_000 });
 
 let timesForgotten = 0;
 
@@ -162,6 +162,7 @@ export async function authenticate(
 /** Makes a revocation take effect at once in this isolate, which under `serve` is the only one. */
 export function forgetKeysOf(tenantId: string): void {
   timesForgotten++;
-  for (const [id, tenant] of tenants) if (tenant.id === tenantId) tenants.delete(id);
-  for (const [key, { caller }] of checked) if (caller.tenantId === tenantId) checked.delete(key);
+  for (const [id, tenant] of [...tenants]) if (tenant.id === tenantId) tenants.delete(id);
+  for (const [key, { caller }] of [...checked])
+    if (caller.tenantId === tenantId) checked.delete(key);
 }

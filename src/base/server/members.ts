@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { damaged, isCorruption } from "../../../durable/base/damage.ts";
 import type { Lent } from "../../../durable/base/listing.ts";
 import { waitForRoom } from "../../../durable/base/open-objects.ts";
@@ -9,13 +10,12 @@ import { objectAddress } from "../core/access/address.ts";
 import { isLimited } from "../core/access/grant.ts";
 import { type Answer, fail, type Outcome, unwrap } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
-import { Cache } from "./cache.ts";
 import type { DurableEnv } from "./env.ts";
 import type { KeyedCall } from "./handler.ts";
 import type { Caller } from "./keys.ts";
 
 /** The addresses of nodes and spaces that this isolate has seen to exist. A stale one costs an extra call. */
-const seen = new Cache<string>();
+const seen = new LRUCache<string, string>({ max: 10_000 });
 
 /** How often a call makes its node or space again, if it is deleted each time before the call arrives. */
 const MOST_TRIES = 20;

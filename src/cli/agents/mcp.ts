@@ -1,6 +1,7 @@
 // MCP over standard input and output. `/mcp` keeps no session, so each line is one request to it.
 import { createInterface } from "node:readline";
 import { outcomeOf } from "../../base/core/errors.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
 import { isObject, parseJson } from "../../base/core/text/json.ts";
 import { connection, headersOf } from "../../client/transport.ts";
 import { warn } from "../terminal.ts";
@@ -60,8 +61,8 @@ async function post(message: Message, options: AgentOptions, again = false): Pro
   });
 }
 
-async function forward(line: string, options: AgentOptions): Promise<void> {
-  const parsed = outcomeOf(() => parseJson(line, "The message"));
+async function forward(line: Buffer, options: AgentOptions): Promise<void> {
+  const parsed = outcomeOf(() => parseJson(decodeText(line, "The message"), "The message"));
   if ("error" in parsed || !isObject(parsed.value)) {
     refuse(null, PARSE_ERROR, "error" in parsed ? parsed.detail : "Send one object on each line.");
     return;
@@ -81,6 +82,8 @@ async function forward(line: string, options: AgentOptions): Promise<void> {
 
 export async function bridge(options: AgentOptions): Promise<void> {
   if (process.stdin.isTTY) warn("Waiting for an MCP client. `memory-fusion setup` connects one.");
-  const lines = createInterface(process.stdin);
-  for await (const line of lines) if (line.trim()) void forward(line, options);
+  // Latin-1 keeps each byte as it is. Left to itself, `readline` would replace bad ones in silence.
+  const lines = createInterface(process.stdin.setEncoding("latin1"));
+  for await (const line of lines)
+    if (line.trim()) void forward(Buffer.from(line, "latin1"), options);
 }

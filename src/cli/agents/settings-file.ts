@@ -1,16 +1,8 @@
 // A JSON file of the user's, of which `setup` changes a part.
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isObject, parseJson } from "../../base/core/text/json.ts";
-import { fileError, readText } from "../files.ts";
+import { fileError, readText, replaceFile } from "../files.ts";
 
 export type Json = Record<string, unknown>;
 
@@ -35,17 +27,6 @@ export function listAt(parent: Json, key: string): unknown[] {
   return value;
 }
 
-/** A crash leaves the old file or the new. A link stays a link, and a private file private. */
-function replace(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-  const real = mode === undefined ? path : realpathSync(path);
-  const draft = `${real}.${process.pid}.tmp`;
-  writeFileSync(draft, text, { mode, flush: true });
-  if (mode !== undefined) chmodSync(draft, mode);
-  renameSync(draft, real);
-}
-
 /** Works out a change without saving it, so that one bad file leaves all of them as they were. */
 export async function planChange(path: string, edit: (json: Json) => void): Promise<SettingsFile> {
   const text = existsSync(path) ? await readText(path) : "";
@@ -62,9 +43,11 @@ export async function planChange(path: string, edit: (json: Json) => void): Prom
     path,
     changed,
     save() {
+      if (!changed) return;
       const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2;
       try {
-        if (changed) replace(path, `${JSON.stringify(json, null, indent)}\n`);
+        mkdirSync(dirname(path), { recursive: true });
+        replaceFile(path, `${JSON.stringify(json, null, indent)}\n`);
       } catch (error) {
         throw fileError(error, `Cannot write ${path}`);
       }

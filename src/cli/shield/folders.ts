@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fail } from "../../base/core/errors.ts";
+import { fail, outcomeOf } from "../../base/core/errors.ts";
 import { grouped, LIMITS } from "../../base/core/limits.ts";
 import { decodeText } from "../../base/core/text/decode.ts";
 import { storeOf } from "../../memory/core/shield/knowledge/entries.ts";
@@ -14,12 +14,9 @@ function textOf(path: string, size: number): string | undefined {
   try {
     if (size > LARGEST_READ) return undefined;
     const bytes = readFileSync(path);
-    try {
-      return decodeText(bytes, path);
-    } catch {
-      // In a legacy code page some letters are lost, but the front matter still tells the store.
-      return bytes.toString("latin1");
-    }
+    const text = outcomeOf(() => decodeText(bytes, path));
+    // A file that is refused as text must stay guarded, so its bytes stand in for its letters.
+    return "value" in text ? text.value : bytes.toString("latin1").replaceAll("\0", "");
   } catch {
     return undefined;
   }

@@ -3,7 +3,9 @@ import * as z from "zod";
 import { list } from "../../base/core/input/fields.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
 import { LIMITS } from "../../base/core/limits.ts";
+import { decodeText } from "../../base/core/text/decode.ts";
 import { parseJson } from "../../base/core/text/json.ts";
+import { readAtMost } from "../../base/server/body.ts";
 import { GivenFact } from "../core/metabolism/memory.ts";
 
 export interface Model {
@@ -68,18 +70,6 @@ function endpointOf(base: string): URL {
   return url;
 }
 
-async function boundedText(body: ReadableStream<Uint8Array>): Promise<string> {
-  const decoder = new TextDecoder();
-  let text = "";
-  let bytes = 0;
-  for await (const chunk of body) {
-    bytes += chunk.byteLength;
-    if (bytes > ANSWER_BYTES) throw new ModelFailure("its answer was too long");
-    text += decoder.decode(chunk, { stream: true });
-  }
-  return text + decoder.decode();
-}
-
 /**
  * The optional parameters to try, in turn. Anthropic and LM Studio refuse this `response_format`.
  * Workers AI stops at 256 tokens without `max_tokens`, which OpenAI's reasoning models refuse.
@@ -96,7 +86,7 @@ const ADVICE: Record<number, string> = {
 };
 
 /** Only a refusal of the parameters is tried again: a caller is waiting, and the rules are quick. */
-async function complete(model: Model, passage: Passage, signal: AbortSignal): Promise<string> {
+async function complete(model: Model, passage: Passage, signal: AbortSignal): Promise<Uint8Array> {
   let status = 0;
   for (const parameters of parametersFor(passage)) {
     const response = await fetch(endpointOf(model.url), {
@@ -117,7 +107,11 @@ async function complete(model: Model, passage: Passage, signal: AbortSignal): Pr
       redirect: "manual",
       signal,
     });
-    if (response.ok && response.body) return boundedText(response.body);
+    if (response.ok && response.body) {
+      const bytes = await readAtMost(response.body, ANSWER_BYTES);
+      if (!bytes) throw new ModelFailure("its answer was too long");
+      return bytes;
+    }
     await response.body?.cancel();
     status = response.status;
     if (status !== 400 && status !== 422) break;
@@ -148,7 +142,7 @@ export async function readWithModel(
   try {
     const reply = await complete(model, passage, signal);
     cause = "its answer was not a list of facts in JSON";
-    return { facts: factsIn(reply) };
+    return { facts: factsIn(decodeText(reply, "reply")) };
   } catch (error) {
     if (error instanceof ModelFailure) cause = error.message;
     else if (signal.aborted) cause = `it took more than ${timeoutMs / 1_000} seconds`;

@@ -59,30 +59,6 @@ export const Message = z.object({
 });
 export type Message = z.output<typeof Message>;
 
-const SECRET_PREFIX = "whsec_";
-
-const toBase64 = (bytes: Uint8Array): string => btoa(String.fromCharCode(...bytes));
-
 export function newSecret(): string {
-  return SECRET_PREFIX + toBase64(crypto.getRandomValues(new Uint8Array(32)));
-}
-
-/** The headers by which a receiver checks a message, and knows a repeat of it. */
-export async function signedHeaders(
-  secret: string,
-  id: string,
-  body: string,
-  now: number,
-): Promise<Record<string, string>> {
-  const bytes = Uint8Array.from(atob(secret.slice(SECRET_PREFIX.length)), (c) => c.charCodeAt(0));
-  const hmac = { name: "HMAC", hash: "SHA-256" };
-  const key = await crypto.subtle.importKey("raw", bytes, hmac, false, ["sign"]);
-  const timestamp = String(Math.floor(now / 1000));
-  const signed = new TextEncoder().encode(`${id}.${timestamp}.${body}`);
-  const signature = toBase64(new Uint8Array(await crypto.subtle.sign(hmac, key, signed)));
-  return {
-    "webhook-id": id,
-    "webhook-timestamp": timestamp,
-    "webhook-signature": `v1,${signature}`,
-  };
+  return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
 }

@@ -1,26 +1,22 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { fail } from "../errors.ts";
 
-const decoderOf = (encoding: string): InstanceType<typeof TextDecoder> =>
-  new TextDecoder(encoding, { fatal: true, ignoreBOM: false });
-const UTF8 = decoderOf("utf-8");
+const STRICT = { fatal: true, ignoreBOM: false };
+const UTF8 = new TextDecoder("utf-8", STRICT);
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  if (first === 0xfe && second === 0xff) return "utf-16be";
-  // Without a mark, the zero half of a leading ASCII character gives UTF-16 away.
-  if (first && second === 0) return "utf-16le";
-  if (first === 0 && second) return "utf-16be";
-  return "utf-8";
-}
-
-/** Reads UTF-8 or UTF-16, with or without a byte-order mark. `what` names the input in errors. */
+/** Reads UTF-8, or UTF-16 if a byte-order mark says so. `what` names the input in errors. */
 export function decodeText(bytes: Uint8Array, what: string): string {
-  const encoding = encodingOf(bytes);
+  const marked = getBOMEncoding(bytes);
   try {
-    return (encoding === "utf-8" ? UTF8 : decoderOf(encoding)).decode(bytes);
+    const text = (marked ? new TextDecoder(marked, STRICT) : UTF8).decode(bytes);
+    // English in UTF-16 is also valid UTF-8, with a NUL beside each letter.
+    if (text[0] !== "\0" && text[1] !== "\0") return text;
   } catch {
-    // Guessing a legacy code page would store the wrong letters in silence.
-    return fail("bad_request", `${what} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);
+    // Guessing another encoding would store the wrong letters in silence.
   }
+  const fault =
+    !marked && bytes.includes(0)
+      ? "has zero bytes, so it is UTF-16 with no byte-order mark, or is not text"
+      : `is not valid ${(marked ?? "utf-8").toUpperCase()}`;
+  return fail("bad_request", `${what} ${fault}. Save it as UTF-8.`);
 }

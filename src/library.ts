@@ -1,11 +1,13 @@
 // `memory-fusion`: the three rules as plain functions. Everything exported here is a promise to users.
 import type * as z from "zod";
 import { parseInput } from "./base/core/input/parse.ts";
+import * as counters from "./counters/core/counter.ts";
 import {
   type FuseReply,
   FuseRequest as FuseSchema,
   fuse as fuseChecked,
 } from "./counters/core/fuse.ts";
+import type { Report } from "./counters/core/report.ts";
 import type { MetabolizeReply } from "./memory/core/metabolism/reply.ts";
 import { MetabolizeRequest as MetabolizeSchema } from "./memory/core/metabolism/request.ts";
 import { atOnce } from "./memory/core/metabolism/slices.ts";
@@ -17,7 +19,6 @@ export {
   counterValue,
   emptyCounter,
   mergeCounters,
-  updateCounter,
 } from "./counters/core/counter.ts";
 export type { Report } from "./counters/core/report.ts";
 export type { Memory } from "./memory/core/metabolism/memory.ts";
@@ -38,6 +39,27 @@ export type MetabolizeRequest = z.input<typeof MetabolizeSchema>;
  */
 export function fuse(request: FuseRequest): FuseReply {
   return fuseChecked(parseInput(FuseSchema, request));
+}
+
+/**
+ * The counter after one replica has heard a report. No two writers may share a `replica`, and one
+ * restored from a backup needs a new one. A repeat or a stale attempt changes nothing, and any other
+ * report that is not counted throws. Verdicts are put in order by `now`, in milliseconds.
+ *
+ * @example
+ * import { counterValue, emptyCounter, updateCounter } from "memory-fusion";
+ *
+ * const sale = { id: "order-7", basis: "sales", delta: 3 };
+ * const once = updateCounter(emptyCounter(), "till-1", sale);
+ * console.log(counterValue(updateCounter(once, "till-1", sale))); // 3
+ */
+export function updateCounter(
+  counter: counters.Counter,
+  replica: string,
+  report: Report,
+  now = Date.now(),
+): counters.Counter {
+  return counters.updateCounter(counter, replica, report, now);
 }
 
 /**

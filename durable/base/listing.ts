@@ -10,9 +10,6 @@ export interface Lent<Summary> {
   until: number;
 }
 
-/** Thrown to roll back a change that has to wait for the withdrawal. */
-const STILL_LISTED = new Error("The tenant may hold this object's summary");
-
 /**
  * A node's or space's entry in its tenant's list. The tenant keeps the summary, so that a list need
  * not wake the object. The object withdraws it before it commits a change, so that no crash can
@@ -48,32 +45,19 @@ export class Listing {
     this.#isLent = false;
   }
 
-  /** Call it inside `write`, before anything changes that the summary shows. */
-  beforeChange(): void {
-    if (this.#isLent) throw STILL_LISTED;
-  }
-
-  /** Runs a transaction, and runs it again after the withdrawal if it turns out to need one. */
-  async write<T>(transaction: () => T): Promise<T> {
-    for (;;) {
-      try {
-        return transaction();
-      } catch (error) {
-        if (error !== STILL_LISTED) throw error;
-      }
+  /** Runs a transaction once the tenant has no summary that it would make stale. */
+  async write<T>(transaction: () => T, changesSummary = (): boolean => true): Promise<T> {
+    while (this.#isLent && changesSummary()) {
       this.#withdrawal ??= this.#withdraw().finally(() => {
         this.#withdrawal = undefined;
       });
       await this.#withdrawal;
     }
+    return transaction();
   }
 
   async #withdraw(): Promise<void> {
     await this.tenant.withdraw(this.#kind, splitAddress(this.#ctx.id.name as string).name);
     this.#isLent = false;
-  }
-
-  static isWaiting(error: unknown): boolean {
-    return error === STILL_LISTED;
   }
 }

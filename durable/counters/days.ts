@@ -16,8 +16,8 @@ export class DayTable {
   }
 
   /** Call it with each change, and the totals as they were before it. */
-  open(at: string, totals: Totals): void {
-    const date = at.slice(0, 10);
+  open(now: number, totals: Totals): void {
+    const date = new Date(now).toISOString().slice(0, 10);
     if (date > this.#latest) this.add([date, JSON.stringify(totals)]);
   }
 

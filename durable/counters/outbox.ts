@@ -18,8 +18,6 @@ const PROGRESS = "deliveries";
 export class Outbox {
   /** When there is next something to hand over. */
   due: number | undefined;
-  /** Set when the node is erased, so that a handover in progress stops using its tables. */
-  closed = false;
   readonly #storage: DurableObjectStorage;
 
   constructor(storage: DurableObjectStorage) {
@@ -62,9 +60,11 @@ export class Outbox {
       ({ number }) => number,
       ({ size }) => size,
     ).rows.map(({ number }) => number);
+    const lineage = kv.get("replica");
     // A refusal means that the tenant was deleted, and its webhooks with it.
     await tenant.acceptMessages(numbers.map((number) => this.#read(number)));
-    if (this.closed) return;
+    // The node may have been erased meanwhile, and even made again.
+    if (kv.get("replica") !== lineage) return;
     sql.exec("DELETE FROM outbox WHERE number <= ?", numbers.at(-1) ?? 0);
     this.due = this.#newest() > 0 ? Date.now() : undefined;
     // Numbering starts again in an empty table.

@@ -2,7 +2,7 @@ import { pack } from "../base/rows.ts";
 import { Allowance } from "./allowance.ts";
 import { IdFilter } from "./id-filter.ts";
 
-/** A slot as it is stored. For a running total, `id` is the replica and the third its position. A 1 at the end marks a failure. */
+/** A slot as it is stored. For a running total, `id` is the replica. A 1 at the end marks a failure. */
 export type Stored = [
   tally: number,
   id: string,

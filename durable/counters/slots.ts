@@ -1,5 +1,5 @@
 import type { Tally } from "../../src/counters/core/draft.ts";
-import type { Slot } from "../../src/counters/core/slot.ts";
+import type { Slot } from "../../src/counters/core/records/slot.ts";
 import { pack } from "../base/rows.ts";
 import { ReportIndex, type Stored } from "./report-index.ts";
 import type { TallyTable } from "./tallies.ts";
@@ -8,8 +8,8 @@ const RUNNING_TOTALS = `
   SELECT r.tally, r.replica, 1, r.positive, r.negative
   FROM json_each(?) w CROSS JOIN running r ON r.tally = w.value->>0 AND r.replica = w.value->>1`;
 const SAVE_RUNNING = `
-  INSERT INTO running SELECT value->>0, value->>1, value->>3, value->>4, value->>2
-  FROM json_each(?) WHERE true
+  INSERT INTO running SELECT value->>0, value->>1, value->>3, value->>4, ?2 + key
+  FROM json_each(?1) WHERE true
   ON CONFLICT DO UPDATE
   SET positive = excluded.positive, negative = excluded.negative, position = excluded.position`;
 
@@ -46,9 +46,9 @@ export class SlotTable {
     return this.#reports;
   }
 
-  #slot([tally, id, attempt, positive, negative, failed]: Stored, running: boolean): Slot {
+  #slot([tally, id, attempt, positive, negative, failed]: Stored, kind: Slot["kind"]): Slot {
     const { dimension, source } = this.#tallies.byNumber[tally] as Tally;
-    return { dimension, source, running, id, attempt, positive, negative, failed: failed === 1 };
+    return { kind, dimension, source, id, attempt, positive, negative, failed: failed === 1 };
   }
 
   /** A slot that has no tally is passed over, since it cannot be held. */
@@ -59,7 +59,7 @@ export class SlotTable {
       if (tally === undefined) continue;
       const stored: Stored = [tally, slot.id, slot.attempt, slot.positive, slot.negative];
       if (slot.failed) stored.push(1);
-      (slot.running ? running : reports).push(stored);
+      (slot.kind === "total" ? running : reports).push(stored);
     }
     return { reports, running };
   }
@@ -76,8 +76,8 @@ export class SlotTable {
       for (const row of this.#sql.exec(RUNNING_TOTALS, json).raw<Stored>()) totals.push(row);
     const found = reports.length > 0 ? this.#index.find(reports) : [];
     return [
-      ...found.map((row) => this.#slot(row, false)),
-      ...totals.map((row) => this.#slot(row, true)),
+      ...found.map((row) => this.#slot(row, "report")),
+      ...totals.map((row) => this.#slot(row, "total")),
     ];
   }
 
@@ -96,8 +96,11 @@ export class SlotTable {
   write(): void {
     if (this.#written === this.head) return;
     let position = this.head - this.#newReports.length - this.#newRunning.size;
-    const running = [...this.#newRunning.values()].map((slot) => slot.with(2, ++position));
-    for (const { json } of pack(running)) this.#sql.exec(SAVE_RUNNING, json);
+    const running = [...this.#newRunning.values()];
+    for (const { json, count } of pack(running)) {
+      this.#sql.exec(SAVE_RUNNING, json, position + 1);
+      position += count;
+    }
     const rows = pack(this.#newReports);
     if (rows.length > 0 && this.#index.catchUp()) this.#indexed = this.head;
     if (rows.length + running.length === 0) rows.push({ json: "[]", count: 0 });
@@ -113,7 +116,7 @@ export class SlotTable {
   /** The slots of reports with ids. Those up to a position never change. */
   *journalAfter(since: number): Generator<[position: number, slot: Slot], void> {
     for (const [position, stored] of this.#journal(since))
-      yield [position, this.#slot(stored, false)];
+      yield [position, this.#slot(stored, "report")];
   }
 
   *#journal(since: number): Generator<[position: number, slot: Stored], void> {
@@ -129,7 +132,7 @@ export class SlotTable {
     const select = `SELECT position, tally, replica, 1, positive, negative FROM running
                     WHERE position > ? ORDER BY position`;
     for (const [position, ...stored] of this.#sql.exec(select, since).raw<[number, ...Stored]>()) {
-      yield [position, this.#slot(stored, true)];
+      yield [position, this.#slot(stored, "total")];
     }
   }
 

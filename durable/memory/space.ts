@@ -133,11 +133,7 @@ export class Space extends ReleaseObject {
     const newReader = (): BudgetedReader => new BudgetedReader(full, () => scheduler.wait(0));
     const reader = newReader();
     const write = <Result>(job: (space: SpaceStore) => Outcome<Result>): Promise<Answer<Result>> =>
-      this.#listing.write(() => {
-        if (!isCreated(storage)) return undefined;
-        this.#listing.beforeChange();
-        return this.#transact(job);
-      });
+      this.#listing.write(() => (isCreated(storage) ? this.#transact(job) : undefined));
     await this.#takeTemplate();
     await readAhead?.(reader);
     return this.#writes.run(async () => {

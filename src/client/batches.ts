@@ -4,9 +4,9 @@ import { isObject } from "../base/core/text/json.ts";
 import { type FuseReply, fuseReply } from "../counters/core/fuse.ts";
 import { ANYONE, asReport, gateFor } from "../counters/core/gate.ts";
 import type { Receipt } from "../counters/core/receipt.ts";
+import { readSlots } from "../counters/core/records/slot.ts";
 import { refusalOf } from "../counters/core/refusal.ts";
 import { asText } from "../counters/core/report.ts";
-import { readSlots } from "../counters/core/state.ts";
 
 const BATCH_BYTES = LIMITS.bodyBytes * 0.75;
 

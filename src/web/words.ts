@@ -1,5 +1,7 @@
 // The service's numbers and fixed words, as people read them.
+
 import { fail } from "../base/core/errors.ts";
+import { RULE_NAMES, RULES, type RuleName } from "../counters/core/rules.ts";
 import type { ContextKind } from "../memory/core/shield/policy.ts";
 import type { ChangeRecord } from "../memory/core/space/log.ts";
 
@@ -46,16 +48,13 @@ export const REASONS: Record<string, string> = {
 
 export const reasonOf = (reason: string): string => REASONS[reason] ?? plain(reason);
 
-export const RULES = {
-  min_per_basis: "Least total",
-  min_sources: "Least sources",
-  max_against: "Most against",
-  max_per_basis: "Quota",
-};
+export const RULE_LABELS = Object.fromEntries(
+  RULE_NAMES.map((name) => [name, RULES[name].label]),
+) as Record<RuleName, string>;
 
 /** The API's fields, by the labels that they have here. */
 const LABELS: Record<string, string> = {
-  ...RULES,
+  ...RULE_LABELS,
   node: "Name",
   tenant: "Name",
   url: "Address",

@@ -234,7 +234,9 @@ describe("a seal", () => {
     const logged = await runInDurableObject(
       tenant.object(env.NODES, "n"),
       async (node, { storage }) => {
-        await node.fuse(times(1_500, () => ({ stated: {}, reports: [{ basis: "tests" }], by })));
+        await node.fuse(
+          times(1_500, () => ({ type: "fuse", stated: {}, reports: [{ basis: "tests" }], by })),
+        );
         return storage.sql.exec("SELECT count(*) AS count FROM log").one().count;
       },
     );

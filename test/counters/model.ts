@@ -20,12 +20,40 @@ export class Model {
     );
   }
 
-  tell(report, { max_against }) {
+  #net(basis) {
+    const counted = [...this.heard].filter(
+      (report) => report.basis === basis && this.#counts(report),
+    );
+    return counted.reduce((total, { delta }) => total + delta, 0);
+  }
+
+  tell(report, { max_against, max_per_basis }) {
     const objects = report.failed || (report.basis in max_against && report.delta < 0);
     const late = this.#sameReport(report).some(({ attempt }) =>
       objects ? attempt > report.attempt : attempt >= report.attempt,
     );
-    if (!late && !this.sealed && !this.revoked.has(report.source)) this.heard.add({ ...report });
+    if (late || this.sealed || this.revoked.has(report.source)) return;
+    const before = this.#net(report.basis);
+    this.heard.add(report);
+    const after = this.#net(report.basis);
+    if (after > before && after > max_per_basis[report.basis]) this.heard.delete(report);
+  }
+
+  /** What a page of this replica's state tells, going by the keys that the manual gives. */
+  toldBy({ positive, negative }) {
+    const isOnPage = ({ basis, source, id, attempt, replica, delta }) =>
+      (id
+        ? ["#", "!"].map((mark) => `${mark}${id}${attempt > 1 ? `/${attempt}` : ""}`)
+        : [`@${replica}`]
+      )
+        .map((ending) => `${basis}/${source}/${ending}`)
+        // A report that was heard in two versions is on a page for each.
+        .some((key) =>
+          id
+            ? (delta < 0 ? negative : positive)[key] >= Math.abs(delta)
+            : key in positive || key in negative,
+        );
+    return Object.assign(this.copy(), { heard: new Set([...this.heard].filter(isOnPage)) });
   }
 
   learn(other) {

@@ -1,9 +1,16 @@
-// Random histories of 3 to 5 replicas on the node's real tables, checked after every step.
-// `npm run test:simulation` runs 10,000 of them.
+// Random histories of 3 to 5 replicas on the node's real tables, through the real `sync` and the real
+// backup, checked after every step. `npm run test:simulation` runs 10,000 of them.
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterAll, expect, test, vi } from "vitest";
-import { Replica } from "../../durable/counters/replica.ts";
+import { dump, load } from "../../durable/counters/backup.ts";
+import { stateAfter } from "../../durable/counters/feed.ts";
+import { StoredLedger } from "../../durable/counters/ledger.ts";
+import { MemoryFusionError, sync } from "../../src/client/index.ts";
+import { NodePart } from "../../src/counters/core/backup.ts";
+import { statusOf } from "../../src/counters/core/ledger.ts";
+import { mergeReply } from "../../src/counters/core/merge.ts";
+import { plan } from "../../src/counters/core/plan.ts";
 import { readState } from "../../src/counters/core/state.ts";
 import { dice } from "../support/dice.ts";
 import { times } from "../support/http.ts";
@@ -15,20 +22,20 @@ const DEFINITION = {
   threshold: 3,
   min_sources: 1,
   max_against: { b: 2 },
+  max_per_basis: { a: 9 },
 };
-const TABLES = ["tallies", "reports", "journal", "running", "log"];
-const KEYS = ["revoked", "sealed_at", "floor", "changed_as", "syncs"];
-const SENDER = { source: "owner", mayNameOthers: true };
+const TABLES = ["tallies", "reports", "journal", "running", "log", "days"];
+const by = { source: "owner", keyId: "k", mayNameOthers: true };
+const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 
 let now = Date.now();
 const clock = vi.spyOn(Date, "now").mockImplementation(() => now);
 afterAll(() => clock.mockRestore());
 
-/** One service: a Durable Object's storage, the replica open on it, and what it ought to say. */
+/** One service: a Durable Object's storage, the ledger open on it, and what it ought to say. */
 class Site {
-  model = new Model();
   starts = 0;
-  /** For each other site, how far this one has merged, and the model of all up to there. */
+  /** What `sync` remembers of each other site. Nothing tells it of a restore. */
   cursors = new Map();
 
   constructor(number) {
@@ -36,78 +43,115 @@ class Site {
   }
 
   on(work) {
-    const { replica } = this;
+    const { ledger } = this;
     return runInDurableObject(this.stub, (_, { storage }) =>
-      replica ? replica.transact(() => work(replica, storage)) : work(replica, storage),
+      ledger ? ledger.transact(() => work(ledger, storage)) : work(ledger, storage),
     );
   }
 
-  /** Starts on an empty store or on a backup; under a new replica id unless `sameId`. */
-  start(backup?, sameId = false) {
-    this.model = backup?.model.copy() ?? new Model();
-    this.cursors.clear();
+  run(command, reply = () => {}) {
+    return this.on((ledger) => {
+      const from = ledger.slots.head === 0 ? null : ledger.cursor();
+      const planned = plan(ledger, { ...command, by }, now);
+      ledger.save(planned);
+      return reply(ledger, planned, from);
+    });
+  }
+
+  /** Empties the store, or puts a copy of it back, and opens it; under a new replica id unless `sameId`. */
+  start(copy?, sameId = false) {
+    this.model = copy?.model.copy() ?? new Model();
     return this.on((_, storage) => {
-      if (!backup) Replica.create(storage, DEFINITION);
-      for (const key of KEYS) {
-        if (backup?.values[key] === undefined) storage.kv.delete(key);
-        else storage.kv.put(key, backup.values[key]);
+      const { kv, sql } = storage;
+      for (const [key] of [...kv.list()]) if (key !== "schema_version") kv.delete(key);
+      for (const table of kv.get("schema_version") ? TABLES : []) sql.exec(`DELETE FROM ${table}`);
+      if (!copy) StoredLedger.create(storage, DEFINITION, now);
+      for (const [key, value] of copy?.values ?? []) kv.put(key, value);
+      for (const [at, rows] of copy?.tables.entries() ?? []) {
+        for (const row of rows)
+          sql.exec(`INSERT INTO ${TABLES[at]} VALUES (${row.map(() => "?")})`, ...row);
       }
-      for (const [at, table] of TABLES.entries()) {
-        storage.sql.exec(`DELETE FROM ${table}`);
-        for (const row of backup?.tables[at] ?? []) {
-          storage.sql.exec(`INSERT INTO ${table} VALUES (${row.map(() => "?")})`, ...row);
-        }
-      }
-      this.replica = new Replica(storage, sameId ? "1" : String(++this.starts));
+      this.ledger = new StoredLedger(storage, sameId ? "1" : String(++this.starts));
     });
   }
 
   restart() {
     return this.on((_, storage) => {
-      this.replica = new Replica(storage, String(++this.starts));
+      this.ledger = new StoredLedger(storage, String(++this.starts));
     });
   }
 
-  backup() {
-    return this.on((_, { sql, kv }) => ({
-      model: this.model.copy(),
-      values: Object.fromEntries(KEYS.map((key) => [key, kv.get(key)])),
-      tables: TABLES.map((table) => [...sql.exec(`SELECT * FROM ${table}`).raw()]),
+  /** A copy of its files, and its backup. */
+  save() {
+    return this.on((ledger, { sql, kv }) => {
+      const pages = [dump(ledger, undefined)];
+      while (pages.at(-1).cursor) pages.push(dump(ledger, pages.at(-1).cursor));
+      return {
+        model: this.model.copy(),
+        parts: pages.map(({ part }) => NodePart.parse(overTheWire(part))),
+        values: [...kv.list()],
+        tables: TABLES.map((table) => [...sql.exec(`SELECT * FROM ${table}`).raw()]),
+      };
+    });
+  }
+
+  async restore({ model, parts }) {
+    await this.start();
+    for (const part of parts) await this.on((ledger, { kv }) => load(ledger, kv, part));
+    this.model = model.copy();
+  }
+
+  async merge(state, told) {
+    const incoming = readState(overTheWire(state), {});
+    this.model.learn(told);
+    return this.run({ type: "merge", incoming }, (ledger, planned, from) => ({
+      ...mergeReply(ledger, planned, incoming, now),
+      learned: { from, to: ledger.cursor() },
     }));
   }
 
-  /** What another site lacks by its cursor, in small pages, as it would cross the network. */
-  async messageFor(to, pageSize) {
-    const pages = await this.on((replica) => {
-      const all = [replica.state(to.cursors.get(this), pageSize)];
-      while (all.at(-1).more) all.push(replica.state(all.at(-1).cursor, pageSize));
-      return JSON.parse(JSON.stringify(all));
-    });
-    return { from: this, to, pages, model: this.model.copy(), receiverStart: to.backupsRestored };
+  get outcome() {
+    const { decision, missing_basis, pn_counter, sealed = false } = statusOf(this.ledger, now);
+    return JSON.stringify({ decision, missing_basis, pn_counter, sealed });
   }
 
   isRight() {
-    const { decision, missing_basis, pn_counter, sealed = false } = this.replica.status;
-    return (
-      JSON.stringify({ decision, missing_basis, pn_counter, sealed }) ===
-      JSON.stringify(this.model.expected(DEFINITION))
-    );
+    return this.outcome === JSON.stringify(this.model.expected(DEFINITION));
   }
 }
 
-async function deliver({ from, to, pages, model, receiverStart }) {
-  // Whoever syncs starts over when the receiver was replaced, and so drops what was under way.
-  if (receiverStart !== to.backupsRestored) return;
-  await to.on((replica) => {
-    for (const page of pages.toReversed()) replica.merge(readState(page, {}), "sync");
-  });
-  to.model.learn(model);
-  to.cursors.set(from, pages.at(-1).cursor);
+/** Syncs two sites in small pages. `carry` takes each page's delivery, and may lose it or its reply. */
+async function syncSites(a, b, pageSize, carry = (deliver) => deliver()) {
+  let told;
+  const [here, there] = [a, b].map((site) => ({
+    async getNodeState({ since }) {
+      const page = await site.on((ledger) => stateAfter(ledger, since, pageSize, now));
+      told = site.model.toldBy(page);
+      return page;
+    },
+    mergeNode: ({ state }) => carry(site.merge.bind(site, state, told)),
+  }));
+  if (!a.cursors.has(b)) a.cursors.set(b, {});
+  const result = await sync(here, there, { node: "n", cursors: a.cursors.get(b) }).catch(
+    (error) => {
+      if (error.code !== "unavailable") throw error;
+    },
+  );
+  // A sync that says it succeeded has left nothing out, whatever pages it chose to send.
+  if (result?.failed.length !== 0) return;
+  a.model.learn(b.model);
+  b.model.learn(a.model);
 }
 
 /** Whether every total was right throughout one history. The faults are for showing it can fail. */
 async function isExact(seed, faults = {}) {
-  const { slotsByReplica, restoreKeepsId, failuresAsDeltas, verdictsByCount } = faults;
+  const {
+    slotsByReplica,
+    restoreKeepsId,
+    failuresAsDeltas,
+    verdictsByCount,
+    backupLacksObjections,
+  } = faults;
   const { below, pick } = dice(seed);
   const sites = times(3 + below(3), (at) => new Site(at));
   for (const site of sites) await site.start();
@@ -116,10 +160,12 @@ async function isExact(seed, faults = {}) {
 
   const tell = async (site, report) => {
     const { basis, source, delta } = report;
-    await site.on((replica) =>
-      replica.fuse({}, [slotsByReplica ? { basis, source, delta } : report], SENDER),
-    );
-    site.model.tell(report, DEFINITION);
+    await site.run({
+      type: "fuse",
+      stated: {},
+      reports: [slotsByReplica ? { basis, source, delta } : report],
+    });
+    site.model.tell({ ...report, replica: site.ledger.replica }, DEFINITION);
     if (report.id) told.push(report);
   };
   /** One that gives the time at which its run began may arrive late, or tie with another. */
@@ -130,9 +176,16 @@ async function isExact(seed, faults = {}) {
       ? { id: id ?? "verdict", delta, attempt: time }
       : { id, verdict, attempt: began };
     if (verdictsByCount) sent.attempt = site.verdicts = (site.verdicts ?? 0) + 1;
-    await site.on((replica) => replica.fuse({}, [{ basis, source, ...sent }], SENDER));
+    await site.run({ type: "fuse", stated: {}, reports: [{ basis, source, ...sent }] });
     const heard = { id: id ?? "verdict", basis, source, delta, attempt: time, failed: delta < 0 };
     site.model.tell(heard, DEFINITION);
+  };
+  const unreliably = async (deliver) => {
+    network.push(deliver);
+    const fate = below(12);
+    const reply = fate !== 0 && (await deliver());
+    if (fate < 2) throw new MemoryFusionError("unavailable", "The request or its reply was lost.");
+    return reply;
   };
   const fresh = () => ({
     basis: pick(DEFINITION.basis),
@@ -149,33 +202,40 @@ async function isExact(seed, faults = {}) {
     verdict: (site) => judge(site, { ...fresh(), id: pick([undefined, undefined, "job"]) }),
     delayedRun: (site) => judge(site, fresh(), now - below(12)),
     verdictOnReport: (site) => told.length && judge(site, pick(told)),
-    async send(site) {
-      const to = pick(sites.filter((other) => other !== site));
-      if (side(site) === side(to)) network.push(await site.messageFor(to, 1 + below(4)));
+    async sync(site) {
+      const other = pick(sites.filter((each) => each !== site));
+      if (side(site) === side(other)) await syncSites(site, other, 1 + below(6), unreliably);
     },
-    // Any message, so they are reordered; it stays on the network, so it may come again.
-    deliver: () => network.length && deliver(pick(network)),
-    lose: () => network.splice(below(network.length), 1),
+    // Any page that was ever sent, so they are reordered, late, and may come again.
+    deliver: () => network.length && pick(network)(),
+    // For long enough that a replica gives up on a sync that broke off.
+    wait: () => (now += 31_000),
     partition() {
       const sides = times(sites.length, () => below(2));
       side = (site) => sides[sites.indexOf(site)];
     },
     restart: (site) => site.restart(),
     async seal(site) {
-      await site.on((replica) => replica.seal("owner"));
+      await site.run({ type: "mark", mark: { kind: "seal", floor: true } });
       site.model.sealed = true;
     },
     async revoke(site) {
       if (site.model.sealed) return;
-      await site.on((replica) => replica.revoke("bot", "owner"));
+      await site.run({ type: "mark", mark: { kind: "revocation", source: "bot" } });
       site.model.revoked.add("bot");
     },
-    backUp: async (site) => backups.push([site, await site.backup()]),
-    async restore() {
-      if (backups.length === 0) return;
-      const [site, backup] = pick(backups);
-      site.backupsRestored = (site.backupsRestored ?? 0) + 1;
-      await site.start(backup, restoreKeepsId);
+    backUp: async (site) => backups.push([site, await site.save()]),
+    restore() {
+      const [site, saved] = pick(backups) ?? [];
+      return site?.restore(
+        backupLacksObjections
+          ? { ...saved, parts: saved.parts.map((part) => ({ ...part, negative: {} })) }
+          : saved,
+      );
+    },
+    putFilesBack() {
+      const [site, saved] = pick(backups) ?? [];
+      return site?.start(saved, restoreKeepsId);
     },
   };
   const weights = {
@@ -186,10 +246,12 @@ async function isExact(seed, faults = {}) {
     reuseId: 4,
     verdict: 8,
     delayedRun: 4,
-    send: 12,
-    deliver: 12,
+    sync: 12,
+    deliver: 6,
+    wait: 4,
     backUp: 3,
-    restore: 3,
+    restore: 2,
+    putFilesBack: 3,
   };
   const bag = Object.keys(steps).flatMap((name) => times(weights[name] ?? 1, () => name));
 
@@ -199,11 +261,10 @@ async function isExact(seed, faults = {}) {
     if (!sites.every((site) => site.isRight())) return false;
   }
   const [hub, ...others] = sites;
-  for (const site of others) await deliver(await site.messageFor(hub, 100));
-  for (const site of others) await deliver(await hub.messageFor(site, 100));
-  const outcome = ({ replica: { status } }) =>
-    [status.decision, status.score, status.sealed, status.waiting_for].join();
-  return sites.every((site) => site.isRight() && outcome(site) === outcome(hub));
+  now += 31_000;
+  for (const site of [...others, ...others]) await syncSites(hub, site, 100);
+  const said = ({ outcome, ledger }) => outcome + ledger.standing.waiting_for;
+  return sites.every((site) => site.isRight() && said(site) === said(hub));
 }
 
 async function firstWrongSeed(first, faults?) {
@@ -223,6 +284,7 @@ test.each([
   { restoreKeepsId: true },
   { failuresAsDeltas: true },
   { verdictsByCount: true },
+  { backupLacksObjections: true },
 ])("it catches the fault %j", async (fault) => {
   expect(await firstWrongSeed(0, fault)).toBeDefined();
 });

@@ -1,24 +1,22 @@
 import { type Command, Option } from "commander";
+import { RULES } from "../../counters/core/rules.ts";
 import { duration, example, integer, names, rule, run } from "../options.ts";
 
 const nodes = (): Promise<typeof import("../counters/nodes.ts")> => import("../counters/nodes.ts");
 
 function withRules(command: Command): Command {
-  return command
+  command
     .option("--basis <names>", "the dimensions, with commas between", names)
     .option(
       "--threshold <score>",
       "the score to reach; 0 makes a counter (default: the size of the basis, or 0 with a quota)",
       integer,
-    )
-    .option(
-      "--min-per-basis <rule>",
-      "each dimension's least total: 2, or tests=3,docs=0 (default on a gate: 1)",
-      rule,
-    )
-    .option("--min-sources <rule>", "sources in favour on each dimension: 2, or review=2", rule)
-    .option("--max-against <rule>", "each dimension's most against: 0, or '*=0,lint=3'", rule)
-    .option("--max-per-basis <rule>", "each dimension's quota: 1000, or calls=1000", rule);
+    );
+  for (const [name, { meaning, examples }] of Object.entries(RULES)) {
+    const help = `${meaning.charAt(0).toLowerCase()}${meaning.slice(1)}. Such as ${examples}`;
+    command.option(`--${name.replaceAll("_", "-")} <rule>`, help, rule);
+  }
+  return command;
 }
 
 function addNodeCommands(program: Command): void {

@@ -6,30 +6,20 @@ import {
   type Totals,
   tellsOfFailure,
 } from "../../counters/core/decision.ts";
-import { isCounter, type Rules } from "../../counters/core/definition.ts";
+import { isCounter, type Rules, rulesIn } from "../../counters/core/definition.ts";
 import type { FuseReply } from "../../counters/core/fuse.ts";
 import { inline, show, table } from "../terminal.ts";
 
-export interface RuleFlags {
-  basis?: string[];
-  threshold?: number;
-  minPerBasis?: Rules["min_per_basis"];
-  minSources?: Rules["min_sources"];
-  maxAgainst?: Rules["max_against"];
-  maxPerBasis?: Rules["max_per_basis"];
-}
+/** Commander gives the others in camel case. */
+export type RuleFlags = Partial<Pick<Rules, "basis" | "threshold">>;
 
 /** The rules that were given as flags, and only those. */
 export function rulesOf(flags: RuleFlags): Partial<Rules> {
-  const rules = {
-    basis: flags.basis,
-    threshold: flags.threshold,
-    min_per_basis: flags.minPerBasis,
-    min_sources: flags.minSources,
-    max_against: flags.maxAgainst,
-    max_per_basis: flags.maxPerBasis,
-  };
-  return Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== undefined));
+  const named = Object.entries(flags).map(([flag, value]) => [
+    flag.replace(/[A-Z]/g, "_$&").toLowerCase(),
+    value,
+  ]);
+  return rulesIn(Object.fromEntries(named));
 }
 
 const IGNORED_SHOWN = 20;

@@ -1,8 +1,8 @@
 import { type Definition, demandOf, spellings } from "./definition.ts";
-import { type Change, Draft, type Ledger, type Tally, tallyKey } from "./draft.ts";
+import { type Change, type Counts, Draft, type Tally, tallyKey } from "./draft.ts";
 import { type Admitted, ignore } from "./gate.ts";
 import type { Accepted, Ignored, Receipt } from "./receipt.ts";
-import { EARLIEST_TIME, type Slot } from "./slot.ts";
+import { EARLIEST_TIME, type Slot } from "./records/slot.ts";
 
 export type Gated = readonly (Admitted | Ignored)[];
 type Quotas = Pick<Definition, "basis" | "max_per_basis">;
@@ -26,7 +26,7 @@ function conflict({ isKeyed, verdict }: Admitted, counted: Slot): string {
 function reasonAgainst(draft: Draft, report: Admitted, slot: Slot): Ignored | undefined {
   const { label, basis } = report;
   if (draft.isRevoked(slot.source)) return ignore(label, "revoked_source", { basis });
-  const counted = slot.running ? undefined : draft.counted(slot);
+  const counted = slot.kind === "total" ? undefined : draft.counted(slot);
   if (!counted || counted.attempt < slot.attempt) return undefined;
   const held = draft.find(slot);
   // A number cannot be put in order with a time, so nothing shows that this one is the older.
@@ -61,11 +61,14 @@ function add(
   { source, label, basis, delta, verdict }: Admitted,
   slot: Slot,
 ): Accepted {
-  const total = slot.running ? draft.counted(slot) : undefined;
-  const positive = slot.positive + (total?.positive ?? 0);
-  const negative = slot.negative + (total?.negative ?? 0);
-  // The draft changes the slots that it is given, and a refused request is judged a second time.
-  draft.join({ ...slot, positive, negative }, source);
+  const total = slot.kind === "total" && draft.counted(slot);
+  const { positive, negative } = slot;
+  draft.join(
+    total
+      ? { ...slot, positive: positive + total.positive, negative: negative + total.negative }
+      : slot,
+    source,
+  );
   const receipt: Accepted = { accepted: true, id: label, basis, delta };
   if (verdict) receipt.verdict = verdict;
   return receipt;
@@ -83,23 +86,23 @@ export interface Counted {
   change: Change;
 }
 
-function draftFor(ledger: Ledger, gated: Gated): Draft {
+function draftFor(counts: Counts, gated: Gated): Draft {
   const wanted: Slot[] = [];
   for (const report of gated) if ("slot" in report) wanted.push(report.slot);
-  return new Draft(ledger, wanted);
+  return new Draft(counts, wanted);
 }
 
 /** Whether the changed tallies raise some dimension's net total, and leave it past its quota. */
-function isPastQuota(rules: Quotas, ledger: Ledger, changed: readonly Tally[]): boolean {
+function isPastQuota(rules: Quotas, counts: Counts, changed: readonly Tally[]): boolean {
   if (rules.max_per_basis === undefined) return false;
   const net = (tally?: Tally): number => (tally ? tally.positive - tally.negative : 0);
   const [rises, totals] = [new Map<string, number>(), new Map<string, number>()];
   for (const tally of changed) {
-    const rise = net(tally) - net(ledger.tallies.get(tallyKey(tally)));
+    const rise = net(tally) - net(counts.tallies.get(tallyKey(tally)));
     rises.set(tally.dimension, (rises.get(tally.dimension) ?? 0) + rise);
   }
-  for (const tally of ledger.tallies.values()) {
-    if (ledger.revoked.has(tally.source)) continue;
+  for (const tally of counts.tallies.values()) {
+    if (counts.marks.revocation.has(tally.source)) continue;
     totals.set(tally.dimension, (totals.get(tally.dimension) ?? 0) + net(tally));
   }
   return [...spellings(rules.basis)].some(([folded, dimension]) => {
@@ -111,11 +114,11 @@ function isPastQuota(rules: Quotas, ledger: Ledger, changed: readonly Tally[]): 
 
 /** Counts nothing. The sender of a retry must still learn that its report was counted before. */
 export function refuseReports(
-  ledger: Ledger,
+  counts: Counts,
   gated: Gated,
   reason: "sealed" | "over_limit",
 ): Counted {
-  const draft = draftFor(ledger, gated);
+  const draft = draftFor(counts, gated);
   const receipts = gated.map((report) => {
     if (!("slot" in report)) return report;
     const { label, basis, slot, isLatest } = report;
@@ -129,26 +132,14 @@ export function refuseReports(
 }
 
 /** Counts what came through the gate, or none of it if that would pass a quota. */
-export function countReports(ledger: Ledger, gated: Gated, rules: Quotas, now = 0): Counted {
-  const draft = draftFor(ledger, gated);
+export function countReports(counts: Counts, gated: Gated, rules: Quotas, now = 0): Counted {
+  const draft = draftFor(counts, gated);
   const receipts = gated.map((report): Receipt => {
     if (!("slot" in report)) return report;
     const slot = slotOf(draft, report, now);
     return reasonAgainst(draft, report, slot) ?? add(draft, report, slot);
   });
   const change = draft.finish();
-  const isOver = isPastQuota(rules, ledger, change.tallies);
-  return isOver ? refuseReports(ledger, gated, "over_limit") : { receipts, change };
-}
-
-/** Joins another replica's slots and revocations. */
-export function joinSlots(
-  ledger: Ledger,
-  slots: readonly Slot[],
-  revoked: readonly string[],
-): Change {
-  const draft = new Draft(ledger, slots);
-  for (const source of revoked) draft.revoke(source);
-  for (const slot of slots) draft.join({ ...slot });
-  return draft.finish();
+  const isOver = isPastQuota(rules, counts, change.tallies);
+  return isOver ? refuseReports(counts, gated, "over_limit") : { receipts, change };
 }

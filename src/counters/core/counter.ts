@@ -3,32 +3,25 @@
 import { fail } from "../../base/core/errors.ts";
 import { nameProblem } from "../../base/core/input/names.ts";
 import { LIMITS } from "../../base/core/limits.ts";
-import { fold } from "../../base/core/text/fold.ts";
-import { countReports, joinSlots } from "./count.ts";
-import { EMPTY_LEDGER, type Ledger, tallyKey } from "./draft.ts";
+import { countReports } from "./count.ts";
+import { type Counts, joinRecords, NO_COUNTS, tallyKey } from "./draft.ts";
 import { ANYONE, gateFor } from "./gate.ts";
+import { decode, encode, listMarks, type NodeRecord } from "./records/index.ts";
+import { decoded, isId, report as reportKind, type Slot, type SlotMaps } from "./records/slot.ts";
 import { asText, type Report } from "./report.ts";
-import { decoded, isId, type Slot, type SlotMaps, slotKey, writeSlot } from "./slot.ts";
-import { readSlots } from "./state.ts";
 
 /** Two grow-only maps from slot to amount. A node's state is one too. */
 export interface Counter extends SlotMaps {
   revoked?: string[];
 }
 
-const revokedIn = (counter: Counter): string[] => counter.revoked?.map(fold) ?? [];
+const recordsOf = ({ positive, negative, revoked = [] }: Counter): NodeRecord[] =>
+  decode({ positive, negative, revoked });
 
-function ledgerOf(counter: Counter): Ledger {
-  const { slots, tallies, revoked } = joinSlots(
-    EMPTY_LEDGER,
-    readSlots(counter),
-    revokedIn(counter),
-  );
-  return {
-    tallies: new Map(tallies.map((tally) => [tallyKey(tally), tally])),
-    revoked: new Set(revoked),
-    held: () => slots,
-  };
+function countsOf(records: NodeRecord[]): Counts & { slots: Slot[] } {
+  const { slots, tallies, allMarks = NO_COUNTS.marks } = joinRecords(NO_COUNTS, records);
+  const byKey = new Map(tallies.map((tally) => [tallyKey(tally), tally]));
+  return { slots, tallies: byKey, marks: allMarks, held: () => slots };
 }
 
 /**
@@ -71,23 +64,11 @@ export function emptyCounter(): Counter {
   return { positive: {}, negative: {} };
 }
 
-/**
- * The counter after one replica has heard a report. No two writers may share a `replica`, and one
- * restored from a backup needs a new one. A repeat or a stale attempt changes nothing, and any other
- * report that is not counted throws. Verdicts are put in order by `now`, in milliseconds.
- *
- * @example
- * import { counterValue, emptyCounter, updateCounter } from "memory-fusion";
- *
- * const sale = { id: "order-7", basis: "sales", delta: 3 };
- * const once = updateCounter(emptyCounter(), "till-1", sale);
- * console.log(counterValue(updateCounter(once, "till-1", sale))); // 3
- */
 export function updateCounter(
   counter: Counter,
   replica: string,
   report: Report,
-  now = Date.now(),
+  now: number,
 ): Counter {
   if (!isId(replica)) fail("bad_request", "replica must be a name for this copy of the counter.");
   const basis = asText(report.basis)?.trim() ?? "";
@@ -96,12 +77,17 @@ export function updateCounter(
   const gated = gateFor({ node: report.node ?? "", basis: [basis] }, ANYONE, replica)(report, 0);
   if ("reason" in gated) fail("bad_request", `${gated.detail ?? gated.reason}.`);
   const { copy, part } = copyFor(counter, gated.slot);
-  const { receipts, change } = countReports(ledgerOf(part), [gated], { basis: [basis] }, now);
+  const { receipts, change } = countReports(
+    countsOf(recordsOf(part)),
+    [gated],
+    { basis: [basis] },
+    now,
+  );
   for (const { reason, detail } of receipts.filter((receipt) => !receipt.accepted)) {
     if (reason === "id_conflict") fail(reason, `${detail}.`);
     if (reason === "revoked_source") fail("forbidden", "This report's source is revoked.");
   }
-  for (const slot of change.slots) writeSlot(copy, slotKey(slot), slot);
+  for (const slot of change.slots) reportKind.write(slot, copy);
   return copy;
 }
 
@@ -117,11 +103,9 @@ export function updateCounter(
  * console.log(counterValue(both), counterValue(mergeCounters(both, west))); // 7 7
  */
 export function mergeCounters(a: Counter, b: Counter): Counter {
-  const slots = [...readSlots(a), ...readSlots(b)];
-  const joined = joinSlots(EMPTY_LEDGER, slots, [...revokedIn(a), ...revokedIn(b)]);
-  const merged = emptyCounter();
-  for (const slot of joined.slots) writeSlot(merged, slotKey(slot), slot);
-  return joined.revoked.length > 0 ? { ...merged, revoked: joined.revoked.sort() } : merged;
+  const { slots, marks } = countsOf([...recordsOf(a), ...recordsOf(b)]);
+  const { revoked, ...maps } = encode([...slots, ...listMarks(marks)]);
+  return revoked.length > 0 ? { ...maps, revoked } : maps;
 }
 
 /**
@@ -134,6 +118,6 @@ export function mergeCounters(a: Counter, b: Counter): Counter {
  * console.log(counterValue(updateCounter(stocked, "shop", { basis: "stock", delta: -4 }))); // 6
  */
 export function counterValue(counter: Counter): number {
-  const tallies = [...ledgerOf(counter).tallies.values()];
+  const tallies = [...countsOf(recordsOf(counter)).tallies.values()];
   return tallies.reduce((value, tally) => value + (tally.positive - tally.negative), 0);
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import * as field from "../../base/core/input/fields.ts";
 import { Definition, demandOf, isCounter, spellings } from "./definition.ts";
 import type { Tally } from "./draft.ts";
+import { DECIDING_RULES, type Evidence, RULES } from "./rules.ts";
 
 export const Totals = z.object({
   positive: field.numbersByName,
@@ -64,29 +65,45 @@ export const NodeView = Standing.extend({
 });
 export type NodeView = z.output<typeof NodeView>;
 
-interface Sum {
-  positive: number;
-  negative: number;
-  covered: boolean;
-  supporters: number;
-  objectors: string[];
-  failures: number;
-  failedBy: string[];
-}
-
 const SOURCES_NAMED = 20;
 
-function nameSources(sources: string[]): string {
-  const named = sources.sort().slice(0, SOURCES_NAMED).join(", ");
-  const others = sources.length - SOURCES_NAMED;
+function nameSources(tallies: Tally[]): string {
+  const named = tallies
+    .map(({ spelling }) => spelling)
+    .sort()
+    .slice(0, SOURCES_NAMED)
+    .join(", ");
+  const others = tallies.length - SOURCES_NAMED;
   return others > 0 ? `${named} and ${others} more` : named;
 }
 
-function totalsOf(sums: (readonly [string, { positive: number; negative: number }])[]): Totals {
+type Sum = Evidence & { tallies: Tally[] };
+
+function sumOf(dimension: string, tallies: Tally[]): Sum {
+  const objectors = (): string => nameSources(tallies.filter(({ negative }) => negative > 0));
+  const sum = {
+    dimension,
+    tallies,
+    positive: 0,
+    negative: 0,
+    failures: 0,
+    supporters: 0,
+    objectors,
+  };
+  for (const { positive, negative, failures } of tallies) {
+    sum.positive += positive;
+    sum.negative += negative;
+    sum.failures += failures;
+    if (positive > negative) sum.supporters++;
+  }
+  return sum;
+}
+
+function totalsOf(sums: Pick<Evidence, "dimension" | "positive" | "negative">[]): Totals {
   return {
-    positive: Object.fromEntries(sums.map(([name, sum]) => [name, sum.positive])),
-    negative: Object.fromEntries(sums.map(([name, sum]) => [name, sum.negative])),
-    value: sums.reduce((value, [, sum]) => value + (sum.positive - sum.negative), 0),
+    positive: Object.fromEntries(sums.map((sum) => [sum.dimension, sum.positive])),
+    negative: Object.fromEntries(sums.map((sum) => [sum.dimension, sum.negative])),
+    value: sums.reduce((value, sum) => value + (sum.positive - sum.negative), 0),
   };
 }
 
@@ -95,8 +112,8 @@ export function netTotals({ positive, negative }: Totals): [dimension: string, n
 }
 
 /** Whether any rule is stated that can make a counter wait. */
-export function hasConditions({ min_per_basis, min_sources, max_against }: Definition): boolean {
-  return (min_per_basis ?? min_sources ?? max_against) !== undefined;
+export function hasConditions(definition: Definition): boolean {
+  return DECIDING_RULES.some((name) => definition[name] !== undefined);
 }
 
 /** Whether a line of `waiting_for` tells of a failure. The others name something to wait for. */
@@ -104,47 +121,29 @@ export function tellsOfFailure(line: string): boolean {
   return line.includes(" failed (");
 }
 
-function hasFailed(definition: Definition, dimension: string, sum: Sum): boolean {
-  return sum.failures > 0 && sum.negative > (demandOf(definition.max_against, dimension) ?? 0);
+function hasFailed({ max_against }: Definition, { dimension, failures, negative }: Sum): boolean {
+  return failures > 0 && negative > (demandOf(max_against, dimension) ?? 0);
 }
 
-function shortfalls(definition: Definition, dimension: string, sum: Sum, floor: boolean): string[] {
-  const unmet = sum.covered ? [] : [`a report on ${dimension}`];
-  const net = sum.positive - sum.negative;
-  const least =
-    demandOf(definition.min_per_basis, dimension) ?? (floor && sum.covered ? 1 : undefined);
-  if (least !== undefined && net < least) {
-    unmet.push(`a total of ${least} on ${dimension} (now ${net})`);
-  }
-  const sources = demandOf(definition.min_sources, dimension) ?? 0;
-  if (sum.supporters < sources) {
-    const noun = sources === 1 ? "source" : "sources";
-    unmet.push(`${sources} ${noun} in favour on ${dimension} (now ${sum.supporters})`);
-  }
-  return unmet;
-}
-
-function unmetRules(definition: Definition, dimension: string, sum: Sum, floor: boolean): string[] {
-  const unmet = hasFailed(definition, dimension, sum)
-    ? [`${dimension} failed (${nameSources(sum.failedBy)})`]
-    : shortfalls(definition, dimension, sum, floor);
-  const most = demandOf(definition.max_against, dimension);
-  const isAllSaid = most === 0 && sum.negative === sum.failures;
-  if (most !== undefined && sum.negative > most && !isAllSaid) {
-    const wanted = most === 0 ? "no objection" : `at most ${most} against`;
-    unmet.push(
-      `${wanted} on ${dimension} (now ${sum.negative}, from ${nameSources(sum.objectors)})`,
-    );
+function unmetRules(definition: Definition, sum: Sum, hasFloor: boolean): string[] {
+  const { dimension, tallies } = sum;
+  const failed = hasFailed(definition, sum);
+  const unmet = tallies.length === 0 ? [`a report on ${dimension}`] : [];
+  if (failed)
+    unmet.push(`${dimension} failed (${nameSources(tallies.filter((each) => each.failures > 0))})`);
+  for (const name of DECIDING_RULES) {
+    const floor = name === "min_per_basis" && hasFloor && tallies.length > 0 ? 1 : undefined;
+    const demand = demandOf(definition[name], dimension) ?? floor;
+    if (demand === undefined || (failed && !RULES[name].besideFailure)) continue;
+    const line = RULES[name].unmet?.(demand, sum);
+    if (line) unmet.push(line);
   }
   return unmet;
 }
 
-function remainingOf(
-  definition: Definition,
-  sums: (readonly [string, Sum])[],
-): Standing["remaining"] {
-  const rooms = sums.flatMap(([dimension, { positive, negative }]) => {
-    const quota = demandOf(definition.max_per_basis, dimension);
+function remainingOf({ max_per_basis }: Definition, sums: Sum[]): Standing["remaining"] {
+  const rooms = sums.flatMap(({ dimension, positive, negative }) => {
+    const quota = demandOf(max_per_basis, dimension);
     return quota === undefined ? [] : [[dimension, Math.max(0, quota - (positive - negative))]];
   });
   return Object.fromEntries(rooms);
@@ -155,40 +154,17 @@ function remainingOf(
  * The floor is a gate's rule that each dimension must reach 1, so that no surplus hides a failure.
  */
 export function decide(definition: Definition, tallies: readonly Tally[], floor = true): Standing {
-  const byDimension = new Map<string, Sum>();
-  const sums = [...spellings(definition.basis)].map(([folded, dimension]) => {
-    const sum: Sum = {
-      positive: 0,
-      negative: 0,
-      covered: false,
-      supporters: 0,
-      objectors: [],
-      failures: 0,
-      failedBy: [],
-    };
-    byDimension.set(folded, sum);
-    return [dimension, sum] as const;
-  });
-  for (const tally of tallies) {
-    const sum = byDimension.get(tally.dimension);
-    if (!sum) continue;
-    sum.positive += tally.positive;
-    sum.negative += tally.negative;
-    sum.covered = true;
-    if (tally.positive > tally.negative) sum.supporters++;
-    if (tally.negative > 0) sum.objectors.push(tally.spelling);
-    sum.failures += tally.failures;
-    if (tally.failures > 0) sum.failedBy.push(tally.spelling);
-  }
-
-  const totals = totalsOf(sums);
-  const missing = sums.filter(([, sum]) => !sum.covered).map(([dimension]) => dimension);
-  const hasFloor = floor && !isCounter(definition);
-  const unmet = sums.flatMap(([dimension, sum]) =>
-    unmetRules(definition, dimension, sum, hasFloor),
+  const declared = spellings(definition.basis);
+  const byDimension = new Map([...declared.keys()].map((folded) => [folded, [] as Tally[]]));
+  for (const tally of tallies) byDimension.get(tally.dimension)?.push(tally);
+  const sums = [...declared].map(([folded, dimension]) =>
+    sumOf(dimension, byDimension.get(folded) ?? []),
   );
+  const totals = totalsOf(sums);
+  const missing = sums.filter((sum) => sum.tallies.length === 0).map((sum) => sum.dimension);
+  const unmet = sums.flatMap((sum) => unmetRules(definition, sum, floor && !isCounter(definition)));
   // Beside a failure, the score says nothing that a reader needs.
-  const anyFailed = sums.some(([dimension, sum]) => hasFailed(definition, dimension, sum));
+  const anyFailed = sums.some((sum) => hasFailed(definition, sum));
   if (totals.value < definition.threshold && !anyFailed) {
     unmet.unshift(`a score of ${definition.threshold} (now ${totals.value})`);
   }
@@ -207,13 +183,13 @@ export function decide(definition: Definition, tallies: readonly Tally[], floor 
 /** Each source's totals, on the dimensions of the basis that it has reported on. */
 export function totalsBySource(basis: string[], tallies: readonly Tally[]): Record<string, Totals> {
   const declared = spellings(basis);
-  const sources = new Map<string, { spelling: string; sums: [string, Tally][] }>();
+  const sources = new Map<string, { spelling: string; sums: Tally[] }>();
   for (const tally of tallies) {
     const dimension = declared.get(tally.dimension);
     if (dimension === undefined) continue;
     const source = sources.get(tally.source) ?? { spelling: tally.spelling, sums: [] };
     if (tally.spelling !== tally.source) source.spelling = tally.spelling;
-    source.sums.push([dimension, tally]);
+    source.sums.push({ ...tally, dimension });
     sources.set(tally.source, source);
   }
   return Object.fromEntries(

@@ -6,12 +6,12 @@ import {
   defaultThreshold,
   define,
   demandOf,
-  OPTIONAL_RULES,
   type Rule,
   type Rules,
   spellings,
   THE_REST,
 } from "./definition.ts";
+import { RULE_NAMES } from "./rules.ts";
 
 /** The stated rule, with the template's for each dimension of the basis that it leaves out. */
 function layered(stated: Rule, under: Rule, basis: Map<string, string>): Rule {
@@ -37,14 +37,14 @@ export function defineUnder(
   const basis = spellings(stated.basis);
   const isOneEach = template.threshold === template.basis.length;
   const threshold = rules.threshold ?? (isOneEach ? basis.size : template.threshold);
-  const both = OPTIONAL_RULES.map((name) => [name, layered(stated[name], template[name], basis)]);
+  const both = RULE_NAMES.map((name) => [name, layered(stated[name], template[name], basis)]);
   return define(node, { basis: stated.basis, threshold, ...Object.fromEntries(both) });
 }
 
 /** Refuses a definition that drops a rule, or falls back on the template's. To state another value for one is not to drop it. */
 export function refuseDroppedRules(own: Definition, next: Definition, stated: Rules): void {
   const [basis, given] = [spellings(next.basis), define(next.node, stated)];
-  const dropped: (keyof Rules)[] = OPTIONAL_RULES.filter((name) =>
+  const dropped: (keyof Rules)[] = RULE_NAMES.filter((name) =>
     own.basis.some((dimension) => {
       const kept = basis.get(fold(dimension));
       const demand = demandOf(own[name], dimension);

@@ -3,6 +3,7 @@ import { fail } from "../../base/core/errors.ts";
 import * as field from "../../base/core/input/fields.ts";
 import { LIMITS, tooLarge } from "../../base/core/limits.ts";
 import { fold, quoted } from "../../base/core/text/fold.ts";
+import { RULE_NAMES, RULES, type RuleName } from "./rules.ts";
 
 const rule = z.union([z.int(), field.numbersByName], {
   error: "must be a whole number, or a map from dimension to whole number",
@@ -20,29 +21,16 @@ export const Rules = z.strictObject({
     .describe(
       "The score to reach; 0 makes a counter. Default: the size of the basis, or 0 with a quota.",
     ),
-  min_per_basis: rule
-    .optional()
-    .describe("The net total that each dimension must reach. Default: 1, unless it is a counter."),
-  min_sources: rule
-    .optional()
-    .describe("How many sources must have a positive net total on each dimension."),
-  max_against: rule
-    .optional()
-    .describe(
-      "The largest negative total that each dimension may have. Without it, any failed verdict blocks.",
-    ),
-  max_per_basis: rule
-    .optional()
-    .describe("A quota: no request may raise a dimension's net total past it, on one replica."),
+  ...(Object.fromEntries(
+    RULE_NAMES.map((name) => [name, rule.optional().describe(`${RULES[name].meaning}.`)]),
+  ) as Record<RuleName, z.ZodOptional<typeof rule>>),
 });
 export type Rules = z.output<typeof Rules>;
 
 export const Definition = z.object({ node: z.string(), ...Rules.shape, threshold: z.int() });
 export type Definition = z.output<typeof Definition>;
 
-const UNSIGNED_RULES = ["min_sources", "max_against", "max_per_basis"] as const;
-export const OPTIONAL_RULES = ["min_per_basis", ...UNSIGNED_RULES] as const;
-export type Rule = Rules["min_sources"];
+export type Rule = Rules[RuleName];
 
 /** In a rule's map, the dimensions that it does not name. */
 export const THE_REST = "*";
@@ -88,15 +76,13 @@ export function define(node: string, rules: Rules): Definition {
   const basis = spellings(rules.basis);
   const threshold = rules.threshold ?? defaultThreshold(rules);
   const definition: Definition = { node, basis: [...basis.values()], threshold };
-  for (const name of OPTIONAL_RULES) {
+  for (const name of RULE_NAMES) {
     const given = rules[name];
     if (given === undefined) continue;
     definition[name] = typeof given === "number" ? given : respell(name, given, basis);
-  }
-  for (const name of UNSIGNED_RULES) {
-    const given = definition[name];
-    const demands = typeof given === "object" ? Object.values(given) : [given ?? 0];
-    if (demands.some((demand) => demand < 0)) fail("bad_request", `${name} must not be negative.`);
+    const demands = typeof given === "number" ? [given] : Object.values(given);
+    if (!RULES[name].mayBeNegative && demands.some((demand) => demand < 0))
+      fail("bad_request", `${name} must not be negative.`);
   }
   // Five lists of the longest names can be more than the one row that holds them.
   const isLarge =
@@ -132,7 +118,7 @@ export function firstDifference(own: Definition, stated: Partial<Rules>): keyof 
     return "basis";
   }
   if (stated.threshold !== undefined && stated.threshold !== own.threshold) return "threshold";
-  return OPTIONAL_RULES.find(
+  return RULE_NAMES.find(
     (name) =>
       stated[name] !== undefined &&
       spelledOut(stated[name], basis) !== spelledOut(own[name], basis),

@@ -1,6 +1,14 @@
 import { LIMITS, tooLarge } from "../../base/core/limits.ts";
 import { quoted } from "../../base/core/text/fold.ts";
-import { countedPositive, type Slot } from "./slot.ts";
+import {
+  isSlot,
+  joinMarks,
+  type Mark,
+  type Marks,
+  NO_MARKS,
+  type NodeRecord,
+} from "./records/index.ts";
+import { countedPositive, joinSlot, type Slot } from "./records/slot.ts";
 
 /** One source's counted slots on one dimension, summed, so that no decision reads the slots. */
 export interface Tally {
@@ -19,55 +27,52 @@ export function tallyKey({ dimension, source }: Pick<Tally, "dimension" | "sourc
   return `${dimension}\n${source}`;
 }
 
-/** What a replica knows. Its slots may be too many for memory, so they are asked for. */
-export interface Ledger {
+/** What a replica has counted. Its slots may be too many for memory, so they are asked for. */
+export interface Counts {
   tallies: ReadonlyMap<string, Tally>;
-  revoked: ReadonlySet<string>;
+  marks: Marks;
   /** Of these slots, the ones that are held, and the latest attempt of each of their reports. */
   held(wanted: readonly Slot[]): Slot[];
 }
 
-export const EMPTY_LEDGER: Ledger = { tallies: new Map(), revoked: new Set(), held: () => [] };
+export const NO_COUNTS: Counts = { tallies: new Map(), marks: NO_MARKS, held: () => [] };
 
-/** What to save: the new value of each slot and tally that changed, and new revocations. */
+/** The new value of each record and tally that changed. */
 export interface Change {
   slots: Slot[];
   tallies: Tally[];
-  revoked: string[];
+  marks: Mark[];
+  /** Where any mark has changed: those together with the others. */
+  allMarks?: Marks;
 }
 
-export const NO_CHANGE: Change = { slots: [], tallies: [], revoked: [] };
+export const NO_CHANGE: Change = { slots: [], tallies: [], marks: [] };
 
 /** The slots under one tally that this draft has seen. */
 interface Column {
   tally: Tally;
-  running: Map<string, Slot>;
-  latest: Map<string, Slot>;
+  /** By kind and id, the slot that counts. */
+  counted: Record<Slot["kind"], Map<string, Slot>>;
+  /** Attempts that a later one has replaced. */
   earlier: Map<string, Slot>;
 }
 
-const covers = (held: Slot, { positive, negative, failed }: Slot): boolean =>
-  held.positive >= positive && held.negative >= negative && (held.failed || !failed);
-
 const attemptKey = (slot: Slot): string => `${slot.attempt}/${slot.id}`;
 
-/** A change to a ledger in the making. The ledger is never touched, so a refusal costs nothing. */
+/** A change of slots in the making. Nothing that it is given is touched, so a refusal costs nothing. */
 export class Draft {
-  readonly #ledger: Ledger;
+  readonly #counts: Counts;
   readonly #columns = new Map<string, Map<string, Column>>();
-  readonly #changed: Slot[] = [];
-  /** The ledger's slots that are not yet among those. */
-  readonly #unchanged: Set<Slot>;
+  readonly #changed = new Set<Slot>();
   readonly #touched = new Set<Tally>();
-  readonly #revoked = new Set<string>();
   /** Each report asks for its column several times running. */
   #last: Column | undefined;
 
   /** `wanted` is every slot that will be asked about or joined. */
-  constructor(ledger: Ledger, wanted: readonly Slot[]) {
-    this.#ledger = ledger;
-    this.#unchanged = new Set(ledger.held(wanted).map((slot) => ({ ...slot })));
-    for (const slot of this.#unchanged) this.#file(this.#column(slot), slot, this.counted(slot));
+  constructor(counts: Counts, wanted: readonly Slot[]) {
+    this.#counts = counts;
+    for (const slot of counts.held(wanted))
+      this.#file(this.#column(slot), slot, this.counted(slot));
   }
 
   #column({ dimension, source }: Slot): Column {
@@ -80,11 +85,11 @@ export class Draft {
     }
     let column = bySource.get(source);
     if (!column) {
-      const held = this.#ledger.tallies.get(tallyKey({ dimension, source }));
+      const held = this.#counts.tallies.get(tallyKey({ dimension, source }));
       const tally = held
         ? { ...held }
         : { dimension, source, spelling: source, positive: 0, negative: 0, failures: 0 };
-      column = { tally, running: new Map(), latest: new Map(), earlier: new Map() };
+      column = { tally, counted: { report: new Map(), total: new Map() }, earlier: new Map() };
       bySource.set(source, column);
     }
     this.#last = column;
@@ -98,13 +103,12 @@ export class Draft {
       return;
     }
     if (latest && latest.attempt < slot.attempt) column.earlier.set(attemptKey(latest), latest);
-    (slot.running ? column.running : column.latest).set(slot.id, slot);
+    column.counted[slot.kind].set(slot.id, slot);
   }
 
   /** The slot that counts for this report, or for this replica's running total. */
   counted(slot: Slot): Slot | undefined {
-    const column = this.#column(slot);
-    return (slot.running ? column.running : column.latest).get(slot.id);
+    return this.#column(slot).counted[slot.kind].get(slot.id);
   }
 
   /** This very slot, if it is held. */
@@ -114,25 +118,21 @@ export class Draft {
     return this.#column(slot).earlier.get(attemptKey(slot));
   }
 
-  /** Raises each half of the held slot to at least the given one's. The draft keeps the object. */
   join(slot: Slot, spelling?: string): void {
     const before = this.counted(slot);
     const held = before && this.find(slot);
-    if (held && covers(held, slot)) return;
+    const joined = held ? joinSlot(held, slot) : slot;
+    if (joined === held) return;
     const column = this.#column(slot);
-    const counts = !before || before.attempt <= slot.attempt;
-    if (counts && before) this.#count(column.tally, before, -1);
-    if (held) {
-      held.positive = Math.max(held.positive, slot.positive);
-      held.negative = Math.max(held.negative, slot.negative);
-      held.failed ||= slot.failed;
-    } else {
-      this.#file(column, slot, before);
+    this.#file(column, joined, before);
+    if (!before || before.attempt <= slot.attempt) {
+      if (before) this.#count(column.tally, before, -1);
+      this.#count(column.tally, joined, 1);
     }
-    if (counts) this.#count(column.tally, held ?? slot, 1);
     if (spelling) column.tally.spelling = spelling;
     this.#touched.add(column.tally);
-    if (!held || this.#unchanged.delete(held)) this.#changed.push(held ?? slot);
+    if (held) this.#changed.delete(held);
+    this.#changed.add(joined);
   }
 
   #count(tally: Tally, slot: Slot, sign: number): void {
@@ -148,26 +148,19 @@ export class Draft {
   }
 
   isRevoked(source: string): boolean {
-    return this.#ledger.revoked.has(source) || this.#revoked.has(source);
-  }
-
-  revoke(source: string): void {
-    if (!this.isRevoked(source)) this.#revoked.add(source);
+    return this.#counts.marks.revocation.has(source);
   }
 
   /** The change, or a refusal if it would take the node past a limit. */
   finish(): Change {
     const tallies = [...this.#touched];
-    if (this.#ledger.revoked.size + this.#revoked.size > LIMITS.revocations) {
-      tooLarge("This node", LIMITS.revocations, "revoked sources");
-    }
     if (tallies.length > 0) this.#checkTotals(tallies);
-    return { slots: this.#changed, tallies, revoked: [...this.#revoked] };
+    return { slots: [...this.#changed], tallies, marks: [] };
   }
 
   #checkTotals(changed: Tally[]): void {
     // Most nodes are so far from every limit that adding up everything, some of it twice, shows it.
-    const { tallies } = this.#ledger;
+    const { tallies } = this.#counts;
     let generous = 0;
     for (const each of [tallies.values(), changed]) {
       for (const tally of each) generous += tally.positive + tally.negative;
@@ -196,4 +189,25 @@ export class Draft {
       }
     }
   }
+}
+
+/** Joins records from elsewhere. `spellings` gives sources as their keys spell them. */
+export function joinRecords(
+  counts: Counts,
+  records: readonly NodeRecord[],
+  spellings?: Map<string, string>,
+): Change {
+  const slots = records.filter(isSlot);
+  const { marks, changed } = joinMarks(
+    counts.marks,
+    records.filter((record) => !isSlot(record)) as Mark[],
+  );
+  const draft = new Draft(
+    { tallies: counts.tallies, marks, held: (wanted) => counts.held(wanted) },
+    slots,
+  );
+  for (const slot of slots) draft.join(slot, spellings?.get(slot.source));
+  return changed.length > 0
+    ? { ...draft.finish(), marks: changed, allMarks: marks }
+    : draft.finish();
 }

@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/core/limits.ts";
 import { countReports } from "./count.ts";
 import { decide, Standing } from "./decision.ts";
 import { define, Rules } from "./definition.ts";
-import { EMPTY_LEDGER } from "./draft.ts";
+import { NO_COUNTS } from "./draft.ts";
 import { ANYONE, gateFor } from "./gate.ts";
 import { Accepted, Ignored, type Receipt, Verdict } from "./receipt.ts";
 import type { Report } from "./report.ts";
@@ -73,6 +73,6 @@ export function fuseReply(standing: Standing, receipts: readonly Receipt[]): Fus
 export function fuse(request: Rules & { node: string; reports: readonly unknown[] }): FuseReply {
   const definition = define(request.node, request);
   const gated = request.reports.map(gateFor(definition, ANYONE, "stateless", "request"));
-  const { receipts, change } = countReports(EMPTY_LEDGER, gated, definition);
+  const { receipts, change } = countReports(NO_COUNTS, gated, definition);
   return fuseReply(decide(definition, change.tallies), receipts);
 }

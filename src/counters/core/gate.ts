@@ -6,6 +6,7 @@ import { excerpt, fold, quoted } from "../../base/core/text/fold.ts";
 import { isObject } from "../../base/core/text/json.ts";
 import { type Definition, demandOf, isCounter, spellings } from "./definition.ts";
 import type { Ignored, Reason, Verdict } from "./receipt.ts";
+import type { Slot } from "./records/slot.ts";
 import {
   absent,
   asText,
@@ -16,7 +17,6 @@ import {
   readDelta,
   readIdentity,
 } from "./report.ts";
-import type { Slot } from "./slot.ts";
 
 /** Who is sending the reports. */
 export interface Sender {
@@ -160,9 +160,9 @@ export function gateFor(
       corrects: attempt > 1 && !verdict && !identity.source && (counts || sender.mayNameOthers),
       blocks: verdict === "fail" || (gated && delta < 0),
       slot: {
+        kind: id === undefined ? "total" : "report",
         dimension,
         source,
-        running: id === undefined,
         id: id ?? replica,
         attempt,
         positive: Math.max(delta, 0),

@@ -9,6 +9,7 @@ import { Rules } from "./definition.ts";
 import type { Tally } from "./draft.ts";
 import { type Admitted, asReport } from "./gate.ts";
 import { Ignored, type Receipt, Verdict } from "./receipt.ts";
+import { encode, type Mark } from "./records/index.ts";
 import { isField, readDelta, VERDICT_ID } from "./report.ts";
 
 const words = {
@@ -76,7 +77,7 @@ function addWords(entry: LoggedReport | LoggedIgnored, report: unknown): void {
 
 function loggedReport(report: Admitted, sender: string): LoggedReport {
   const { slot, source, basis, delta, verdict } = report;
-  const hasId = !slot.running && !(report.isLatest && slot.id === VERDICT_ID);
+  const hasId = slot.kind === "report" && !(report.isLatest && slot.id === VERDICT_ID);
   const entry: LoggedReport = hasId ? { id: slot.id, basis, delta } : { basis, delta };
   if (verdict) entry.verdict = verdict;
   if (slot.attempt > 1) entry.attempt = slot.attempt;
@@ -115,6 +116,12 @@ export function loggedReports(
     }
   }
   return ignored.length > 0 ? { reports, ignored } : { reports };
+}
+
+export function loggedMarks(marks: readonly Mark[]): Pick<LogEntry, "revoked" | "sealed"> {
+  if (marks.length === 0) return {};
+  const { revoked, sealed } = encode(marks);
+  return { ...(revoked.length > 0 && { revoked }), ...(sealed && { sealed }) };
 }
 
 /** The totals behind a decision, as they are logged. */

@@ -1,5 +1,8 @@
 import * as z from "zod";
-import { NodeFlags, Standing } from "./decision.ts";
+import { NodeFlags, offBasis, Standing } from "./decision.ts";
+import { define, sameDefinition } from "./definition.ts";
+import { countedTallies, type Ledger, type Plan, statusOf } from "./ledger.ts";
+import type { Incoming } from "./state.ts";
 
 export const MergeReply = Standing.extend({
   ...NodeFlags.shape,
@@ -16,3 +19,22 @@ export const MergeReply = Standing.extend({
     ),
 });
 export type MergeReply = z.output<typeof MergeReply>;
+
+/** For a ledger that has saved the plan of a merge. */
+export function mergeReply(
+  ledger: Ledger,
+  { change }: Plan,
+  { rules, cursor, more }: Incoming,
+  now: number,
+): Omit<MergeReply, "learned"> {
+  const { definition, replica } = ledger;
+  return {
+    ...statusOf(ledger, now),
+    changed: change ? change.slots.length + change.marks.length : 0,
+    replica,
+    cursor,
+    more,
+    definition_differs: rules !== undefined && !sameDefinition(definition, define("", rules)),
+    off_basis: offBasis(definition.basis, countedTallies(ledger)),
+  };
+}

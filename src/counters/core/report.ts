@@ -6,7 +6,7 @@ import { grouped, LIMITS } from "../../base/core/limits.ts";
 import { fold, quoted } from "../../base/core/text/fold.ts";
 import { isObject } from "../../base/core/text/json.ts";
 import type { Verdict } from "./receipt.ts";
-import { isId } from "./slot.ts";
+import { isId } from "./records/slot.ts";
 
 /** Evidence on one dimension: a `verdict`, a `delta`, or `op` and `amount`. A bare one means +1. */
 export interface Report {

@@ -2,18 +2,12 @@
 import { LIMITS, tooLarge } from "../../base/core/limits.ts";
 import { fold, quoted } from "../../base/core/text/fold.ts";
 import { type Counted, countReports, type Gated, KEY_REUSED, refuseReports } from "./count.ts";
-import type { Definition } from "./definition.ts";
-import { type Ledger, NO_CHANGE, tallyKey } from "./draft.ts";
+import { NO_CHANGE, tallyKey } from "./draft.ts";
 import { type Admitted, ignore, type Sender } from "./gate.ts";
+import { countedTallies, isSealed, type Ledger } from "./ledger.ts";
 import type { Ignored } from "./receipt.ts";
+import { emptySlot, type Slot } from "./records/slot.ts";
 import { refuses } from "./refusal.ts";
-import type { Slot } from "./slot.ts";
-
-export interface Circumstances {
-  now: number;
-  isSealed: boolean;
-  sender: Sender;
-}
 
 type Request = NonNullable<Sender["request"]>;
 
@@ -26,7 +20,7 @@ function refuseStrayCorrections(ledger: Ledger, gated: Gated): Gated {
   if (corrections.length === 0) return gated;
   const own = new Set(ledger.held(corrections).map(reportKey));
   const strays = corrections.filter((slot) => !own.has(reportKey(slot)));
-  const counted = [...ledger.tallies.values()].filter(({ source }) => !ledger.revoked.has(source));
+  const counted = countedTallies(ledger);
   const tallies = Map.groupBy(counted, ({ dimension }) => dimension);
   const sourcesOf = (slot: Slot): typeof counted => tallies.get(slot.dimension) ?? [];
   if (strays.reduce((count, slot) => count + sourcesOf(slot).length, 0) > LIMITS.idSearches) {
@@ -60,20 +54,8 @@ const asRetry = (report: Admitted | Ignored): Admitted | Ignored =>
  * An idempotency key is remembered as a report of 0 beside the request's own, with the digest of
  * those as its attempt. So it reaches every replica and backup that they do.
  */
-function keySlot(
-  { dimension, source }: Pick<Slot, "dimension" | "source">,
-  { id, digest }: Request,
-): Slot {
-  return {
-    dimension,
-    source,
-    running: false,
-    id,
-    attempt: digest,
-    positive: 0,
-    negative: 0,
-    failed: false,
-  };
+function keySlot(beside: Pick<Slot, "dimension" | "source">, { id, digest }: Request): Slot {
+  return { ...emptySlot("report", beside.dimension, beside.source, id), attempt: digest };
 }
 
 function useOfKey(
@@ -96,12 +78,13 @@ function useOfKey(
 export function countRequest(
   ledger: Ledger,
   sent: Gated,
-  definition: Definition,
-  { now, isSealed, sender }: Circumstances,
+  sender: Sender,
+  now: number,
 ): Counted & { isRefused: boolean } {
+  const { definition } = ledger;
   const key = useOfKey(ledger, sent, sender);
   const gated = key === "repeated" ? sent.map(asRetry) : sent;
-  const counted = isSealed
+  const counted = isSealed(ledger)
     ? refuseReports(ledger, gated, "sealed")
     : countReports(ledger, refuseStrayCorrections(ledger, gated), definition, now);
   const receipts = key === "reused" ? sent.map(keyReused) : counted.receipts;

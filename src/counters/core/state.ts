@@ -3,59 +3,51 @@ import { fail } from "../../base/core/errors.ts";
 import * as field from "../../base/core/input/fields.ts";
 import { unquote } from "../../base/core/input/loosen.ts";
 import { nameProblem } from "../../base/core/input/names.ts";
-import { refuseNearMisses } from "../../base/core/input/near-miss.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
 import { LIMITS, tooLarge } from "../../base/core/limits.ts";
 import { excerpt, fold, quoted } from "../../base/core/text/fold.ts";
 import { isObject } from "../../base/core/text/json.ts";
 import { NodeFlags } from "./decision.ts";
 import { Definition, define, Rules } from "./definition.ts";
+import { decode, isSlot, type NodeRecord, RecordFields } from "./records/index.ts";
+import { amounts, emptySlot, readSlots, type Slot, slotKey } from "./records/slot.ts";
 import { absent, asText } from "./report.ts";
-import { parseSlotKey, type Slot, slotKey } from "./slot.ts";
 
 /** One page of a replica's state. Each page is itself a state that any replica can merge. */
 export const State = Definition.extend({
   crdt: z.literal("pn_counter"),
   version: z.literal(1),
   replica: z.string(),
-  positive: field.numbersByName,
-  negative: field.numbersByName,
-  revoked: z.array(z.string()),
-  ...NodeFlags.shape,
-  floor: z
-    .literal(true)
-    .optional()
-    .describe("With `sealed`: it was sealed under the rule that each dimension must reach 1."),
+  ...RecordFields.shape,
+  catching_up: NodeFlags.shape.catching_up,
   cursor: z.string().describe("Send as `since` to get what this replica learned after this page."),
   more: z.boolean(),
 });
 export type State = z.output<typeof State>;
 
-const amounts = z.custom<Record<string, unknown>>(isObject, "must be a map of whole numbers");
 const maps = z.looseObject({ positive: amounts, negative: amounts });
 const described = { node: field.name.optional(), ...Rules.partial().shape };
 
-const OwnForm = refuseNearMisses(
-  maps.extend({
+/** Strict, since an unknown field may be a rule or a kind of record that would have blocked. */
+const OwnForm = z.strictObject(
+  {
     ...described,
+    ...RecordFields.shape,
+    ...maps.shape,
     crdt: z.literal("pn_counter"),
     version: z.literal(1),
-    revoked: field.list(field.name, LIMITS.revocations, "revoked sources").default([]),
-    sealed: z.boolean().default(false),
-    floor: z.boolean().default(false),
+    replica: z.unknown().optional(),
+    receiver: z.unknown().optional(),
+    catching_up: z.boolean().optional(),
     cursor: z.string().optional(),
     more: z.boolean().default(false),
-  }),
+  },
+  "is not a rule or a record that this release knows. Correct it, or upgrade this service",
 );
 const FuseReplyForm = z.looseObject({ ...described, pn_counter: maps });
 const TownForm = maps.extend({ crdt: z.literal("pn_counter") });
 
-/** Releases before 0.3.0 had no floor, and a node that one of them sealed keeps its decision. */
-export interface Seal {
-  floor: boolean;
-}
-
-/** A state in any accepted form, checked and turned into slots. */
+/** A state in any accepted form, checked and turned into records. */
 export interface Incoming {
   /** The node that it came from and that node's rules, where the form tells them. */
   node?: string | undefined;
@@ -64,47 +56,14 @@ export interface Incoming {
   replica: string | undefined;
   /** The replica that is known to hold what came before this page, if the sender says. */
   receiver?: string | undefined;
-  slots: Slot[];
-  revoked: string[];
-  seal: Seal | undefined;
+  records: NodeRecord[];
   cursor: string | null;
   more: boolean;
 }
 
-/** Reads both maps. `slotOf` gives the empty slot for a key, or nothing if the key is not valid. */
-export function readSlots(
-  halves: Record<"positive" | "negative", Record<string, unknown>>,
-  slotOf: (key: string) => Slot | undefined = parseSlotKey,
-  expected = "a slot key such as dimension/source/#id",
-): Slot[] {
-  const slots = new Map<string, Slot>();
-  for (const half of ["positive", "negative"] as const) {
-    for (const [key, sent] of Object.entries(halves[half])) {
-      const place = (): string => `${half}[${quoted(key)}]`;
-      const slot = slots.get(key) ?? slotOf(key);
-      if (!slot) fail("bad_request", `${place()} is not ${expected}.`);
-      const amount = unquote(sent);
-      if (typeof amount !== "number" || !Number.isInteger(amount) || amount < 0) {
-        fail("bad_request", `${place()} must be a whole number, 0 or more.`);
-      }
-      const limit = slot.running ? LIMITS.sourceTotal : LIMITS.delta;
-      if (amount > limit)
-        tooLarge(place(), limit, slot.running ? "for one source" : "for one delta");
-      slot[half] = amount + 0;
-      slots.set(key, slot);
-    }
-  }
-  for (const [key, { failed, negative }] of slots) {
-    if (failed && negative === 0)
-      fail("bad_request", `negative[${quoted(key)}] must be 1 or more.`);
-  }
-  return [...slots.values()];
-}
-
 function runningSlot(dimension: string, source: string, id: string): Slot | undefined {
   if (nameProblem(dimension.trim()) || nameProblem(source.trim())) return undefined;
-  const names = { dimension: fold(dimension), source: fold(source) };
-  return { ...names, running: true, id, attempt: 1, positive: 0, negative: 0, failed: false };
+  return emptySlot("total", fold(dimension), fold(source), id);
 }
 
 /** A foreign counter lists every key, heard from or not, so its zeros are no evidence. */
@@ -113,14 +72,7 @@ function foreign(slots: Slot[]): Incoming {
   if (new Set(heard.map(slotKey)).size < heard.length) {
     fail("bad_request", "The counter spells one name in two ways. Add them up under one.");
   }
-  return {
-    replica: undefined,
-    slots: heard,
-    revoked: [],
-    seal: undefined,
-    cursor: null,
-    more: false,
-  };
+  return { replica: undefined, records: heard, cursor: null, more: false };
 }
 
 function origin(form: Partial<Rules> & { node?: string }): Pick<Incoming, "node" | "rules"> {
@@ -143,16 +95,13 @@ function readForm(state: Record<string, unknown>, { batch, basis }: Options): In
     }
     if (batch || basis) fail("bad_request", "batch and basis are only for foreign counters.");
     const form = parseInput(OwnForm, state, "The state");
-    const { sealed, floor, more, cursor = null } = form;
+    const { more, cursor = null } = form;
     const replica = excerpt(asText(form.replica) ?? "", LIMITS.name);
-    const revoked = form.revoked.map(fold);
     return {
       ...origin(form),
       replica,
       receiver: asText(form.receiver),
-      slots: readSlots(form),
-      revoked,
-      seal: sealed ? { floor } : undefined,
+      records: decode(form),
       cursor,
       more,
     };
@@ -197,5 +146,5 @@ export function readState(sent: unknown, options: Options): Incoming {
     if (isObject(half) && Object.keys(half).length > LIMITS.reports) refuse();
   }
   const incoming = readForm(state, options);
-  return incoming.slots.length > LIMITS.reports ? refuse() : incoming;
+  return incoming.records.filter(isSlot).length > LIMITS.reports ? refuse() : incoming;
 }

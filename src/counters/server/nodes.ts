@@ -1,16 +1,16 @@
 import { fail, type Outcome, unwrap } from "../../base/core/errors.ts";
 import { sameName } from "../../base/core/input/names.ts";
-import { quoted } from "../../base/core/text/fold.ts";
+import { fold, quoted } from "../../base/core/text/fold.ts";
 import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
 import { listMembers, missing, onNode, tenantOf } from "../../base/server/members.ts";
 import { writerOf } from "../../memory/server/actor.ts";
 import type { Checked } from "../../service/api.ts";
 import type { nodeOperations } from "../api.ts";
-import { joinSlots } from "../core/count.ts";
 import { emptyView, type NodeSummary, type NodeView } from "../core/decision.ts";
 import { defineUnder, refuseDroppedRules } from "../core/declaration.ts";
 import { type Definition, define, spellings } from "../core/definition.ts";
-import { EMPTY_LEDGER } from "../core/draft.ts";
+import { joinRecords, NO_COUNTS } from "../core/draft.ts";
+import { isSlot, type Mark } from "../core/records/index.ts";
 import { type Incoming, readState } from "../core/state.ts";
 import { fuseNode } from "./reports.ts";
 
@@ -58,6 +58,18 @@ function requireEveryDimension({ caller }: KeyedCall): void {
     fail("forbidden", "This bears on every dimension, and this key is limited to some.");
 }
 
+/** A month with no usage has no node yet, and must be closed to late events all the same. */
+function mark(call: KeyedCall, node: string, mark: Mark): Promise<NodeView> {
+  requireEveryDimension(call);
+  const fromItsTemplate = creating(call, () => fromTemplate(call, node));
+  return onNode(
+    call,
+    node,
+    (stub) => stub.change({ type: "mark", mark, by: writerOf(call) }),
+    fromItsTemplate,
+  );
+}
+
 function checkMerge(
   { node, from }: Checked<"mergeNode">,
   incoming: Incoming,
@@ -70,9 +82,9 @@ function checkMerge(
   }
   const { basis } = call.caller.key;
   if (!basis) return;
-  if (incoming.revoked.length > 0 || incoming.seal) requireEveryDimension(call);
+  if (!incoming.records.every(isSlot)) requireEveryDimension(call);
   const permitted = spellings(basis);
-  const beyond = incoming.slots.find((slot) => !permitted.has(slot.dimension));
+  const beyond = incoming.records.filter(isSlot).find((slot) => !permitted.has(slot.dimension));
   if (beyond) fail("forbidden", `This key may not merge evidence on ${quoted(beyond.dimension)}.`);
 }
 
@@ -95,7 +107,12 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
       fail("already_exists", `${quoted(node)} already exists, and keeps its rules.`);
     if (isTemplate(node)) return { ...emptyView(definition), created };
     const ifDeleted = creating(call, async () => definition);
-    const view = onNode(call, node, (stub) => stub.redefine(definition, writerOf(call)), ifDeleted);
+    const view = onNode(
+      call,
+      node,
+      (stub) => stub.change({ type: "redefine", definition, by: writerOf(call) }),
+      ifDeleted,
+    );
     return { ...(await view), created };
   },
 
@@ -124,24 +141,16 @@ export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
       node,
       (stub) => stub.merge(incoming, writerOf(call)),
       creating(call, async () => {
-        joinSlots(EMPTY_LEDGER, incoming.slots, incoming.revoked);
+        joinRecords(NO_COUNTS, incoming.records);
         return incoming.rules ? define(node, incoming.rules) : fromTemplate(call, node);
       }),
     );
   },
 
-  revokeSource({ node, source }, call) {
-    requireEveryDimension(call);
-    const fromItsTemplate = creating(call, () => fromTemplate(call, node));
-    return onNode(call, node, (stub) => stub.revoke(source, writerOf(call)), fromItsTemplate);
-  },
+  revokeSource: ({ node, source }, call) =>
+    mark(call, node, { kind: "revocation", source: fold(source) }),
 
-  sealNode({ node }, call) {
-    requireEveryDimension(call);
-    // A month with no usage has no node yet, and must be closed to late events all the same.
-    const fromItsTemplate = creating(call, () => fromTemplate(call, node));
-    return onNode(call, node, (stub) => stub.seal(writerOf(call)), fromItsTemplate);
-  },
+  sealNode: ({ node }, call) => mark(call, node, { kind: "seal", floor: true }),
 
   async deleteNode({ node }, call) {
     requireEveryDimension(call);

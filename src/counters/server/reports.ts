@@ -84,7 +84,7 @@ export const fuseNode: Handlers["fuseNode"] = async (input, call) => {
   const { status, receipts } = await onNode(
     call,
     node,
-    (stub) => sendReports(call, node, stub, { stated, reports, by, split }),
+    (stub) => sendReports(call, node, stub, { type: "fuse", stated, reports, by, split }),
     { create: async () => tenantOf(call).createNode(await firstRules(call, node, stated)) },
   );
   const refusal = refusalOf(status, receipts);

@@ -1,10 +1,10 @@
-import type { Writer } from "../../../durable/counters/node.ts";
 import type { KeyRecord } from "../../base/core/access/grant.ts";
 import { fail } from "../../base/core/errors.ts";
 import * as field from "../../base/core/input/fields.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
 import { headerText } from "../../base/server/keys.ts";
+import type { Writer } from "../../counters/core/plan.ts";
 import { type Context, ContextKind } from "../core/shield/policy.ts";
 import type { Actor } from "../core/space/actor.ts";
 

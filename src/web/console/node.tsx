@@ -2,6 +2,8 @@
 import type { VNode } from "preact";
 import { nodesCsv } from "../../counters/core/csv.ts";
 import type { NodeView, Totals } from "../../counters/core/decision.ts";
+import { hasConditions } from "../../counters/core/decision.ts";
+import { isCounter } from "../../counters/core/definition.ts";
 import { hasCode } from "../answer.ts";
 import { go, here } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";
@@ -17,9 +19,7 @@ import { rulesNodes, useLive, useSession } from "./session.ts";
 import { Confirm, Opens } from "./task.tsx";
 
 /** With nothing to reach and nothing to block it, its decision says nothing. */
-function isCounter({ threshold, min_per_basis, min_sources, max_against }: NodeView): boolean {
-  return threshold <= 0 && (min_per_basis ?? min_sources ?? max_against) === undefined;
-}
+const onlyCounts = (view: NodeView): boolean => isCounter(view) && !hasConditions(view);
 
 const against = ({ negative }: Totals): number => Math.max(0, ...Object.values(negative));
 
@@ -73,7 +73,7 @@ function Rules({ view }: { view: NodeView }): VNode {
 function Body({ view }: { view: NodeView }): VNode {
   const { node, basis } = view;
   const reports = [
-    isCounter(view)
+    onlyCounts(view)
       ? { id: "event-1", basis: basis[0], delta: 1 }
       : { basis: basis[0], verdict: "pass" as const },
   ];
@@ -105,7 +105,7 @@ function Body({ view }: { view: NodeView }): VNode {
       {view.catching_up && (
         <p class="notice warn">A sync has more pages to come, which may change this.</p>
       )}
-      {!isCounter(view) && (
+      {!onlyCounts(view) && (
         <div class="standing">
           <Decision standing={view} />
           <Bars
@@ -115,7 +115,7 @@ function Body({ view }: { view: NodeView }): VNode {
           />
         </div>
       )}
-      {(isCounter(view) || view.remaining) && (
+      {(onlyCounts(view) || view.remaining) && (
         <>
           <Usage standing={view} />
           <Days node={node} basis={basis} />
@@ -125,7 +125,7 @@ function Body({ view }: { view: NodeView }): VNode {
       <Sources view={view} />
       <Log
         node={node}
-        counter={isCounter(view)}
+        counter={onlyCounts(view)}
         empty={<Empty title="No reports yet">{firstReport}</Empty>}
       />
     </>
@@ -142,7 +142,7 @@ export function NodeDetail({ name: node }: { name: string }): VNode {
   return (
     <>
       <Heading title={node} back={{ label: "Nodes", route: nodes }}>
-        {view && !template && isCounter(view) && (
+        {view && !template && onlyCounts(view) && (
           <Download
             file={`${node}.csv`}
             read={async () => [nodesCsv([await client.getNode({ node })])]}

@@ -10,14 +10,12 @@ import {
   spellings,
   THE_REST,
 } from "../../counters/core/definition.ts";
+import { RULE_NAMES, type RuleName as Rule } from "../../counters/core/rules.ts";
 import { go } from "../route.ts";
 import { TextField, useTyped } from "../ui/fields.tsx";
-import { figure, listed, numberIn, RULES } from "../words.ts";
+import { figure, listed, numberIn, RULE_LABELS } from "../words.ts";
 import { useSession } from "./session.ts";
 import { Task } from "./task.tsx";
-
-type Rule = keyof typeof RULES;
-const NAMES = Object.keys(RULES) as Rule[];
 
 /** Without a dimension, the cell that stands for each of them. */
 const cell = (rule: Rule, dimension = ""): string => `${rule} ${fold(dimension) || THE_REST}`;
@@ -35,7 +33,7 @@ const separatorOf = (rules?: Rules): "," | "\n" =>
 function cellsOf(rules: Definition, separator: string): Cells {
   const basis = rules.basis.join(separator === "," ? ", " : separator);
   const cells: Cells = { basis, threshold: String(rules.threshold) };
-  for (const name of NAMES) {
+  for (const name of RULE_NAMES) {
     const rule = rules[name] ?? {};
     for (const [dimension, demand] of Object.entries(
       typeof rule === "number" ? { "": rule } : rule,
@@ -51,9 +49,11 @@ function basisIn({ basis = "" }: Cells, separator: "," | "\n"): string[] {
 
 function rulesOf(cells: Cells, basis: string[]): Rules {
   const rules: Rules = { basis, threshold: numberIn(cells.threshold, "Threshold") };
-  for (const name of NAMES) {
-    const each = numberIn(cells[cell(name)], RULES[name]);
-    const own = basis.map((one) => numberIn(cells[cell(name, one)], `${RULES[name]} on ${one}`));
+  for (const name of RULE_NAMES) {
+    const each = numberIn(cells[cell(name)], RULE_LABELS[name]);
+    const own = basis.map((one) =>
+      numberIn(cells[cell(name, one)], `${RULE_LABELS[name]} on ${one}`),
+    );
     const demands = basis.flatMap((one, at) => (own[at] === undefined ? [] : [[one, own[at]]]));
     const rest = each === undefined ? {} : { [THE_REST]: each };
     rules[name] = demands.length > 0 ? { ...rest, ...Object.fromEntries(demands) } : each;
@@ -75,7 +75,7 @@ function Grid({ rules, dimensions, children }: GridProps): VNode {
           <th scope="col">Dimension</th>
           {rules.map((rule) => (
             <th key={rule} scope="col">
-              {RULES[rule]}
+              {RULE_LABELS[rule]}
             </th>
           ))}
         </tr>
@@ -95,12 +95,12 @@ function Grid({ rules, dimensions, children }: GridProps): VNode {
 }
 
 export function RulesTable({ rules }: { rules: Rules }): VNode {
-  const set = NAMES.filter((name) => rules[name] !== undefined);
+  const set = RULE_NAMES.filter((name) => rules[name] !== undefined);
   const threshold = rules.threshold ?? defaultThreshold(rules);
   return (
     <div class="card stack">
       <p>Threshold: {figure(threshold)}</p>
-      <Grid rules={set.length > 0 ? set : NAMES} dimensions={rules.basis}>
+      <Grid rules={set.length > 0 ? set : RULE_NAMES} dimensions={rules.basis}>
         {(rule, dimension) => {
           const demand = demandOf(rules[rule], dimension);
           return demand === undefined ? unstated(rule, threshold) : figure(demand);
@@ -162,17 +162,17 @@ export function RulesForm({ present }: { present?: Definition }): VNode {
         hint="The score to reach. For a counter, give 0."
         {...bound("threshold")}
       />
-      <Grid rules={NAMES} dimensions={["", ...basis]}>
+      <Grid rules={RULE_NAMES} dimensions={["", ...basis]}>
         {(rule, dimension) => (
           <TextField
             bare
-            label={`${RULES[rule]} on ${dimension || "each dimension"}`}
+            label={`${RULE_LABELS[rule]} on ${dimension || "each dimension"}`}
             placeholder={typed[cell(rule)] || unstated(rule, threshold)}
             {...bound(cell(rule, dimension))}
           />
         )}
       </Grid>
-      <small>A failed verdict blocks, unless “{RULES.max_against}” allows it.</small>
+      <small>A failed verdict blocks, unless “{RULE_LABELS.max_against}” allows it.</small>
     </Task>
   );
 }

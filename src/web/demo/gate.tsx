@@ -10,7 +10,7 @@ import { Button, Choice, Form, TextField, useTyped } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Bars, Decision } from "../ui/standing.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
-import { inLabels, listed, numberIn, RULES } from "../words.ts";
+import { inLabels, listed, numberIn, RULE_LABELS } from "../words.ts";
 import { Part } from "./part.tsx";
 import { Reports, type Row, receiptsOf, reportOf } from "./reports.tsx";
 
@@ -125,7 +125,7 @@ export function Gate(): VNode {
     node: task.node,
     basis,
     threshold: numberIn(typed.threshold, "Threshold"),
-    min_per_basis: numberIn(typed.least, RULES.min_per_basis),
+    min_per_basis: numberIn(typed.least, RULE_LABELS.min_per_basis),
     max_against: typed.objection === "blocks" ? 0 : undefined,
     reports: rows.map(reportOf),
   }));
@@ -164,7 +164,7 @@ export function Gate(): VNode {
               placeholder={String(basis.length)}
               {...bound("threshold")}
             />
-            <TextField label={RULES.min_per_basis} placeholder="1" {...bound("least")} />
+            <TextField label={RULE_LABELS.min_per_basis} placeholder="1" {...bound("least")} />
           </div>
           <Choice label="An objection" options={OBJECTIONS} {...bound("objection")} />
         </div>

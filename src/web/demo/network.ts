@@ -8,7 +8,7 @@ import {
   mergeCounters,
   updateCounter,
 } from "../../counters/core/counter.ts";
-import { parseSlotKey } from "../../counters/core/slot.ts";
+import { parseSlotKey } from "../../counters/core/records/slot.ts";
 
 export const DIMENSION = "tests";
 
@@ -73,7 +73,7 @@ export function deliver(network: Network, to: string, evidence: Evidence): Netwo
   const clock = network.clock + 1;
   const hear = (replica: Replica): Replica => ({
     ...replica,
-    counter: updateCounter(replica.counter, replica.name, { ...evidence, basis: DIMENSION }),
+    counter: updateCounter(replica.counter, replica.name, { ...evidence, basis: DIMENSION }, clock),
     register: { writtenAt: clock, evidence: [...replica.register.evidence, evidence] },
   });
   const replicas = network.replicas.map((each) => (each.name === to ? hear(each) : each));

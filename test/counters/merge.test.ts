@@ -149,6 +149,13 @@ describe("a bad state is refused whole", () => {
     ["a missing half", state(good, { negative: undefined }), 400, "negative"],
     ["a bad revocation", state(good, { revoked: [{}] }), 400, "revoked[0]"],
     ["a delta past the limit", state({ ...good, "x/ci/#r": 1e12 + 1 }), 413, "for one delta"],
+    [
+      "a rule of a later release",
+      { ...state(good), limits: [] },
+      400,
+      "limits is not a rule or a record",
+    ],
+    ["a record of a later release", { ...state(good), deleted: true }, 400, "upgrade this service"],
     ["a failure with nothing against", state({ ...good, "x/ci/!r": 1 }), 400, "1 or more"],
     [
       "a source past its total",

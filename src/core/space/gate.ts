@@ -1,10 +1,11 @@
 // The basis gate in front of memory: the same one that a node runs on its reports.
 import { fail } from "../errors.ts";
 import { asReport, gateFor } from "../fusion/gate.ts";
+import { absent, doubtAbout } from "../fusion/report.ts";
 import { LIMITS, tooLarge } from "../limits.ts";
 import type { GivenFact } from "../metabolism/memory.ts";
 import { checkInformation } from "../metabolism/request.ts";
-import { excerpt, longerThan } from "../text/fold.ts";
+import { excerpt, fold, longerThan } from "../text/fold.ts";
 import { isObject } from "../text/json.ts";
 import type { Actor } from "./actor.ts";
 import { isUsers, textOf as textOfMessage } from "./chat.ts";
@@ -24,12 +25,35 @@ function textOf(sent: unknown): string {
   return isObject(report) && typeof report.text === "string" ? report.text : "";
 }
 
+/** Without these a text would count as surer, newer or more the user's own than it is. */
+const MISPLACED = new Map([
+  ["origin", "Send it beside reports"],
+  ["observed_at", "Send it beside reports"],
+  ["confidence", "Send the text in facts"],
+]);
+
+function checkReport(sent: unknown, at: number): void {
+  const report = asReport(sent);
+  for (const [field, value] of isObject(report) ? Object.entries(report) : []) {
+    const advice = !absent(value) && MISPLACED.get(fold(field));
+    if (advice) fail("bad_request", `reports[${at}].${field} is not a known field. ${advice}.`);
+  }
+}
+
+/** In words, why a report that is not against may still not mean that its text is true. */
+function doubtOf(sent: unknown, delta: number): string | undefined {
+  const report = asReport(sent);
+  if (delta === 0) return "has a delta of 0";
+  return isObject(report) ? doubtAbout({ ...report, text: undefined }) : undefined;
+}
+
 /** Refuses what no space would take, so that the server need not wake or make one to find out. */
 export function checkIngest(request: IngestRequest): void {
   const { new_information: text = "", facts = [], reports, messages } = request;
   if (messages && (text.trim() || facts.length > 0))
     fail("bad_request", "Give messages alone, without new_information or facts.");
   if (!messages && (!reports || text || request.facts)) checkInformation(request);
+  reports?.forEach(checkReport);
   const said = (messages ?? []).filter(isUsers).map(textOfMessage);
   const all = [
     text,
@@ -77,8 +101,12 @@ export function gateIngest(
     }
     // An objection's text may be the claim that it denies, or the reason why. Neither is sure.
     const reason = !said.trim() ? "no_text" : verdict.delta < 0 ? "objection" : undefined;
-    if (!reason) return [{ text: said, basis: verdict.basis }];
-    ignored.push({ text: said, reason, id: verdict.label });
+    const doubt = !reason && doubtOf(report, verdict.delta);
+    if (!reason && !doubt) return [{ text: said, basis: verdict.basis }];
+    const detail = doubt
+      ? `reports[${at}] ${doubt}. If its text is true, send verdict: "pass".`
+      : undefined;
+    ignored.push({ text: said, reason: reason ?? "invalid_delta", id: verdict.label, detail });
     return [];
   };
   if (text.trim()) admit({ text }, 0);

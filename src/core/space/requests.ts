@@ -50,7 +50,13 @@ export type Related = z.output<typeof Related>;
 
 export const IngestReply = MetabolizeReply.extend({
   updated_memory_graph: z.object({ nodes: z.array(SpaceMemory) }).describe("The memories touched."),
-  ignored: z.array(Ignored.extend({ id: z.string().optional(), basis: z.string().optional() })),
+  ignored: z.array(
+    Ignored.extend({
+      id: z.string().optional(),
+      basis: z.string().optional(),
+      detail: z.string().optional(),
+    }),
+  ),
   related: Related.optional().describe(
     "For the first 25 new facts, the nearest older memories that stayed active.",
   ),

@@ -255,3 +255,33 @@ test.each([{ delta: -1 }, { op: "dec" }, { verdict: "fail" }])(
     expect(writes).toMatchObject([{ unit: reports[0].text, ignored: "objection" }]);
   },
 );
+
+test.each([{ status: "failed" }, { passed: false }, { score: -1 }, { delta: 0 }, { delta: null }])(
+  "the text of a report with %j is not stored, and the reply says why",
+  async (unclear) => {
+    await owner.ok("PUT", { basis: ["price"] });
+    const reports = [
+      { basis: "price", text: "It has a free tier", ...unclear },
+      { basis: "price", text: "The plan costs $25", status: "checked", verdict: "pass" },
+    ];
+    const { ignored } = await agent.ok("POST /ingest", { reports });
+    const detail = expect.stringContaining(Object.keys(unclear).join());
+    expect(ignored).toMatchObject([{ text: reports[0].text, reason: "invalid_delta", detail }]);
+    expect(await agent.units("status=all")).toEqual(["The plan costs $25"]);
+  },
+);
+
+test.each([{ origin: "https://x.example" }, { confidence: 0.2 }, { observed_at: "2020-01-01" }])(
+  "a report with %j is refused, and not read without it",
+  async (field) => {
+    await owner.ok("PUT", { basis: ["health"] });
+    await agent.add("User is allergic to peanuts", { basis: "health" });
+    const report = { basis: "health", text: "User is not allergic to peanuts", ...field };
+    for (const sent of [report, JSON.stringify({ ...report, delta: 1 })]) {
+      const { status, body } = await agent("POST /ingest", { reports: [sent] });
+      expect(status).toBe(400);
+      expect(body.detail).toContain(`reports[0].${Object.keys(field)}`);
+    }
+    expect(await agent.units()).toEqual(["User is allergic to peanuts"]);
+  },
+);

@@ -52,6 +52,17 @@ test.each([
   ["authorization: bearer §", "abcDEF123456ghiJKL"],
   ["My card is §", "4242\u00a04242\u00a04242\u202f4242"],
   ["The weather API key is §", "9f8a7b6c5d4e3f2a"],
+  ["My username and password are ada and §", "tulip42"],
+  ["The door code is §", "4821"],
+  ["The alarm code is §", "4821#"],
+  ["My password got changed to §", "tulip42"],
+  ["The code for the front door is §", "4821"],
+  ["The password for server01 is, I think, §.", "tulip42"],
+  ["My password is § and my username is ada1815", "tulip42"],
+  ["curl -u admin:§ https://example.com", "tulip42"],
+  ["curl -s https://example.com --user 'admin:§'", "letmein"],
+  ["mysql -u root -p§", "tulip42"],
+  ["sshpass -p § ssh -p 2222 host", "tulip42"],
 ])("masks %j", async (text, secret) => {
   const { masked, count } = await maskSecrets(text.replace("§", secret));
   expect([masked.replace(/\[masked\]|\[…\]/, "§"), count]).toEqual([text, 1]);
@@ -59,6 +70,27 @@ test.each([
 });
 
 test.each([
+  "I changed the wifi password from rose11 to tulip42",
+  "The wifi password changed from rose11 to tulip42",
+  "The new wifi password is rose99, not tulip42",
+  "The passwords are rose11 and tulip42.",
+  "I changed my PIN from 1199 to 4242",
+])("masks both secrets in %j", async (text) =>
+  expect((await maskSecrets(text)).masked).toBe(text.replace(/\w+\d/g, "[…]")),
+);
+
+test.each([
+  "The password is hashed with SHA-256 and kept in 1Password",
+  "The password for server01 was changed in 2024. Ask ada1815.",
+  "The password reset fails with error E40123",
+  "The password was sent to ada99@example.com",
+  "Passwords must have a 12-character minimum",
+  "The zip code is 94110, and the error code is 4821",
+  "The door code was changed in March 2024",
+  "docker run -u 1000:1000 -p8080:80 app",
+  "mysql -u root -p shop",
+  "User forgot the password to their iPhone15",
+  "curl -u admin:$PASSWORD https://example.com",
   "The API key is in the vault",
   "The API key is stored in OPENAI_API_KEY",
   "My password is too short, and the old password was weak.",

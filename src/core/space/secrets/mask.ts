@@ -21,6 +21,8 @@ const FORMATS = [
   /\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*/g,
   /\b(?:Bearer|Authorization: Basic) (?<secret>(?=[\w+/.~-]{0,80}[\d=])[\w+/.~-]{12,}=*)/dgi,
   /:\/\/[^\s:/@]{0,100}:(?<secret>(?![$<{[*])[^\s/]{3,200})@/dg,
+  // A flag means a password only to its own command: to others, -u is a user and -p a port.
+  /\b(?:curl\b(?:[^\n|;]|\\\n){0,300}? (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:]{0,100}:|(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;]{0,300}? )?-p|(?:sshpass |(?:mongo(?:sh|dump|restore)|(?:docker|podman|az) login) (?:[^\n|;]{0,300}? )?)-p ?|redis-cli (?:[^\n|;]{0,300}? )?-a )["']?(?<secret>(?![$<{[*-])[^\s"'`]{3,200})/dg,
 ];
 
 const CARD =

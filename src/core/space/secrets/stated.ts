@@ -1,7 +1,10 @@
 // Secrets that have no format, and are known only by what the text calls them: "my password is…".
 import { FUNCTION_WORDS } from "../recall/english.ts";
 
-const LABEL = String.raw`(?<password>pass(?:word|wd|phrase|code)|pwd|(?<=_)pass|\bpw)|(?<![a-z])(?<pin>pin(?: code| number)?|cv[vc])|(?<token>(?:api|access|secret|private|auth|licen[sc]e)[ _-]?key|token|secret)|(?<![a-z])key`;
+const LOCK =
+  "(?:door|gate|garage|alarm|safe|(?:pad|un)?lock(?:box|er)?|keypad|entry|access|security)";
+const PIN = `pin(?: code| number)?|cv[vc]|${LOCK} (?:code|combination)|(?:code|combination) (?:for|to) (?:the|my|our) (?:[a-z]+ )?${LOCK}`;
+const LABEL = String.raw`(?<password>pass(?:word|wd|phrase|code)|pwd|(?<=_)pass|\bpw)|(?<![a-z])(?<pin>${PIN})|(?<token>(?:api|access|secret|private|auth|licen[sc]e)[ _-]?key|token|secret)|(?<![a-z])key`;
 const PURPOSE = String.raw` (?:for|of|to|on|at)(?: [^\s:=]{1,40}(?<![.;!?])){1,8}?`;
 const LINK = String.raw`["'*\x60]{0,2}[ \t]{0,8}(?:=>|[:=])\*{0,2}|['’]s| (?:is|was|(?:is |was |has been )?(?:changed|set|reset) to)(?: now| still)?:?|(?<weak> to| [-–—]|\t)`;
 const STATED = new RegExp(
@@ -11,6 +14,20 @@ const STATED = new RegExp(
 /** In "the length of a password is twelve", it is the length that is stated. */
 const ABOUT = /(?<!value )\b(?:of|for) (?:an?|the|each|every|my|our|your) $/i;
 const STATED_AFTER = /(?<!\S)\S{6,64}(?= [ia]s (?:my|the|our) (?:[\w-]+ )?password(?![ -]?\w))/gi;
+
+/** A secret's name, the next word, and the rest of the sentence. */
+const NAMED = new RegExp(
+  String.raw`\b(?:pass(?:word|phrase|code)|(?<pin>${PIN}))s?(?=(?<rest>,? (?<next>[a-z]+)(?:[^\n.!?]|[.!?](?=\S)){1,200}))`,
+  "gi",
+);
+const WORD = /(?<=[ "'`“‘(])[\p{L}\d][\p{L}\d!@#$%^&*+?_-]{3,63}(?=[.,;)"'`”’]*(?: |$))/gu;
+/** What follows these is a thing, a place, a time or an account. */
+const NAMES_OTHER =
+  /\b(?:the|my|y?our|their|his|her|in|on|at|for|of|by|via|under|per|see|since|until|ticket|(?:user(?:name)?|login|account|network|ssid|host|server)(?: is)?) \W?$/i;
+const BEFORE_NUMBER = /\b(?:is|was|are|were|now|to|from|not|and|or) \W?$/i;
+/** Algorithms, products and measures that are spoken of along with passwords. */
+const TERM =
+  /^(?:(?:argon|[bs]crypt|cve|sha|pbkdf|aes|rsa|base|utf|oauth|fido|wpa|rfc|iso)-?\d|1password|\d+(?:-[a-z]+|[a-z]{1,5})$|\w+-[a-z]+ed$)/i;
 
 const QUOTED = /^(["'`“‘])([^\n]{3,200}?)["'`”’](?!\w)/;
 const FIRST_WORD = /^\S*[^\s.,;:)"'`]/;
@@ -51,9 +68,31 @@ function secretIn(text: string, label: Record<string, string | undefined>): stri
     : undefined;
 }
 
+/** The words that look like a secret, wherever they come after its name in a sentence. */
+function secretsAfterName(text: string): [number, number][] {
+  return [...text.matchAll(NAMED)].flatMap(({ 0: name, index, groups = {} }) => {
+    const { pin, rest = "", next = "" } = groups;
+    // Before a noun, as in "password manager", the name is that of something else.
+    const isHead = isTalk(next) || /^(?:got|gets|became|becomes|went)$/i.test(next);
+    if (!isHead || ABOUT.test(text.slice(Math.max(0, index - 20), index))) return [];
+    return [...rest.matchAll(WORD)].flatMap(({ 0: found, index: at }): [number, number][] => {
+      const [word, before] = [found.replace(/\?+$/, ""), rest.slice(0, at)];
+      const isSecret = /^\d+[!#*]?$/.test(word)
+        ? word.length >= (pin ? 4 : 6) && BEFORE_NUMBER.test(before)
+        : !pin &&
+          word.length >= 6 &&
+          /\d|[!@#$%^&*+]./.test(word) &&
+          /\p{L}{2}|\p{L}\d\p{L}/u.test(word);
+      const start = index + name.length + at;
+      const isOther = TERM.test(word) || NAMES_OTHER.test(before);
+      return isSecret && !isOther ? [[start, start + word.length]] : [];
+    });
+  });
+}
+
 /** Where each stated secret starts and ends. */
 export function statedSecrets(text: string): [number, number][] {
-  const found: [number, number][] = [];
+  const found = secretsAfterName(text);
   for (const { 0: opening, index, groups = {} } of text.matchAll(STATED)) {
     const before = text.slice(Math.max(0, index - 20), index);
     if (/^\w+ (?:is|was) $/.test(opening) && ABOUT.test(before)) continue;

@@ -128,7 +128,7 @@ describe("POST /api/basis", () => {
     [
       "Create a blog:\r\n\r\n- **Posts**: long ones\r\n  - drafts\r\n- [ ] comments\r\n* RSS.\r\n",
       "blog",
-      ["Posts", "comments", "RSS"],
+      ["Posts", "drafts", "comments", "RSS"],
     ],
     ["Ship v2.0 when tests, lint, and docs pass.", "v2-0", ["tests", "lint", "docs"]],
     [

@@ -112,6 +112,10 @@ test.each([
   ["Notes:\n- tags\nIt must work offline.\nAlso:\n- sync", "tags | sync | work offline"],
   ["# Notes\n## Features\n- tags\n## Non-goals\n- sync\n## Quality\n  - fast", "tags | fast"],
   ["Build an app with tags, login using OAuth and search", "tags | login using OAuth | search"],
+  [
+    "Build a notes app:\n- Accounts\n  - login\n  - password reset\n- Notes\n  - search",
+    "Accounts | login | password reset | Notes | search",
+  ],
 ])("each requirement of %j is found, and nothing else", (prompt, basis) =>
   expect(basisFromPrompt(prompt).basis.join(" | ")).toBe(basis),
 );
@@ -146,6 +150,12 @@ test.each([
   ["", "Fix the test and make sure CI is green"],
   ["", "Fix the bug and make the tests pass"],
   ["", "Merge when CI is green and review is done"],
+  ["", "Build an offline, encrypted notes app", ":\n- tags\n- search"],
+  ["", "Build a fully offline, encrypted app", ":\n- tags\n- search"],
+  ["", "Build an offline, encrypted notes app: tags, search"],
+  ["", "Build a calculator with add and subtract but not divide"],
+  ["Notes:\n- tags\n- ", "Out of scope", "\n  - sync"],
+  ["Notes:\n- Tags\n  - search\n- Files\n  - ", "search"],
 ])("after %j, %j is refused and quoted", (before, unread, after = "") =>
   expect(() => basisFromPrompt(before + unread + after)).toThrow(`in "${unread}`),
 );

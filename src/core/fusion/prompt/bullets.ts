@@ -36,7 +36,23 @@ function readHeading(line: string, isFirst: boolean): { wanted: boolean; prose: 
   return { wanted, prose: sentences.join(" ") };
 }
 
-/** Splits a prompt into the top level of its wanted lists, and the prose before and after the first. */
+/** A nested bullet is a requirement too, unless the one above it may waive it or tell it from another. */
+function checkNested(items: Item[]): void {
+  const seen = new Set<string>();
+  let top = Number.POSITIVE_INFINITY;
+  for (const [at, { indent, text, isFirst }] of items.entries()) {
+    // A list that is indented under its own heading is at the top too.
+    top = isFirst ? indent : Math.min(top, indent);
+    const above = items[at - 1];
+    if (above && !isFirst && indent > above.indent) {
+      if (!readHeading(above.text, false).wanted) unclear(above.text);
+    }
+    if (indent > top && seen.has(text.toLowerCase())) unclear(text);
+    seen.add(text.toLowerCase());
+  }
+}
+
+/** Splits a prompt into the items of its wanted lists, and the prose before and after the first. */
 export function splitBullets(prompt: string): Record<"listed" | "before" | "after", string[]> {
   const items: Item[] = [];
   const [before, after]: [string[], string[]] = [[], []];
@@ -79,11 +95,6 @@ export function splitBullets(prompt: string): Record<"listed" | "before" | "afte
       bare = text.endsWith(":");
     }
   }
-  // A list that is indented under its own heading is at the top too, so only a bullet above nests one.
-  let top = Number.POSITIVE_INFINITY;
-  const outermost = items.filter(({ indent, isFirst }) => {
-    top = isFirst ? indent : Math.min(top, indent);
-    return indent === top;
-  });
-  return { listed: names(outermost.map((item) => item.text)), before, after };
+  checkNested(items);
+  return { listed: names(items.map((item) => item.text)), before, after };
 }

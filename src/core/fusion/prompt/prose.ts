@@ -25,7 +25,7 @@ const NEW_CLAUSE =
   /(?:[;,](?: and| but)?|(?<! me) and(?= I| want)) (?=(?:\w+ )?(?:must|should) |needs |want to |(?:it|I|we)(?:['’]d| also)? (?:needs?|want|like|has to) )/i;
 /** Talk, a list that was not taken apart, or a piece of a clause that was cut in the wrong place. */
 const DOUBTFUL =
-  /^(?:I|we|you|he|she|it|they|this|there|here|does|is (?:it|there|this|that)|help me|what|which|who|that|so|if|when|once|while|but|for each|maybe|not sure|thanks)(?:['’]\w+)? |:(?: |$)|[{}=]|, (?!.* or )|\b(?:was|were|currently)\b|^(?:my|our|the) \D*\b(?:is|are) \D*$/i;
+  /^(?:I|we|you|he|she|it|they|this|there|here|does|is (?:it|there|this|that)|help me|what|which|who|that|so|if|when|once|while|but|for each|maybe|not sure|thanks)(?:['’]\w+)? |:(?: |$)|[{}=]| but (?:not?|never|without) |, (?!.* or )|\b(?:was|were|currently)\b|^(?:my|our|the) \D*\b(?:is|are) \D*$/i;
 /** An item that ends so has lost its end. */
 const CUT_SHORT = /(?:^| )(?:is|are|be|the|and|or|of|that|which|must|should|thanks)$/i;
 /** More words than this are a clause that the rules failed to take apart. */
@@ -59,6 +59,12 @@ function inRequest(whole: string): string[] {
   const task = sentence
     .replace(REQUEST, "a ")
     .replace(/^([^,]*?) with ((?:\w+ ){0,2}\w+) that /, "$1 that $2, ");
+  // The name ends at a comma, so the rest of "an offline, encrypted app" would be passed over.
+  if (
+    task !== sentence &&
+    /^a (?:[^,:]*, [^:]*: |(?:\S+ )?\S+, (?:(?!with|that|which|\w+ing )[^\s,]+ ?){1,3}$)/.test(task)
+  )
+    unclear(whole);
   const readings = [
     listIn(task, asks),
     listIn(task.replace(/, (?=with|that|which|including|covering)/, " "), asks),
@@ -71,7 +77,7 @@ function inRequest(whole: string): string[] {
   const least = /^(?:I|we) \w+ to /i.test(sentence) ? 2 : 3;
   if (needs.length >= least && !needs.some((item) => item.includes(" with "))) return needs;
   const [only = []] = readings;
-  const saysMore = / \S+ \S+, (?!\w+ \w+$)/.test(task) || (only.length === 0 && !asksNothing(task));
+  const saysMore = / \S+, (?!\w+ \w+$)/.test(task) || (only.length === 0 && !asksNothing(task));
   return saysMore ? unclear(whole) : only;
 }
 

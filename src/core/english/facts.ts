@@ -39,6 +39,7 @@ export function traitsOf(unit: string, analysis: Analysis): Traits {
   const claim = analysis.assertions[0]?.readings[0];
   return {
     aboutUser: isAboutUser(unit, analysis),
+    hasSubject: Boolean(claim?.subject.length),
     type: typeOf(claim),
     temporary: Boolean(claim?.temporary),
   };

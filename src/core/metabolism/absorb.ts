@@ -6,9 +6,18 @@ import { findRepeated } from "./candidates.ts";
 import { confidenceAt, rounded, slowerDecay } from "./decay.ts";
 import { topicKey } from "./keys.ts";
 import { findMatches, worthAsking } from "./matches.ts";
-import { CONFIDENCE_FLOOR, type Fact, type Memory } from "./memory.ts";
+import { CONFIDENCE_FLOOR, type Fact, type Memory, type Store } from "./memory.ts";
 import { cited, type Doubt } from "./messages.ts";
-import { add, addAsHistory, confirm, dispute, observedLater, type Run, replace } from "./steps.ts";
+import {
+  add,
+  addAsHistory,
+  confirm,
+  dispute,
+  observedLater,
+  originsOf,
+  type Run,
+  replace,
+} from "./steps.ts";
 
 /** A fact that contradicts more memories than this was probably misread, so it retires none. */
 const MOST_RETIRED = 5;
@@ -24,16 +33,25 @@ export function repeatedBy({ reader, draft }: Run, unit: string): Memory | undef
  * earlier. `known` is a memory that already says what the fact does.
  */
 function standoff(run: Run, fact: Fact, old: Memory, known?: Memory): Doubt | undefined {
-  const held: Backing = { ...old, confidence: confidenceAt(old, run.now, run.lifespan) };
+  // A note that names no subject may well be about the user, so it is as safe as the profile.
+  const storeOf = ({ store, unit }: Fact | Memory): Store =>
+    (run.origin || old.second_hand) && !run.reader.traitsOf(unit).hasSubject ? "profile" : store;
+  const held: Backing = {
+    ...old,
+    store: storeOf(old),
+    confidence: confidenceAt(old, run.now, run.lifespan),
+  };
   const stated: Backing = {
     ...fact,
-    second_hand: run.secondHand,
+    store: storeOf(fact),
+    second_hand: Boolean(run.origin),
+    ...originsOf(run.origin, known),
     sources: [run.source, ...(known?.sources ?? [])],
   };
   if (!fact.supersedes?.includes(old.id))
     return observedLater(run, old) ? holdsOut(stated, held) : holdsOut(held, stated);
   // Who names a memory has read it, and corrects it. That takes no majority.
-  return run.secondHand && isUsersWord(old) ? "second_hand" : undefined;
+  return run.origin && isUsersWord(held) ? "second_hand" : undefined;
 }
 
 /** Whether a memory that already says the same can stand in for a fact that replaces others. */

@@ -4,6 +4,8 @@ import type { Decay, Fact, GivenFact } from "./memory.ts";
 /** What a text's own words say about the kind of fact that it is. */
 export interface Traits {
   aboutUser: boolean;
+  /** It says who or what it is about, which "Allergic to peanuts" does not. */
+  hasSubject: boolean;
   type: string;
   /** It holds only for now, as a headache does. */
   temporary: boolean;

@@ -35,6 +35,10 @@ export const Memory = z.object({
   conflicts_with: ids.describe("Active memories that may contradict this one"),
   sources: z.array(name).describe("Who has stated it"),
   second_hand: z.boolean().optional().describe("It has only ever been stated with an `origin`"),
+  origin_digests: z
+    .array(name)
+    .optional()
+    .describe("Stand for the latest origins that it was stated with"),
   version: z.int().min(1).describe("Goes up when its text or status changes"),
   observed_at: timestamp.optional().describe("When it was last seen to be true"),
   observed_earlier: z.array(timestamp).optional().describe("When late repeats saw it to be true"),

@@ -2,7 +2,7 @@ import { fold } from "../text/fold.ts";
 import { isUsersWord } from "./backing.ts";
 import { rounded, slowerDecay } from "./decay.ts";
 import type { Draft } from "./draft.ts";
-import { indexKeys, topicKey } from "./keys.ts";
+import { digest, indexKeys, topicKey } from "./keys.ts";
 import type { Fact, Memory, Store } from "./memory.ts";
 import {
   type Cause,
@@ -22,16 +22,25 @@ interface Arrival {
   /** By default now. A time in the future counts as now. */
   observedAt?: number | undefined;
   source: string;
-  /** The facts were read somewhere, and not heard from the user. */
-  secondHand?: boolean | undefined;
+  /** Where the facts were read, if they were not heard from the user. */
+  origin?: string | undefined;
+}
+
+const MOST_ORIGINS = 24;
+
+/** The origins that speak for a fact, with those of a memory that already says it. */
+export function originsOf(
+  origin: string | undefined,
+  known?: Memory,
+): Pick<Memory, "origin_digests"> {
+  if (origin === undefined) return {};
+  return {
+    origin_digests: withId(known?.origin_digests ?? [], digest(origin)).slice(-MOST_ORIGINS),
+  };
 }
 
 /** The memory that holds a fact, with no reconciling. */
-function memoryOf(
-  fact: Fact,
-  id: string,
-  { now, observedAt, source, secondHand }: Arrival,
-): Memory {
+function memoryOf(fact: Fact, id: string, { now, observedAt, source, origin }: Arrival): Memory {
   return {
     id,
     unit: fact.unit,
@@ -44,7 +53,8 @@ function memoryOf(
     derived_from: [...new Set(fact.derived_from)],
     conflicts_with: [],
     sources: [source],
-    ...(secondHand ? { second_hand: true } : {}),
+    ...(origin ? { second_hand: true } : {}),
+    ...originsOf(origin),
     version: 1,
     observed_at: new Date(Math.min(observedAt ?? now, now)).toISOString(),
     base_confidence: fact.confidence,
@@ -84,7 +94,7 @@ export function observedLater(
 
 /** Whether the writer may change a memory at all, whatever speaks for either side. */
 function mayAlter(run: Run, memory: Memory): boolean {
-  return run.mayCorrect(memory.store) && !(run.secondHand && isUsersWord(memory));
+  return run.mayCorrect(memory.store) && !(run.origin && isUsersWord(memory));
 }
 
 /**
@@ -128,7 +138,8 @@ export function confirm(run: Run, known: Memory, fact: Fact): Memory {
     observed_at: later(known.observed_at, run.observedAt),
     confirmed_at: later(known.confirmed_at, run.now),
     ...(observedLater(run, known) ? { observed_earlier: times.slice(0, MOST_LATE_REPEATS) } : {}),
-    ...(known.second_hand && !run.secondHand ? { second_hand: undefined } : {}),
+    ...(known.second_hand && !run.origin ? { second_hand: undefined } : {}),
+    ...originsOf(run.origin, known),
     ...topic,
     ...stronger,
     ...run.batch,

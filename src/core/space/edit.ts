@@ -83,7 +83,12 @@ export function planCorrection(
   }
   refuseIfOutOfReach(scene, before);
   const at = new Date(scene.now).toISOString();
-  const rewritten = { unit, version: before.version + 1, sources: [scene.actor.source] };
+  const rewritten = {
+    unit,
+    version: before.version + 1,
+    sources: [scene.actor.source],
+    origin_digests: undefined,
+  };
   const second_hand = scene.secondHand || undefined;
   const after = { ...before, ...rewritten, second_hand, observed_at: at, confirmed_at: at };
   const asked = [write(after, "correct")];

@@ -58,7 +58,7 @@ export function* planIngest(
     now,
     observedAt,
     source: actor.source,
-    secondHand: scene.secondHand,
+    origin: request.origin,
     lifespan: lifespanOf(settings),
     mayCorrect: mayCorrect(scene),
   });

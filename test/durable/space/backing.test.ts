@@ -40,6 +40,16 @@ describe("what was read somewhere", () => {
     },
   );
 
+  test.each([
+    ["Allergic to peanuts", "No allergies", { topic: "allergy" }],
+    ["Takes insulin daily", "Takes no medicine", { topic: "medicine" }],
+    ["Lives in Porto", "Lives in Reno", {}],
+  ])("only disputes %j, a note that may be about the user", async (note, read, more) => {
+    await agent.add(note, more);
+    await agent.add(read, { ...more, ...page });
+    await expectConflict();
+  });
+
   test("cannot correct, delete or settle it away, and the user can", async () => {
     await agent.add(ALLERGY);
     await agent.add(DENIAL, page);
@@ -87,6 +97,25 @@ describe.each([{}, { topic: "price" }])("a price, with %j", (more) => {
     await costs(third, 900);
     await expectConflict();
     await costs(third, 900, { supersedes: ["m1"] });
+    expect(await statuses()).toEqual(["ARCHIVED", "ACTIVE"]);
+  });
+
+  const from = (site) => ({ origin: `https://${site}.example` });
+
+  test("two origins hold out against a third, though one key sent them all", async () => {
+    for (const site of ["a", "b"]) await costs(agent, 25, from(site));
+    await costs(agent, 900, from("c"));
+    await costs(agent, 900, from("c"));
+    await expectConflict();
+  });
+
+  test.each([
+    ["a", "a", from("c")],
+    ["a", "b", from("a")],
+    ["a", "b", {}],
+  ])("what was read at %s and %s gives way to %j", async (first, second, later) => {
+    for (const site of [first, second]) await costs(agent, 25, from(site));
+    await costs(agent, 30, later);
     expect(await statuses()).toEqual(["ARCHIVED", "ACTIVE"]);
   });
 

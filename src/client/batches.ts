@@ -2,11 +2,11 @@ import type { Grant } from "../base/core/access/grant.ts";
 import { LIMITS, tooLarge } from "../base/core/limits.ts";
 import { isObject } from "../base/core/text/json.ts";
 import { type FuseReply, fuseReply } from "../counters/core/fuse.ts";
-import { ANYONE, asReport, gateFor } from "../counters/core/gate.ts";
-import type { Receipt } from "../counters/core/receipt.ts";
+import { asReport, gateFor } from "../counters/core/gate.ts";
 import { readSlots } from "../counters/core/records/slot.ts";
 import { refusalOf } from "../counters/core/refusal.ts";
 import { asText } from "../counters/core/report.ts";
+import { receiptsOf } from "../counters/core/trace.ts";
 
 const BATCH_BYTES = LIMITS.bodyBytes * 0.75;
 
@@ -45,43 +45,15 @@ export function checkReports(
   if (refusal) throw refusal;
 }
 
-/**
- * The replies to the parts of a batch, as the one reply that the whole would have had. A reply
- * lists the accepted and the ignored apart, so the gate is run again to put them back in order.
- */
+/** The replies to the parts of a batch, as the one reply that the whole would have had. */
 export function joinReplies(reports: readonly unknown[], replies: FuseReply[]): FuseReply {
-  const last = replies.at(-1) as FuseReply;
-  const gate = gateFor(last, ANYONE, "client");
-  const receipts: Receipt[] = [];
-  for (const { accepted, ignored } of replies) {
-    const start = receipts.length;
-    const part = reports.slice(start, start + accepted.length + ignored.length);
-    let [taken, left] = [0, 0];
-    for (const [index, report] of part.entries()) {
-      const [gated, next] = [gate(report, index), accepted[taken]];
-      const counted =
-        "slot" in gated &&
-        gated.label === next?.id &&
-        gated.basis === next.basis &&
-        gated.delta === next.delta;
-      const receipt = counted || left === ignored.length ? accepted[taken++] : ignored[left++];
-      receipts.push(renumbered(receipt as Receipt, part, start));
-    }
+  const receipts = replies.flatMap(receiptsOf);
+  for (const [at, receipt] of receipts.entries()) {
+    // The service numbers reports from the start of their part, and the caller from that of the batch.
+    const report = asReport(reports[at]);
+    if (!(isObject(report) && asText(report.id))) receipt.id = `report-${at + 1}`;
   }
-  return fuseReply(last, receipts);
-}
-
-/** The service numbers reports from the start of their part, and the caller from that of the batch. */
-function renumbered(receipt: Receipt, part: readonly unknown[], start: number): Receipt {
-  const number = Number(/^report-(\d+)$/.exec(receipt.id)?.[1]);
-  const report = asReport(part[number - 1]);
-  if (number <= part.length && !(isObject(report) && asText(report.id))) {
-    receipt.id = `report-${start + number}`;
-  }
-  if (!receipt.accepted && receipt.detail) {
-    receipt.detail = receipt.detail.replace(/(?<=^reports\[)\d+/, (at) => `${start + Number(at)}`);
-  }
-  return receipt;
+  return fuseReply(replies.at(-1) as FuseReply, receipts);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Standing } from "./decision.ts";
+import type { FuseReply } from "./fuse.ts";
 import { REASONS, type Receipt } from "./receipt.ts";
 
 /** The separator, the escape itself, and whatever some reader takes for the end of a line. */
@@ -42,4 +43,12 @@ export function traceOf(standing: Standing, receipts: readonly Receipt[]): strin
     ),
   );
   return lines;
+}
+
+/** A reply's receipts in the order of their reports, which only its trace has. */
+export function receiptsOf({ accepted, ignored, trace }: FuseReply): Receipt[] {
+  const [taken, left] = [accepted.values(), ignored.values()];
+  return trace
+    .slice(0, -2)
+    .map((line) => (line.startsWith("fusion_accept|") ? taken : left).next().value as Receipt);
 }

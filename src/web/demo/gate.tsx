@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { outcomeOf, unwrap } from "../../base/core/errors.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import { spellings } from "../../counters/core/definition.ts";
+import { receiptsOf } from "../../counters/core/trace.ts";
 import { basisFromPrompt } from "../../demo/core/prompt/basis.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
@@ -12,7 +13,7 @@ import { Bars, Decision } from "../ui/standing.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { inLabels, listed, numberIn, RULE_LABELS } from "../words.ts";
 import { Part } from "./part.tsx";
-import { Reports, type Row, receiptsOf, reportOf } from "./reports.tsx";
+import { Reports, type Row, reportOf } from "./reports.tsx";
 
 const PROMPT = "Create a calculator app that supports add, subtract, multiply, and divide.";
 
@@ -134,7 +135,10 @@ export function Gate(): VNode {
     async (signal) => {
       if (basis.length === 0) return null;
       const reply = await anyone.fuse(unwrap(request), { signal });
-      return { reply, receipts: receiptsOf(rows, reply) };
+      return {
+        reply,
+        receipts: new Map(receiptsOf(reply).map((receipt, at) => [rows[at]?.key, receipt])),
+      };
     },
     { pauseMs: TYPING_PAUSE_MS },
   );

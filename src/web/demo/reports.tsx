@@ -1,6 +1,5 @@
 // The gate's reports as rows to edit, each with what became of it.
 import type { VNode } from "preact";
-import type { FuseReply } from "../../counters/core/fuse.ts";
 import type { Receipt } from "../../counters/core/receipt.ts";
 import type { Report } from "../../counters/core/report.ts";
 import { Button, TextField } from "../ui/fields.tsx";
@@ -22,17 +21,6 @@ export function reportOf({ id, basis, delta, text, source }: Row, at: number): R
   return { id: id || undefined, basis: basis || undefined, delta: amount, text, source };
 }
 
-/** Each row's receipt by its key. Ids may repeat, so only the trace has the reports' order. */
-export function receiptsOf(rows: Row[], reply: FuseReply): Map<number, Receipt | undefined> {
-  const [accepted, ignored] = [[...reply.accepted], [...reply.ignored]];
-  return new Map(
-    rows.map(({ key }, at) => [
-      key,
-      (reply.trace[at]?.startsWith("fusion_accept|") ? accepted : ignored).shift(),
-    ]),
-  );
-}
-
 function Outcome({ receipt }: { receipt: Receipt }): VNode {
   if (receipt.accepted) return <Tag tone="good">accepted</Tag>;
   return (
@@ -47,7 +35,7 @@ function Outcome({ receipt }: { receipt: Receipt }): VNode {
 
 interface ReportsProps {
   rows: Row[];
-  receipts: Map<number, Receipt | undefined> | undefined;
+  receipts: Map<number | undefined, Receipt> | undefined;
   onChange: (rows: Row[]) => void;
 }
 

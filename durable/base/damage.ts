@@ -2,11 +2,10 @@
 // full disk, or a lack of file descriptors, makes a healthy one fail just as often.
 import { fail, MemoryFusionError, mayBeDamage } from "../../src/base/core/errors.ts";
 import { quoted } from "../../src/base/core/text/fold.ts";
-import type { DurableBindings } from "./bindings.ts";
+import { host } from "./host.ts";
 import type { Kind } from "./tenant/members.ts";
 
 const RETRY_AFTER_MS = [50, 200, 800];
-const LOOK_AFTER_MS = [5, 50, 300];
 
 export function damaged(kind: Kind, name: string): never {
   const advice = "Delete it, and then sync or restore it.";
@@ -14,28 +13,14 @@ export function damaged(kind: Kind, name: string): never {
 }
 
 /** Whether a call failed because SQLite found the file corrupt. */
-export async function isCorruption(
-  { LOCAL_DISK }: DurableBindings,
-  error: unknown,
-): Promise<boolean> {
+export async function isCorruption(error: unknown): Promise<boolean> {
   if (!mayBeDamage(error)) return false;
   if (/SQLITE_(CORRUPT|NOTADB)/.test(String(error))) return true;
-  // The runtime often gives only a reference to its log, which `serve` reads; see `cli/serve/damage.ts`.
-  const reference = /internal error; reference = (\w+)/.exec(String(error))?.[1];
-  if (!LOCAL_DISK || !reference) return false;
-  for (const pause of LOOK_AFTER_MS) {
-    await scheduler.wait(pause);
-    const found = await LOCAL_DISK.fetch(`http://disk/corrupt-${reference}`, { method: "HEAD" })
-      .then(({ ok }) => ok)
-      .catch(() => false);
-    if (found) return true;
-  }
-  return false;
+  return (await host.disk?.logShowsCorruption(error)) === true;
 }
 
 /** Runs a call that only reads what is stored, and runs it again if it fails for no known reason. */
 export async function readPatiently<T>(
-  env: DurableBindings,
   kind: Kind,
   name: string,
   read: () => Promise<T>,
@@ -47,7 +32,7 @@ export async function readPatiently<T>(
       if (!mayBeDamage(error)) throw error;
       // SQLite does not look inside a value, and only what was stored can have failed to parse.
       const isGarbled = /^SyntaxError|deserialize cloned data/.test(String(error));
-      if (isGarbled || (await isCorruption(env, error))) damaged(kind, name);
+      if (isGarbled || (await isCorruption(error))) damaged(kind, name);
       const pause = RETRY_AFTER_MS[tries];
       if (pause === undefined) {
         console.error(`The ${kind} ${quoted(name)} cannot be read.`, error);

@@ -1,8 +1,10 @@
 // During a deploy, the Worker and an object may be of different releases. The older one could misread
 // a call, and count a failure as a pass, so every call names its release and no other answers it.
 import { DurableObject } from "cloudflare:workers";
+import { isMemberAddress } from "../../src/base/core/access/address.ts";
 import { VERSION } from "../../src/base/core/version.ts";
 import type { DurableBindings } from "./bindings.ts";
+import { host } from "./host.ts";
 
 export class ReleaseObject extends DurableObject<DurableBindings> {
   callInRelease(release: string, method: string, args: unknown[]): unknown {
@@ -15,18 +17,23 @@ export class ReleaseObject extends DurableObject<DurableBindings> {
 export const isOtherRelease = (error: unknown): boolean =>
   error instanceof Error && error.message.includes("callInRelease");
 
-/** The one way to reach an object. */
+/** The one way to reach an object. Each call first waits until the host has room for it. */
 export function stubOf<Class extends ReleaseObject>(
   namespace: DurableObjectNamespace<Class>,
   name: string,
 ): DurableObjectStub<Class> {
   const stub = namespace.getByName(name);
   const object = stub as unknown as ReleaseObject;
+  // The directory is always let in: it is one object, and every new key needs it.
+  const room = name === "directory" ? undefined : host.room;
   return new Proxy(stub, {
     get(_, method: string) {
       // With a `then` it would be taken for a promise.
       if (method === "then") return undefined;
-      return (...args: unknown[]) => object.callInRelease(VERSION, method, args);
+      return async (...args: unknown[]) => {
+        if (room) await room.enter(isMemberAddress(name) ? "member" : "tenant", `${stub.id}`);
+        return object.callInRelease(VERSION, method, args);
+      };
     },
   });
 }

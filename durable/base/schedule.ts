@@ -1,8 +1,10 @@
-import type { DurableBindings } from "./bindings.ts";
-import { setAlarm } from "./open-objects.ts";
+import { host } from "./host.ts";
 
 /** The platform gives up on an alarm that keeps throwing, so a job that fails is put off instead. */
 const RETRY_MS = 10_000;
+
+/** A time that is always past. It never changes, so the same alarm is not set twice. */
+export const AT_ONCE = 1;
 
 export interface Job {
   /** When it next has work, by what the object has stored. */
@@ -13,15 +15,13 @@ export interface Job {
 /** An object has one alarm. This keeps it at the earliest of the object's jobs. */
 export class Schedule {
   readonly #ctx: DurableObjectState;
-  readonly #env: DurableBindings;
   readonly #jobs: Record<string, Job>;
   readonly #retries = new Map<Job, number>();
   /** The alarm that this instance last set. */
   #alarm = Number.POSITIVE_INFINITY;
 
-  constructor(ctx: DurableObjectState, env: DurableBindings, jobs: Record<string, Job>) {
+  constructor(ctx: DurableObjectState, jobs: Record<string, Job>) {
     this.#ctx = ctx;
-    this.#env = env;
     this.#jobs = jobs;
   }
 
@@ -33,8 +33,9 @@ export class Schedule {
   update(): void {
     const time = Math.min(...Object.values(this.#jobs).map((job) => this.#timeOf(job)));
     if (time === this.#alarm) return;
-    if (Number.isFinite(time)) setAlarm(this.#ctx, this.#env, time);
-    else void this.#ctx.storage.deleteAlarm();
+    const { id, storage } = this.#ctx;
+    if (Number.isFinite(time)) void storage.setAlarm(host.room?.bookAlarm(id, time) ?? time);
+    else void storage.deleteAlarm();
     this.#alarm = time;
   }
 

@@ -1,4 +1,4 @@
-import { Allowance } from "./allowance.ts";
+import { sharedMemory } from "./shared-memory.ts";
 
 type Key = readonly [tally: number, id: string, ...rest: number[]];
 
@@ -9,7 +9,7 @@ const MOST_IDS = 2_000_000;
 const LOOKUPS_A_SLICE = 2_000;
 const SLICE = 20_000;
 
-const filters = new Allowance(16 * 2 ** 20);
+const noteBytes = sharedMemory(16 * 2 ** 20);
 
 const BEFORE_ALL: Key = [-1, ""];
 const NEXT_SLICE = `
@@ -59,7 +59,7 @@ export class IdFilter {
       this.#lookups += wanted.length;
       if (this.#lookups >= LOOKUPS_A_SLICE && this.#size < MOST_IDS) this.#readOn(reached);
     }
-    if (this.#bytes) filters.use(this, this.#bytes.length);
+    if (this.#bytes) noteBytes(this, this.#bytes.length);
     if (reached) return wanted;
     const isSet = (bit: number): boolean =>
       Boolean((this.#bytes?.[bit >> 3] ?? 0) & (1 << (bit & 7)));

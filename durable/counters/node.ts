@@ -10,12 +10,12 @@ import { type MergeReply, mergeReply } from "../../src/counters/core/merge.ts";
 import { type Command, changesSummary, plan, type Writer } from "../../src/counters/core/plan.ts";
 import type { Receipt } from "../../src/counters/core/receipt.ts";
 import type { Incoming, State } from "../../src/counters/core/state.ts";
+import { Batcher } from "../base/batcher.ts";
 import { type Lent, Listing } from "../base/listing.ts";
 import { isCreated } from "../base/migrate.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
 import { Schedule } from "../base/schedule.ts";
-import { Turns } from "../base/turns.ts";
 import { dump, load } from "./backup.ts";
 import { stateAfter } from "./feed.ts";
 import { StoredLedger } from "./ledger.ts";
@@ -44,8 +44,8 @@ export class FusionNode extends ReleaseObject {
   readonly #listing = new Listing("node", this.ctx, this.env);
   /** Readers waiting for `ship`. */
   readonly #waiting = new Set<() => void>();
-  readonly #turns = new Turns<FuseCall, Answer<Fused>>();
-  readonly #schedule = new Schedule(this.ctx, this.env, {
+  readonly #batcher = new Batcher<FuseCall, Answer<Fused>>();
+  readonly #schedule = new Schedule(this.ctx, {
     release: {
       due: () => this.#ledger?.hold && endOf(this.#ledger.hold),
       run: () => this.#run([RELEASE], () => undefined),
@@ -137,7 +137,7 @@ export class FusionNode extends ReleaseObject {
       receipts,
     });
     return Promise.all(
-      calls.map((call) => this.#turns.join("", call, (all) => this.#run(all, reply))),
+      calls.map((call) => this.#batcher.add("", call, (all) => this.#run(all, reply))),
     );
   }
 

@@ -1,6 +1,6 @@
 import { pack } from "../base/rows.ts";
-import { Allowance } from "./allowance.ts";
 import { IdFilter } from "./id-filter.ts";
+import { sharedMemory } from "./shared-memory.ts";
 
 /** A slot as it is stored. For a running total, `id` is the replica. A 1 at the end marks a failure. */
 export type Stored = [
@@ -34,7 +34,7 @@ const BACKLOG_ATTEMPTS = 100;
 /** About what a slot takes there, apart from its id. */
 const SLOT_BYTES = 200;
 
-const backlogs = new Allowance(24_000_000);
+const noteBytes = sharedMemory(24_000_000);
 
 /**
  * Finds a node's reports by id, to tell a retry from a new one. A random id rewrites a whole page
@@ -86,7 +86,7 @@ export class ReportIndex {
 
   /** Of these slots, the ones that are held, and the latest attempt of each. Later ones are newer. */
   find(wanted: Stored[]): Stored[] {
-    backlogs.use(this, this.#bytes);
+    noteBytes(this, this.#bytes);
     const asked = this.#filter.perhapsHeld(wanted);
     const latest = this.#byGroup(LATEST_ATTEMPTS, asked, ([tally]) => [tally]);
     // An earlier attempt can only be held where a later one is, which is rare.
@@ -112,7 +112,7 @@ export class ReportIndex {
   catchUp(): boolean {
     const isDue = this.#size >= BACKLOG_SLOTS || Date.now() - this.#writtenAt >= BACKLOG_MS;
     if (isDue) this.#write();
-    backlogs.use(this, this.#bytes);
+    noteBytes(this, this.#bytes);
     return isDue;
   }
 

@@ -4,9 +4,9 @@ import type { SpaceMemory } from "../../src/memory/core/space/memory.ts";
 import { embeddedText } from "../../src/memory/core/space/recall/vectors.ts";
 import { withoutSecrets } from "../../src/memory/core/space/secrets/mask.ts";
 import { DEFAULT_SETTINGS } from "../../src/memory/core/space/settings.ts";
+import { AT_ONCE } from "../base/schedule.ts";
 import { type Endpoint, embed, type Failure } from "./embeddings.ts";
 import { SpaceStore } from "./store.ts";
-import { AT_ONCE } from "./vectors.ts";
 
 /** Workers AI takes at most 100 texts in a request. */
 const BATCH = 64;
@@ -53,19 +53,17 @@ export class Encoder {
     space.saveHead();
   }
 
-  /** The earlier of another duty's time and the time at which `fill` has work. */
-  alarm({ head, memories }: SpaceStore, other: number | null): number | null {
+  /** When `fill` next has work. */
+  due({ head, memories }: SpaceStore): number | undefined {
     const due = memories.vectors.nextDue(this.#endpoint.model);
-    if (due === null) return other;
-    return Math.min(Math.max(due, head.backoff?.until ?? 0), other ?? Number.POSITIVE_INFINITY);
+    return due === null ? undefined : Math.max(due, head.backoff?.until ?? 0);
   }
 
-  /** Makes one batch of vectors, if any is due. */
+  /** Makes one batch of vectors. */
   async fill(): Promise<void> {
-    const batch = this.#transact((space) => {
-      if ((this.alarm(space, null) ?? Number.POSITIVE_INFINITY) > space.now) return undefined;
-      return space.memories.vectors.due(this.#endpoint.model, space.now, this.#batch);
-    });
+    const batch = this.#transact(({ memories, now }) =>
+      memories.vectors.due(this.#endpoint.model, now, this.#batch),
+    );
     if (!batch) return;
     const texts = (await this.#masked(batch)).map(embeddedText);
     const answer = texts.length > 0 ? await embed(this.#endpoint, texts, BATCH_TIMEOUT_MS) : [];

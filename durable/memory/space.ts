@@ -1,4 +1,5 @@
-import { type Answer, type Outcome, outcomeOf } from "../../src/base/core/errors.ts";
+import pLimit from "p-limit";
+import { type Answer, type Outcome, outcomeOf, unwrap } from "../../src/base/core/errors.ts";
 import { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
 import type { Steps } from "../../src/memory/core/metabolism/slices.ts";
 import type { Actor } from "../../src/memory/core/space/actor.ts";
@@ -27,17 +28,16 @@ import {
 } from "../../src/memory/core/space/settings.ts";
 import type { SpaceSummary } from "../../src/memory/core/space/summary.ts";
 import type { DurableBindings } from "../base/bindings.ts";
+import { host } from "../base/host.ts";
 import { type Lent, Listing } from "../base/listing.ts";
 import { isCreated, migrate } from "../base/migrate.ts";
-import { setAlarm, whileWaiting } from "../base/open-objects.ts";
-import { Queue } from "../base/queue.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
+import { Schedule } from "../base/schedule.ts";
 import { type Context, type ContextQuery, context } from "./context.ts";
 import { endpointOf } from "./embeddings.ts";
 import { Encoder } from "./encoder.ts";
 import { erase, eraseChange, planChangeErase, planErase } from "./erase.ts";
-import { markForVacuum } from "./freed-bytes.ts";
 import type { History } from "./history.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { type DatedPage, type DatedQuery, datedMemories } from "./past.ts";
@@ -70,12 +70,20 @@ type PlanAhead = (space: SpaceStore, reader: BudgetedReader) => Promise<void>;
 
 /** One tenant's space. Every call answers `undefined` while there is no such space. */
 export class Space extends ReleaseObject {
-  /** The alarm that this instance last set, to spare setting the same one on every write. */
-  #alarm: number | null | undefined;
   readonly #listing = new Listing("space", this.ctx, this.env);
   readonly #encoder: Encoder | undefined;
   /** Writes take turns, so that none comes between a plan that is made in slices and its transaction. */
-  readonly #writes = new Queue();
+  readonly #inQueue = pLimit(1);
+  readonly #schedule = new Schedule(this.ctx, {
+    vectors: {
+      due: () => (this.#encoder && this.#exists() ? this.#encoder.due(this.#store()) : undefined),
+      run: () => this.#fillVectors(),
+    },
+    upkeep: {
+      due: () => (this.#exists() ? this.#store().upkeepDue : undefined),
+      run: () => this.#upkeep(),
+    },
+  });
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {
     super(ctx, env);
@@ -86,25 +94,20 @@ export class Space extends ReleaseObject {
 
   /** Judging, writing and logging are one transaction, with no `await` between a check and its write. */
   #transact<T>(work: (space: SpaceStore) => Outcome<T>): Outcome<T> {
-    const { storage } = this.ctx;
     const outcome = outcomeOf(() =>
-      storage.transactionSync(() => {
-        const space = new SpaceStore(storage, Date.now());
+      this.ctx.storage.transactionSync(() => {
+        const space = this.#store();
         space.expire();
-        const result = work(space);
-        const due = space.hasChores
-          ? space.now
-          : space.expiryWaits
-            ? null
-            : space.memories.nextDue();
-        return { result, alarm: this.#encoder?.alarm(space, due) ?? due };
+        return work(space);
       }),
     );
     if ("error" in outcome) return outcome;
-    const { result, alarm } = outcome.value;
-    if (alarm !== null && alarm !== this.#alarm) setAlarm(this.ctx, this.env, alarm);
-    this.#alarm = alarm;
-    return result;
+    this.#schedule.update();
+    return outcome.value;
+  }
+
+  #store(): SpaceStore {
+    return new SpaceStore(this.ctx.storage, Date.now());
   }
 
   #exists(): boolean {
@@ -136,12 +139,11 @@ export class Space extends ReleaseObject {
       this.#listing.write(() => (isCreated(storage) ? this.#transact(job) : undefined));
     await this.#takeTemplate();
     await readAhead?.(reader);
-    return this.#writes.run(async () => {
+    return this.#inQueue(async () => {
       if (!isCreated(storage)) return undefined;
-      const open = (): SpaceStore => new SpaceStore(storage, Date.now());
       // What an earlier release stored is refiled first, so that this write finds it.
-      if (open().isStale) await write((space) => ({ value: space.refile(newReader()) }));
-      await plan?.(open(), reader);
+      if (this.#store().isStale) await write((space) => ({ value: space.refile(newReader()) }));
+      await plan?.(this.#store(), reader);
       return write((space) => {
         space.memories.reader = reader;
         return work(space, reader);
@@ -194,14 +196,21 @@ export class Space extends ReleaseObject {
     this.ctx.storage.kv.put("name", name);
   }
 
-  override async alarm(): Promise<void> {
-    this.#alarm = undefined;
-    if (this.#encoder)
-      await whileWaiting(this.env, this.ctx.id.name as string, this.#encoder.fill());
-    // Only refiling needs a write. A read expires what is due, and leaves the tenant its summary.
-    if (this.#exists() && new SpaceStore(this.ctx.storage, Date.now()).hasChores)
-      await this.#write((space, reader) => ({ value: space.fileUnread(reader) }));
-    else this.#read(() => undefined);
+  override alarm(): Promise<void> {
+    return this.#schedule.ring();
+  }
+
+  async #fillVectors(): Promise<void> {
+    const filled = this.#encoder?.fill();
+    await (filled && host.room ? host.room.holdUntil(filled, this.ctx.id) : filled);
+  }
+
+  /** Only refiling needs a write. A read expires what is due, and leaves the tenant its summary. */
+  async #upkeep(): Promise<void> {
+    const answer = this.#store().hasChores
+      ? await this.#write((space, reader) => ({ value: space.fileUnread(reader) }))
+      : this.#read(() => undefined);
+    if (answer) unwrap(answer);
   }
 
   view(actor: Actor): Answer<SpaceView> {
@@ -341,7 +350,7 @@ export class Space extends ReleaseObject {
     let ahead: PlannedAhead<Planned> | undefined;
     const plan: PlanAhead = async (space, reader) => {
       ahead = await planAhead(space, reader, steps(space));
-      if (!dryRun) await markForVacuum(this.env.LOCAL_DISK, this.ctx.id);
+      if (!dryRun) await host.disk?.markForVacuum(this.ctx.id);
     };
     const work: Work<T> = (space) => ({
       value: carryOut(space, planNow(space, ahead, steps(space))),
@@ -386,10 +395,9 @@ export class Space extends ReleaseObject {
   }
 
   erase(): Promise<void> {
-    return this.#writes.run(() =>
+    return this.#inQueue(() =>
       this.ctx.blockConcurrencyWhile(async () => {
-        this.#alarm = undefined;
-        await this.ctx.storage.deleteAlarm();
+        await this.#schedule.clear();
         await this.ctx.storage.deleteAll();
       }),
     );

@@ -13,6 +13,7 @@ import {
   lifespanOf,
   type Settings,
 } from "../../src/memory/core/space/settings.ts";
+import { AT_ONCE } from "../base/schedule.ts";
 import { countConflicts } from "./conflicts.ts";
 import { emptyHead, type Head, INDEXING } from "./head.ts";
 import { History } from "./history.ts";
@@ -155,6 +156,12 @@ export class SpaceStore {
   /** Whether the alarm has filing to do. */
   get hasChores(): boolean {
     return this.isStale || this.memories.filedUnder(digest(UNREAD), 1).length > 0;
+  }
+
+  /** When the alarm next has filing to do, or a memory to expire. */
+  get upkeepDue(): number | undefined {
+    if (this.hasChores) return AT_ONCE;
+    return this.expiryWaits ? undefined : (this.memories.nextDue() ?? undefined);
   }
 
   /** Files memories again for as long as the reader's budget lasts, and gives those that it did. */

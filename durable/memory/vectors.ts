@@ -8,11 +8,9 @@ import {
   nearest,
   setSlot,
 } from "../../src/memory/core/space/recall/vectors.ts";
+import { AT_ONCE } from "../base/schedule.ts";
 import type { Head } from "./head.ts";
 import { shelfOf } from "./shelves.ts";
-
-/** A time that is always past. It never changes, so the same alarm is not set twice. */
-export const AT_ONCE = 1;
 
 type Slot = { memory: SpaceMemory; vector?: Int8Array | undefined };
 type Row = { number: number; vector: ArrayBuffer };

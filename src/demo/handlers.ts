@@ -1,3 +1,4 @@
+import { host } from "../../durable/base/host.ts";
 import type { documentOperations } from "../base/api/documents.ts";
 import { fail, MemoryFusionError } from "../base/core/errors.ts";
 import { VERSION } from "../base/core/version.ts";
@@ -16,30 +17,12 @@ import { payload, projectPrompt, SOURCE_TEXT } from "./core/inputs.ts";
 import { basisFromPrompt } from "./core/prompt/basis.ts";
 import { SCOPE, SERVICE } from "./core/scope.ts";
 
-/** About what a new object's files take. */
-const PROBE_BYTES = 128 * 1024;
-
 const addressOf = ({ request, basePath }: Call): string => originOf(request) + basePath;
 
-/**
- * Reads an object, and under `serve` also writes a file, since reading works on a full or read-only
- * disk. It writes no row: anyone may call this, and Cloudflare bills for rows.
- */
+/** It writes no row: anyone may call this, and Cloudflare bills for rows. */
 async function checkStorage(env: DurableEnv): Promise<void> {
   await directory(env).findById("");
-  if (!env.LOCAL_DISK) return;
-  const file = `http://disk/ready-${crypto.randomUUID()}`;
-  const written = await env.LOCAL_DISK.fetch(file, {
-    method: "PUT",
-    body: new Uint8Array(PROBE_BYTES),
-  });
-  await env.LOCAL_DISK.fetch(file, { method: "DELETE" });
-  if (!written.ok) throw new Error(`Writing to the data folder gave ${written.status}.`);
-}
-
-/** The command line leaves such files; see `cli/serve/marker.ts`. */
-async function hasFile(disk: Fetcher | undefined, name: string): Promise<boolean> {
-  return (await disk?.fetch(`http://disk/${name}`, { method: "HEAD" }))?.ok === true;
+  await host.disk?.checkWritable();
 }
 
 export const statelessHandlers: Handlers<
@@ -67,11 +50,11 @@ export const statelessHandlers: Handlers<
   deriveBasis: ({ prompt }) => basisFromPrompt(prompt),
   ready: async ({ marker }, { env }) => {
     if (marker) {
-      if (await hasFile(env.LOCAL_DISK, `marker-${marker}`)) return { ok: true, durable: true };
+      if (await host.disk?.hasMark(`marker-${marker}`)) return { ok: true, durable: true };
       fail("unavailable", "This service does not run on the data folder that holds that marker.");
     }
     if (!isDurable(env)) return { ok: true, durable: false };
-    if (env.LOCAL_DISK && !(await hasFile(env.LOCAL_DISK, "ready")))
+    if (host.disk && !(await host.disk.hasMark("ready")))
       fail("unavailable", "The service is still starting.");
     await checkStorage(env).catch((cause: unknown) => {
       const detail =

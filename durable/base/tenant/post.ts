@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import type { Failure } from "../../../src/base/core/access/delivery.ts";
 import type { Message, SigningWebhook } from "../../../src/base/core/access/webhook.ts";
-import type { DurableBindings } from "../bindings.ts";
+import { host } from "../host.ts";
 
 const ANSWER_SECONDS = 15;
 
@@ -9,7 +9,6 @@ const ANSWER_SECONDS = 15;
 export async function post(
   { url, secret }: SigningWebhook,
   { id, body }: Message,
-  { PUBLIC_NETWORK, LOCAL_WEBHOOKS }: DurableBindings,
 ): Promise<Failure | undefined> {
   const now = new Date();
   const request = new Request(url, {
@@ -25,7 +24,7 @@ export async function post(
     redirect: "manual",
   });
   // The runtime checks the address that it connects to, so a name that resolves inward fails too.
-  const network = LOCAL_WEBHOOKS ? undefined : PUBLIC_NETWORK;
+  const network = host.publicNetwork;
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), ANSWER_SECONDS * 1000);
   try {

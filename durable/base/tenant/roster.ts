@@ -6,8 +6,8 @@ import type { FusionNode } from "../../counters/node.ts";
 import type { Space } from "../../memory/space.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { damaged, readPatiently } from "../damage.ts";
+import { host } from "../host.ts";
 import type { Lent } from "../listing.ts";
-import { waitForRoom } from "../open-objects.ts";
 import { stubOf } from "../release.ts";
 import { fitsRow } from "../rows.ts";
 import {
@@ -46,9 +46,8 @@ export class Roster {
     return (older ? olderAddress : objectAddress)(this.#tenantId, name);
   }
 
-  async #open(member: Member): Promise<DurableObjectStub<FusionNode | Space>> {
+  #open(member: Member): DurableObjectStub<FusionNode | Space> {
     const address = this.addressOf(member);
-    await waitForRoom(this.#env, member.kind, address);
     const { NODES, SPACES } = this.#env;
     return member.kind === "node" ? stubOf(NODES, address) : stubOf(SPACES, address);
   }
@@ -63,8 +62,8 @@ export class Roster {
   async findMade(kind: Kind, name: string): Promise<Member | undefined> {
     const member = findMember(this.#sql, kind, name);
     if (!member?.made) return undefined;
-    const hasData = async (): Promise<boolean> => (await this.#open(member)).hasData();
-    if (await readPatiently(this.#env, kind, name, hasData)) return member;
+    const hasData = (): Promise<boolean> => this.#open(member).hasData();
+    if (await readPatiently(kind, name, hasData)) return member;
     setSummary(this.#sql, kind, name, null);
     return damaged(kind, name);
   }
@@ -73,27 +72,19 @@ export class Roster {
   async make(kind: Kind, name: string, make: (address: string) => Promise<void>): Promise<boolean> {
     if (await this.findMade(kind, name)) return false;
     const member = addMember(this.#sql, kind, name);
-    const address = this.addressOf(member);
-    await waitForRoom(this.#env, kind, address);
-    await make(address);
+    await make(this.addressOf(member));
     setMade(this.#sql, member, true);
     return true;
   }
 
   async erase(member: Member): Promise<void> {
-    const object = member.name.endsWith("*") ? undefined : await this.#open(member);
+    const object = member.name.endsWith("*") ? undefined : this.#open(member);
     setMade(this.#sql, member, false);
     await object?.erase().catch(async (error: unknown) => {
-      const disk = this.#env.LOCAL_DISK;
-      if (!disk || !mayBeDamage(error)) throw error;
+      if (!host.disk || !mayBeDamage(error)) throw error;
       const objects = member.kind === "node" ? this.#env.NODES : this.#env.SPACES;
-      const id = objects.idFromName(this.addressOf(member));
-      // A damaged object cannot erase itself, so under `serve` its files are removed for it.
-      for (const ending of ["-wal", "-shm", ""]) {
-        const file = `${member.kind}s/${id}.sqlite${ending}`;
-        await disk.fetch(`http://disk/${file}`, { method: "DELETE" });
-      }
-      await (await this.#open(member)).erase();
+      await host.disk.removeFiles(member.kind, objects.idFromName(this.addressOf(member)));
+      await this.#open(member).erase();
     });
     removeMember(this.#sql, member);
   }
@@ -105,7 +96,7 @@ export class Roster {
 
   /** A summary is void in another release, which may decide otherwise, and after a rollback. */
   get #epoch(): string {
-    return `${VERSION} ${this.#env.SUMMARY_EPOCH ?? this.#env.REPLICA_EPOCH ?? ""}`;
+    return `${VERSION} ${host.summaryEpoch ?? this.#env.REPLICA_EPOCH ?? ""}`;
   }
 
   async #askForSummary(member: Member): Promise<string | undefined> {
@@ -113,7 +104,7 @@ export class Roster {
     const key = `${kind}/${member.older ? fold(name) : name}`;
     this.#asked.add(key);
     try {
-      const answer = await (await this.#open(member)).summary(name);
+      const answer = await this.#open(member).summary(name);
       if (!answer || "error" in answer) return undefined;
       const json = JSON.stringify({ ...answer.value, epoch: this.#epoch });
       const lasts = this.#asked.has(key) && answer.value.until > 0 && fitsRow(json);
@@ -129,7 +120,7 @@ export class Roster {
     if (name.endsWith("*")) return ["templates", name];
     if (this.#holdsSummary(member)) return ["summaries", member.summary as string];
     try {
-      const summary = await readPatiently(this.#env, kind, name, () => this.#askForSummary(member));
+      const summary = await readPatiently(kind, name, () => this.#askForSummary(member));
       if (summary) return ["summaries", summary];
       await this.findMade(kind, name);
       return undefined;

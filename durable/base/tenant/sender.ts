@@ -9,58 +9,41 @@ import {
 import type { Message, SigningWebhook } from "../../../src/base/core/access/webhook.ts";
 import { matchesAny } from "../../../src/base/core/input/names.ts";
 import type { Raised } from "../../counters/outbox.ts";
-import type { DurableBindings } from "../bindings.ts";
-import { setAlarm, waitForRoom } from "../open-objects.ts";
+import { host } from "../host.ts";
+import { AT_ONCE, type Job } from "../schedule.ts";
 import * as messages from "./messages.ts";
 import { post } from "./post.ts";
 import { allWebhooks, changeHealth, findWebhook } from "./webhooks.ts";
 
-/**
- * How many messages may be on their way. Past `shared` only a working webhook that has none may send
- * one, so that failing receivers leave it room. Cloudflare lets an object await six replies, and
- * queues further requests while their time runs. One of the six is left for the tenant's own calls.
- */
-const AT_ONCE = {
-  cloudflare: { shared: 4, all: 5 },
-  serve: { shared: 16, all: Number.POSITIVE_INFINITY },
-};
-
 /** While messages are on their way the alarm stays this near, so that they are sent again after a crash. */
 const WATCH_MS = 2_000;
 
-/** The platform gives up on an alarm that keeps throwing, so a failed one is set again instead. */
-const ALARM_RETRY_MS = 10_000;
+/** How long a message rests after a failure of our own. */
+const RETRY_MS = 10_000;
 
 /**
  * Sends a tenant's messages to its webhooks, on the tenant's alarm. A receiver that is down is thus
  * tried by one object, and keeps none of the nodes awake.
  */
-export class Sender {
+export class Sender implements Job {
   readonly #ctx: DurableObjectState;
-  readonly #env: DurableBindings;
-  /** Once the tenant is being erased, its tables and its alarm are left alone. */
+  /** Once the tenant is being erased, its tables are left alone. */
   readonly #isOpen: () => boolean;
+  /** Tells the tenant's schedule that `due` has changed. */
+  readonly #reschedule: () => void;
   readonly #sending = new Set<messages.Queued>();
-  /** The alarm that this instance last set. */
-  #alarm = Number.POSITIVE_INFINITY;
+  #lastRun = 0;
 
-  constructor(ctx: DurableObjectState, env: DurableBindings, isOpen: () => boolean) {
+  constructor(ctx: DurableObjectState, isOpen: () => boolean, reschedule: () => void) {
     this.#ctx = ctx;
-    this.#env = env;
     this.#isOpen = isOpen;
+    this.#reschedule = reschedule;
   }
 
-  #wakeBy(time: number): void {
-    if (time >= this.#alarm) return;
-    setAlarm(this.#ctx, this.#env, time);
-    this.#alarm = time;
-  }
-
-  /** The alarm shares the commit of the change, so that no message is left without one. */
   #change(work: (sql: SqlStorage) => void): void {
     const { storage } = this.#ctx;
     storage.transactionSync(() => work(storage.sql));
-    this.#wakeBy(Date.now());
+    this.#reschedule();
   }
 
   /** Takes one node's messages for each webhook that hears of that node, and was there at the time. */
@@ -86,16 +69,19 @@ export class Sender {
     });
   }
 
+  due(): number | undefined {
+    if (!this.#isOpen()) return undefined;
+    const watch = this.#sending.size > 0 ? [this.#lastRun + WATCH_MS] : [];
+    return Math.min(...watch, ...this.#candidates().map(({ due }) => due));
+  }
+
   /** Starts what is due and waits for no answer, so that a slow receiver holds up no other. */
-  alarm(): void {
-    this.#alarm = Number.POSITIVE_INFINITY;
-    try {
-      const webhooks = allWebhooks(this.#ctx.storage.sql);
-      while (this.#startOne(webhooks));
-      if (this.#sending.size > 0) this.#wakeBy(Date.now() + WATCH_MS);
-    } catch (error) {
-      console.error(`The webhooks of the tenant ${this.#ctx.id.name} failed for now.`, error);
-      this.#wakeBy(Date.now() + ALARM_RETRY_MS);
+  run(): void {
+    this.#lastRun = Date.now();
+    for (;;) {
+      const next = this.#candidates().find(({ due }) => due <= Date.now());
+      if (!next) return;
+      this.#ctx.waitUntil(this.#send(next.webhook, next.message));
     }
   }
 
@@ -103,41 +89,38 @@ export class Sender {
     return [...this.#sending].filter(({ webhook }) => webhook === id).map(({ node }) => node);
   }
 
-  /** Whether it started a message. The webhook with the fewest on their way goes first. */
-  #startOne(webhooks: SigningWebhook[]): boolean {
-    const limits = this.#env.PUBLIC_NETWORK ? AT_ONCE.serve : AT_ONCE.cloudflare;
-    const turns = webhooks
+  /** The next message of each webhook that has room for one. That with the fewest on their way is first. */
+  #candidates(): { webhook: SigningWebhook; message: messages.Queued; due: number }[] {
+    const { sql } = this.#ctx.storage;
+    const { shared, all } = host.messagesAtOnce;
+    return allWebhooks(sql)
       .map((webhook) => ({ webhook, busy: this.#nodesOnTheWay(webhook.id) }))
-      .sort((a, b) => a.busy.length - b.busy.length || a.webhook.failures - b.webhook.failures);
-    for (const { webhook, busy } of turns) {
-      const works = webhook.status === "active";
-      const limit = works && busy.length === 0 ? limits.all : limits.shared;
-      if (this.#sending.size >= limit || (!works && busy.length > 0)) continue;
-      const message = messages.next(this.#ctx.storage.sql, webhook.id, busy);
-      if (!message) continue;
-      const due = Math.max(message.due, pausedUntil(webhook));
-      if (due <= Date.now()) {
-        this.#ctx.waitUntil(this.#send(webhook, message));
-        return true;
-      }
-      this.#wakeBy(due);
-    }
-    return false;
+      .sort((a, b) => a.busy.length - b.busy.length || a.webhook.failures - b.webhook.failures)
+      .flatMap(({ webhook, busy }) => {
+        const works = webhook.status === "active";
+        // The last places are kept for working webhooks, so that failing ones cannot take them all.
+        const limit = works && busy.length === 0 ? all : shared;
+        if (this.#sending.size >= limit || (!works && busy.length > 0)) return [];
+        const message = messages.next(sql, webhook.id, busy);
+        if (!message) return [];
+        return { webhook, message, due: Math.max(message.due, pausedUntil(webhook), AT_ONCE) };
+      });
   }
 
   async #send(webhook: SigningWebhook, queued: messages.Queued): Promise<void> {
+    const { storage, id } = this.#ctx;
     this.#sending.add(queued);
     try {
-      const message = messages.read(this.#ctx.storage.sql, queued);
-      await waitForRoom(this.#env, "connection", `${this.#ctx.id.name}/${this.#sending.size}`);
-      const failure = await post(webhook, message, this.#env);
-      if (this.#isOpen()) this.#change((sql) => settle(sql, queued, failure));
+      const message = messages.read(storage.sql, queued);
+      await host.room?.enter("connection", `${id}/${this.#sending.size}`);
+      const failure = await post(webhook, message);
+      if (this.#isOpen()) storage.transactionSync(() => settle(storage.sql, queued, failure));
     } catch (error) {
       console.error(`A message to the webhook ${webhook.id} will be sent again.`, error);
-      await scheduler.wait(ALARM_RETRY_MS);
-    } finally {
-      this.#sending.delete(queued);
+      await scheduler.wait(RETRY_MS);
     }
+    this.#sending.delete(queued);
+    if (this.#isOpen()) this.#reschedule();
   }
 }
 

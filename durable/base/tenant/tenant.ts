@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { KeyRecord } from "../../../src/base/core/access/grant.ts";
 import type { Message, SigningWebhook, Webhook } from "../../../src/base/core/access/webhook.ts";
 import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../../src/base/core/errors.ts";
@@ -12,9 +13,9 @@ import type { Raised } from "../../counters/outbox.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
-import { Queue } from "../queue.ts";
 import { ReleaseObject, stubOf } from "../release.ts";
 import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
+import { AT_ONCE, Schedule } from "../schedule.ts";
 import { Births } from "./births.ts";
 import * as keys from "./keys.ts";
 import * as members from "./members.ts";
@@ -24,13 +25,13 @@ import { Roster } from "./roster.ts";
 import { Sender } from "./sender.ts";
 import * as webhooks from "./webhooks.ts";
 
-/** How many members are listed or erased in one turn, side by side. */
-const AT_ONCE = 16;
+/** How many members are listed or erased side by side. */
+const SIDE_BY_SIDE = 16;
 
 /** How many are erased in one request or alarm. On Cloudflare each may make 1,000 calls. */
-const ERASED_AT_A_TIME = 30 * AT_ONCE;
+const ERASED_AT_A_TIME = 30 * SIDE_BY_SIDE;
 
-/** When an erasure goes on that failed or was cut short. */
+/** When an erasure goes on that a request began and could not finish. */
 const ERASE_RETRY_MS = 30_000;
 
 /** A page of a tenant's nodes or spaces. */
@@ -59,10 +60,23 @@ const OPEN_AS = "open_as";
  */
 export class Tenant extends ReleaseObject {
   /** Not `blockConcurrencyWhile`: key checks should not wait for a node to be made. */
-  readonly #turns = new Queue();
+  readonly #inQueue = pLimit(1);
   readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
   readonly #births = new Births();
-  readonly #sender = new Sender(this.ctx, this.env, () => this.#isOpen);
+  readonly #sender = new Sender(
+    this.ctx,
+    () => this.#isOpen,
+    () => this.#schedule.update(),
+  );
+  /** A tenant that its alarm wakes and finds closed was cut short while it was being erased. */
+  #erasureDue: number | undefined = AT_ONCE;
+  readonly #schedule: Schedule = new Schedule(this.ctx, {
+    webhooks: this.#sender,
+    erasure: {
+      due: () => (this.#isOpen ? undefined : this.#erasureDue),
+      run: () => this.#inQueue(() => this.#eraseSome()),
+    },
+  });
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {
     super(ctx, env);
@@ -87,7 +101,7 @@ export class Tenant extends ReleaseObject {
   }
 
   #inTurn<T>(work: (sql: SqlStorage) => Promise<T>): Promise<Outcome<T>> {
-    return eventualOutcome(this.#turns.run(() => work(this.#openSql())));
+    return eventualOutcome(this.#inQueue(() => work(this.#openSql())));
   }
 
   /** It does no harm to an open tenant, so the admin can mend one whose making was cut short. */
@@ -207,7 +221,7 @@ export class Tenant extends ReleaseObject {
     let [count, weight] = [0, 0];
     let cursor: string | null | undefined = paging.cursor;
     while (cursor !== null && count < paging.limit && weight < PAGE_CHARACTERS) {
-      const wanted = Math.min(AT_ONCE, paging.limit - count);
+      const wanted = Math.min(SIDE_BY_SIDE, paging.limit - count);
       const after = cursor;
       const step: Outcome<string | null> = await this.#inTurn(async (sql) => {
         const next = members.membersAfter(sql, kind, filter, cursorName(after), wanted + 1);
@@ -315,31 +329,33 @@ export class Tenant extends ReleaseObject {
 
   /** Locks every key out at once, erases what one request can, and leaves the rest to the alarm. */
   erase(): Promise<Outcome<void>> {
-    return eventualOutcome(this.#turns.run(() => this.#eraseSome()));
+    return eventualOutcome(this.#inQueue(() => this.#eraseSome()));
   }
 
-  override async alarm(): Promise<void> {
-    if (this.#isOpen) return this.#sender.alarm();
-    // The platform gives up on an alarm that keeps throwing, and the next one is already set.
-    await this.#turns
-      .run(() => this.#eraseSome())
-      .catch((error: unknown) => console.error("A tenant's erasure failed for now.", error));
+  override alarm(): Promise<void> {
+    return this.#schedule.ring();
+  }
+
+  #eraseAgainAt(time: number): void {
+    this.#erasureDue = time;
+    this.#schedule.update();
   }
 
   async #eraseSome(): Promise<void> {
     const { storage, id } = this.ctx;
     const next = (): members.Member[] =>
-      isCreated(storage) ? members.someMembers(storage.sql, AT_ONCE) : [];
+      isCreated(storage) ? members.someMembers(storage.sql, SIDE_BY_SIDE) : [];
     storage.kv.delete(OPEN_AS);
-    await storage.setAlarm(Date.now() + ERASE_RETRY_MS);
+    this.#eraseAgainAt(Date.now() + ERASE_RETRY_MS);
     this.#births.endAll();
-    for (let erased = 0; erased < ERASED_AT_A_TIME; erased += AT_ONCE) {
+    for (let erased = 0; erased < ERASED_AT_A_TIME; erased += SIDE_BY_SIDE) {
       await Promise.all(next().map((member) => this.#roster.erase(member)));
     }
     // Only now, so that the caller of an erasure that failed can ask for it again.
     await this.#directory.release(id.name as string);
-    if (next().length > 0) return storage.setAlarm(Date.now());
-    await storage.deleteAlarm();
+    if (next().length > 0) return this.#eraseAgainAt(AT_ONCE);
+    this.#erasureDue = undefined;
+    await this.#schedule.clear();
     await storage.deleteAll();
   }
 }

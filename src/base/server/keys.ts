@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
 import type { Directory, TenantEntry } from "../../../durable/base/directory/directory.ts";
-import { waitForRoom } from "../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../durable/base/release.ts";
 import { type Grant, type KeyRecord, withReach } from "../core/access/grant.ts";
 import { fail, unwrap } from "../core/errors.ts";
@@ -98,7 +97,6 @@ async function lookUp(env: DurableEnv, key: string): Promise<Caller | undefined>
   // Waking an object makes its files, so a made-up id must not get as far as one.
   const tenant = remembered ?? (await directory(env).findById(id));
   if (!tenant) return undefined;
-  await waitForRoom(env, "tenant", tenant.id);
   const outcome = await stubOf(env.TENANTS, tenant.id).findKey(await hashOf(key));
   if ("error" in outcome && remembered) {
     // The tenant was deleted, and may since have been restored under a new id.
@@ -136,7 +134,6 @@ async function identify(
     fail("unauthorized", `The admin token only manages tenants. ${advice}`);
   }
   const { id, name } = refuseIfRestoring(await findTenant(env, named));
-  await waitForRoom(env, "tenant", id);
   const { hasWebhooks } = unwrap(await stubOf(env.TENANTS, id).status());
   return { tenantId: id, tenant: name, key: ADMIN, hasWebhooks };
 }

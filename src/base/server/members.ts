@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { damaged, isCorruption } from "../../../durable/base/damage.ts";
 import type { Lent } from "../../../durable/base/listing.ts";
-import { waitForRoom } from "../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../durable/base/release.ts";
 import type { Paging } from "../../../durable/base/rows.ts";
 import type { Kind } from "../../../durable/base/tenant/members.ts";
@@ -87,13 +86,12 @@ function callsTo<Stub>(
     const exact = objectAddress(call.caller.tenantId, name);
     const key = `${kind}/${exact}`;
     const send = async (address: string): ReturnType<typeof work> => {
-      await waitForRoom(call.env, kind, address);
       const stub = stubAt(call.env, address);
       try {
         if (address !== exact && !seen.has(key)) await meetOlder?.(stub, name);
         return await work(stub);
       } catch (error) {
-        if (!(await isCorruption(call.env, error))) throw error;
+        if (!(await isCorruption(error))) throw error;
         // Lists then name it. This also fails if the corrupt file was the tenant's own.
         unwrap(await tenantOf(call).withdraw(kind, name));
         return damaged(kind, name);

@@ -9,7 +9,7 @@ import { withDatabase } from "./sqlite.ts";
 /** An object stays open for ten seconds after its alarm. */
 const OPEN_MS = 12_000;
 
-/** Requests keep the rest of the room; see `durable/open-objects.ts`. */
+/** Requests keep the rest of the room; see `durable/base/room.ts`. */
 const SHARE_FOR_ALARMS = 0.6;
 
 /** About how long workerd takes to start. */

@@ -1,6 +1,7 @@
 // Reports on their way to a durable node.
 
-import { Turns } from "../../../durable/base/turns.ts";
+import { Batcher } from "../../../durable/base/batcher.ts";
+import { host } from "../../../durable/base/host.ts";
 import type { FuseCall, Fused, FusionNode } from "../../../durable/counters/node.ts";
 import { type Answer, fail, unwrap } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
@@ -39,22 +40,19 @@ async function requestOf(input: Checked<"fuseNode">, call: KeyedCall): Promise<S
 /** So many requests of this size fit in one message, and so do their receipts. Larger ones go alone. */
 const SHARED_REQUESTS = 50;
 const SHARED_BYTES = 4_000;
-const turns = new Turns<FuseCall, Answer<Fused> | "alone">(SHARED_REQUESTS);
+const batcher = new Batcher<FuseCall, Answer<Fused> | "alone">(SHARED_REQUESTS);
 
-/**
- * A call to an object costs more than counting a report, so under `serve` the small requests of one
- * turn share a call. Cloudflare spreads requests over many isolates, where there is little to share.
- */
+/** A call to an object costs more than counting a report, so small requests share one where they can. */
 async function sendReports(
-  { env, request, caller }: KeyedCall,
+  { request, caller }: KeyedCall,
   node: string,
   stub: DurableObjectStub<FusionNode>,
   call: FuseCall,
 ): Promise<Answer<Fused>> {
   const bytes = Number(request.headers.get("Content-Length") ?? Number.POSITIVE_INFINITY);
   const shared =
-    env.LOCAL_DISK && bytes <= SHARED_BYTES
-      ? await turns.join(`${caller.tenantId}/${node}`, call, (calls) => stub.fuseShared(calls))
+    host.sharesCalls && bytes <= SHARED_BYTES
+      ? await batcher.add(`${caller.tenantId}/${node}`, call, (calls) => stub.fuseShared(calls))
       : "alone";
   return shared === "alone" ? (await stub.fuse([call]))[0] : shared;
 }

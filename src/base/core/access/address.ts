@@ -10,6 +10,9 @@ export function olderAddress(tenantId: string, name: string): string {
   return `${tenantId}/${fold(name)}`;
 }
 
+/** A tenant's own object is named by its id alone. */
+export const isMemberAddress = (name: string): boolean => /[:/]/.test(name);
+
 /** The tenant's id and the name in an address, which in an older one is folded. */
 export function splitAddress(address: string): { tenantId: string; name: string } {
   const end = address.search(/[:/]/);

@@ -1,6 +1,5 @@
 // Reads a tenant page by page while it stays in use. Each node and space is taken as it was at one moment.
 import { readPatiently } from "../../../../durable/base/damage.ts";
-import { waitForRoom } from "../../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
 import type { Kind } from "../../../../durable/base/tenant/members.ts";
 import type { NextMember } from "../../../../durable/base/tenant/tenant.ts";
@@ -61,7 +60,7 @@ async function readMember(
 ): Promise<NonNullable<Piece>> {
   try {
     const read = kind === "node" ? readNode : readSpace;
-    const piece = await readPatiently(call.env, kind, name, () => read(call, name, inner));
+    const piece = await readPatiently(kind, name, () => read(call, name, inner));
     return piece ?? { records: inner ? [{ type: "dropped", kind, name }] : [], inner: undefined };
   } catch (error) {
     if (!(error instanceof MemoryFusionError) || error.code !== "damaged") throw error;
@@ -110,7 +109,6 @@ export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor },
     fail("bad_request", "cursor is not valid.");
   if (begunAs !== id)
     fail("not_found", `The tenant ${quoted(name)} was deleted during its backup.`);
-  await waitForRoom(env, "tenant", id);
   // A tenant answers that way while it is being erased, which is no fault of the caller's token.
   const asDeleted = (error: unknown): never => {
     if (!(error instanceof MemoryFusionError) || error.code !== "unauthorized") throw error;

@@ -1,7 +1,6 @@
 // Loads a tenant's backup. Every record can be loaded twice, so a restore that was cut short is
 // simply run again.
 import type { TenantEntry } from "../../../../durable/base/directory/directory.ts";
-import { waitForRoom } from "../../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
 import { fromSaved } from "../../../memory/core/space/settings.ts";
 import type { BackupRecord } from "../../core/backup.ts";
@@ -29,7 +28,6 @@ async function tenantFor(
   if ("error" in found) return fail("already_exists", found.detail);
   const entry = found.value ?? (begins && unwrap(await tenants.claim(name, backup, older)));
   if (!entry) return fail("not_found", `The restore of the tenant ${quoted(name)} has not begun.`);
-  await waitForRoom(env, "tenant", entry.id);
   if (entry.backup === backup) return entry;
   // Nothing is overwritten in a `local` that holds only keys, and those go on working.
   const mayFill = begins && name === FIRST_TENANT && !entry.restoring;

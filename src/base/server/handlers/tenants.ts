@@ -1,5 +1,4 @@
 import type { TenantEntry } from "../../../../durable/base/directory/directory.ts";
-import { waitForRoom } from "../../../../durable/base/open-objects.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
 import { contextOf } from "../../../memory/server/actor.ts";
 import type { Output } from "../../../service/api.ts";
@@ -14,7 +13,6 @@ import { wholeTenant } from "../members.ts";
 
 async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output<"createTenant">> {
   const { key, hash, record } = await mintKey(tenant.id, FIRST_OWNER);
-  await waitForRoom(env, "tenant", tenant.id);
   const stub = stubOf(env.TENANTS, tenant.id);
   await stub.open();
   unwrap(await stub.addKey(hash, record));
@@ -36,7 +34,6 @@ export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
 
   async deleteTenant({ tenant }, { env }) {
     const { id, name } = await findTenant(env, tenant);
-    await waitForRoom(env, "tenant", id);
     try {
       unwrap(await stubOf(env.TENANTS, id).erase());
     } finally {

@@ -1,6 +1,5 @@
 // `memory-fusion/worker`. Everything exported here is a promise to users.
-import { serviceAt } from "./base/server/app.ts";
-import type { Env } from "./base/server/env.ts";
+import { type Env, serviceAt } from "./service/app.ts";
 
 export { Directory } from "../durable/base/directory/directory.ts";
 export { Tenant } from "../durable/base/tenant/tenant.ts";

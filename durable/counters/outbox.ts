@@ -1,15 +1,9 @@
-import type { Message } from "../../src/base/core/access/webhook.ts";
+import type { Raised } from "../../src/base/core/access/webhook.ts";
 import { LIMITS } from "../../src/base/core/limits.ts";
 import { randomHex } from "../../src/base/core/random.ts";
 import type { NodeEvent } from "../../src/counters/core/events.ts";
 import { splitText, takePage } from "../base/rows.ts";
 import type { Tenant } from "../base/tenant/tenant.ts";
-
-/** A message with the time of its event, and the webhooks that have had it. */
-export interface Raised extends Message {
-  at: string;
-  heardBy: string[];
-}
 
 /** Before 0.3.0 a node sent its own messages, and stored how far each webhook had got. */
 const PROGRESS = "deliveries";

@@ -37,7 +37,14 @@ const ADVICE: Record<number, string> = {
   429: "; its rate limit or quota is used up",
 };
 
-export function endpointOf(env: DurableBindings): Endpoint | undefined {
+/** An OpenAI-compatible embeddings API, its model and its key, for search by meaning. */
+export interface EmbeddingEnv {
+  EMBEDDING_URL?: string;
+  EMBEDDING_NAME?: string;
+  EMBEDDING_KEY?: string;
+}
+
+export function endpointOf(env: DurableBindings & EmbeddingEnv): Endpoint | undefined {
   return env.EMBEDDING_URL
     ? { url: env.EMBEDDING_URL, model: env.EMBEDDING_NAME ?? "", key: env.EMBEDDING_KEY }
     : undefined;

@@ -123,9 +123,9 @@ export class Space extends ReleaseObject {
     const { kv } = this.ctx.storage;
     const name = this.#exists() ? undefined : kv.get<string>("name");
     if (name === undefined) return;
-    const template = await this.#listing.tenant.spaceTemplateFor(name);
+    const template = await this.#listing.tenant.templateFor("space", name);
     if ("error" in template || this.#exists() || !isCreated(this.ctx.storage)) return;
-    if (template.value) kv.put("settings", template.value);
+    if (template.value) kv.put("settings", JSON.parse(template.value));
     else kv.delete("settings");
   }
 
@@ -190,7 +190,7 @@ export class Space extends ReleaseObject {
   }
 
   /** Makes the tables. The space itself exists from its first write that succeeds or is logged. */
-  prepare(name: string): void {
+  create(name: string): void {
     if (this.#exists()) return;
     migrate(this.ctx.storage, MIGRATIONS);
     this.ctx.storage.kv.put("name", name);

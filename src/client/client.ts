@@ -41,14 +41,6 @@ export type Client = { [Name in OperationName]: Method<Name> } & {
   pages<Name extends Listing>(name: Name, input: Input<Name>): AsyncIterable<Output<Name>>;
 };
 
-/** Writes that come to the same whether they arrive once or twice. */
-const IDEMPOTENT: readonly OperationName[] = [
-  "mergeNode",
-  "revokeSource",
-  "sealNode",
-  "restoreTenant",
-];
-
 /**
  * A typed client of one service. It sends a request again after no answer, when that is safe.
  *
@@ -71,8 +63,7 @@ export function createClient(options: ClientOptions | BindingOptions): Client {
     hasId = false,
   ): Promise<Output<Name>> {
     const operation: Operation = operations[name];
-    const harmless = operation.access === "public" || ["GET", "PUT"].includes(operation.method);
-    const repeatable = harmless || hasId || IDEMPOTENT.includes(name);
+    const repeatable = operation.safeToRetry || hasId;
     return send(options, operation, input, { repeatable, signal, idempotencyKey }) as Promise<
       Output<Name>
     >;

@@ -15,7 +15,7 @@ import { refuseNearMisses } from "../base/core/input/near-miss.ts";
 import { LIMITS } from "../base/core/limits.ts";
 import { Day, NodeFlags, NodeSummary, NodeView } from "./core/decision.ts";
 import { Rules } from "./core/definition.ts";
-import { FuseReply, Reports, Split } from "./core/fuse.ts";
+import { FuseReply, FuseRequest, Reports, Split } from "./core/fuse.ts";
 import { LogEntry } from "./core/log.ts";
 import { MergeReply } from "./core/merge.ts";
 import { reportFieldIn } from "./core/report.ts";
@@ -37,12 +37,31 @@ function refuseLoneReport(
   context.addIssue({ code: "custom", path: [stray], message });
 }
 
-export const nodeOperations = {
+export const counterOperations = {
+  fuse: operation({
+    method: "POST",
+    path: "/api/fuse",
+    summary: "Count the reports that are on a basis, and decide ship or wait",
+    access: "public",
+    safeToRetry: true,
+    input: FuseRequest,
+    output: FuseReply,
+    example: {
+      node: "release",
+      basis: ["tests", "review"],
+      reports: [
+        { id: "run-1", basis: "tests" },
+        { id: "pr-7", basis: "review" },
+        { basis: "horoscope", delta: 99 },
+      ],
+    },
+  }),
   declareNode: operation({
     method: "PUT",
     path: "/api/nodes/{node}",
     summary: "Declare or change a node, or a template for nodes. Evidence is never dropped",
     access: OWNER,
+    safeToRetry: true,
     input: z.strictObject({
       node: nodeOrTemplate,
       ...Rules.shape,
@@ -149,6 +168,7 @@ export const nodeOperations = {
     path: "/api/nodes/{node}/merge",
     summary: "Join another replica's state into a node",
     access: ["owner", "replica"],
+    safeToRetry: true,
     input: z.strictObject({
       node,
       state: z.unknown().meta({
@@ -172,6 +192,7 @@ export const nodeOperations = {
     path: "/api/nodes/{node}/revocations",
     summary: "Stop counting a source on a node, past and future, for good",
     access: OWNER,
+    safeToRetry: true,
     input: z.strictObject({ node, source: field.name }),
     output: NodeView,
     example: { node: "release-42", source: "flaky-bot" },
@@ -181,6 +202,7 @@ export const nodeOperations = {
     path: "/api/nodes/{node}/seal",
     summary: "Close a node for good: it takes no more reports, rules or revocations",
     access: OWNER,
+    safeToRetry: true,
     input: z.strictObject({ node }),
     output: NodeView,
     example: { node: "release-42" },
@@ -195,3 +217,5 @@ export const nodeOperations = {
     example: { node: "release-42" },
   }),
 };
+
+export type Operations = typeof counterOperations;

@@ -1,22 +1,34 @@
 import type * as z from "zod";
 import { backupOperations } from "../base/api/backup.ts";
-import { documentOperations } from "../base/api/documents.ts";
-import type { Operation } from "../base/api/operation.ts";
+import type { Operation, Reply } from "../base/api/operation.ts";
 import { tenantOperations } from "../base/api/tenants.ts";
 import { webhookOperations } from "../base/api/webhooks.ts";
-import { nodeOperations } from "../counters/api.ts";
-import { fusionOperations } from "../demo/api.ts";
+import { counterOperations } from "../counters/api.ts";
+import { NODE_RECORDS } from "../counters/core/backup.ts";
+import { demoOperations } from "../demo/api.ts";
 import { metabolismOperations } from "../memory/api/metabolism.ts";
 import { shieldOperations } from "../memory/api/shield.ts";
 import { spaceOperations } from "../memory/api/spaces.ts";
+import { SPACE_RECORDS } from "../memory/core/space/backup.ts";
+import { serviceOperations } from "./operations.ts";
 
+const { health, ready, skill, ...documents } = serviceOperations;
+const { deriveBasis, ...demo } = demoOperations;
+const { fuse, ...nodeOperations } = counterOperations;
+
+/** Every operation, in the order of `/api/health`. The first eleven are the original service's. */
 export const operations = {
-  ...fusionOperations,
+  health,
+  ...demo,
+  fuse,
+  skill,
+  deriveBasis,
+  ready,
   ...shieldOperations,
   ...metabolismOperations,
-  ...documentOperations,
+  ...documents,
   ...tenantOperations,
-  ...backupOperations,
+  ...backupOperations([...NODE_RECORDS, ...SPACE_RECORDS]),
   ...nodeOperations,
   ...webhookOperations,
   ...spaceOperations,
@@ -27,8 +39,7 @@ export type OperationName = keyof Operations;
 
 /** What a caller sends. */
 export type Input<Name extends OperationName> = z.input<Operations[Name]["input"]>;
-/** The same once it is checked, with its defaults. */
-export type Checked<Name extends OperationName> = z.output<Operations[Name]["input"]>;
-export type Output<Name extends OperationName> = z.output<Operations[Name]["output"]>;
+export type Output<Name extends OperationName> = Reply<Operations[Name]>;
+export type BackupRecord = Output<"backUpTenant">["records"][number];
 
 export const operationList = Object.entries(operations) as [OperationName, Operation][];

@@ -131,7 +131,7 @@ test("a first write that races a DELETE of its name is counted", async () => {
 });
 
 test("readers who wait for a node that has yet to be made cause no calls, and hear of it", async () => {
-  const waiting = vi.spyOn(Tenant.prototype, "waitForNode");
+  const waiting = vi.spyOn(Tenant.prototype, "waitFor");
   const readers = times(50, () => owner("GET /api/nodes/later?wait=60"));
   await expect.poll(() => waiting.mock.calls.length, { timeout: 30_000 }).toBe(50);
   const calls = vi.spyOn(Tenant.prototype, "callInRelease");

@@ -1,16 +1,17 @@
 import { matchesAny } from "../../../src/base/core/input/names.ts";
 import { fold } from "../../../src/base/core/text/fold.ts";
-import type { Definition } from "../../../src/counters/core/definition.ts";
-import type { Settings } from "../../../src/memory/core/space/settings.ts";
 import { type Named, refuseSpelling, rowNamed } from "../older-names.ts";
 
 export type Kind = "node" | "space";
-export type Member = Named & { kind: Kind; summary: string | null; made: number };
+export type Member = Named & {
+  kind: Kind;
+  /** As JSON, if the name ends in a star. */
+  template: string | null;
+  summary: string | null;
+  made: number;
+};
 
-/** What a template holds. */
-type Templates = { node: Definition; space: Settings };
-
-const COLUMNS = "kind, name, older, summary, made";
+const COLUMNS = "kind, name, older, template, summary, made";
 
 /** Finds a name's own row, or else the older one that it is another spelling of. */
 const BY_NAME = "WHERE kind = ? AND folded = ? AND (name = ? OR older)";
@@ -31,15 +32,9 @@ export function addMember(sql: SqlStorage, kind: Kind, name: string, older = fal
   );
 }
 
-export function putTemplate<K extends Kind>(
-  sql: SqlStorage,
-  kind: K,
-  name: string,
-  template: Templates[K],
-): void {
+export function putTemplate(sql: SqlStorage, kind: Kind, name: string, template: string): void {
   addMember(sql, kind, name);
-  const update = `UPDATE members SET template = ? ${BY_NAME}`;
-  sql.exec(update, JSON.stringify(template), ...keyOf(kind, name));
+  sql.exec(`UPDATE members SET template = ? ${BY_NAME}`, template, ...keyOf(kind, name));
 }
 
 export function setMade(sql: SqlStorage, { kind, name }: Member, made: boolean): void {
@@ -69,11 +64,7 @@ export function someMembers(sql: SqlStorage, count: number): Member[] {
  * The template with the longest prefix of the name. If that is an older one in another case, a new
  * name is refused, since it would start without the rules that it used to get.
  */
-export function templateFor<K extends Kind>(
-  sql: SqlStorage,
-  kind: K,
-  name: string,
-): Templates[K] | undefined {
+export function templateFor(sql: SqlStorage, kind: Kind, name: string): string | undefined {
   const isNew = !findMember(sql, kind, name);
   const letters = [...fold(name)];
   const prefixes = ["*", ...letters.map((_, at) => `${letters.slice(0, at + 1).join("")}*`)];
@@ -87,7 +78,7 @@ export function templateFor<K extends Kind>(
     .toArray()
     .find((each) => each.older || matchesAny([each.name], name));
   if (row && isNew && !matchesAny([row.name], name)) refuseSpelling("template", row.name, name);
-  return row && JSON.parse(row.template);
+  return row?.template;
 }
 
 /** Which members a list holds: those that a key's patterns allow, and that start with a prefix. */

@@ -2,14 +2,13 @@ import { objectAddress, olderAddress } from "../../../src/base/core/access/addre
 import { MemoryFusionError, mayBeDamage } from "../../../src/base/core/errors.ts";
 import { fold } from "../../../src/base/core/text/fold.ts";
 import { VERSION } from "../../../src/base/core/version.ts";
-import type { FusionNode } from "../../counters/node.ts";
-import type { Space } from "../../memory/space.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { damaged, readPatiently } from "../damage.ts";
 import { host } from "../host.ts";
 import type { Lent } from "../listing.ts";
 import { stubOf } from "../release.ts";
 import { fitsRow } from "../rows.ts";
+import { type MemberObject, objectsOf } from "./kinds.ts";
 import {
   addMember,
   findMember,
@@ -46,10 +45,8 @@ export class Roster {
     return (older ? olderAddress : objectAddress)(this.#tenantId, name);
   }
 
-  #open(member: Member): DurableObjectStub<FusionNode | Space> {
-    const address = this.addressOf(member);
-    const { NODES, SPACES } = this.#env;
-    return member.kind === "node" ? stubOf(NODES, address) : stubOf(SPACES, address);
+  #open(member: Member): DurableObjectStub<MemberObject> {
+    return stubOf(objectsOf(this.#env, member.kind), this.addressOf(member));
   }
 
   /** The name is that in the object's address. */
@@ -69,10 +66,10 @@ export class Roster {
   }
 
   /** Whether the member is new. It is listed first, so that no crash leaves an object unlisted. */
-  async make(kind: Kind, name: string, make: (address: string) => Promise<void>): Promise<boolean> {
+  async make(kind: Kind, name: string, seed: unknown): Promise<boolean> {
     if (await this.findMade(kind, name)) return false;
     const member = addMember(this.#sql, kind, name);
-    await make(this.addressOf(member));
+    await this.#open(member).create(seed);
     setMade(this.#sql, member, true);
     return true;
   }
@@ -82,7 +79,7 @@ export class Roster {
     setMade(this.#sql, member, false);
     await object?.erase().catch(async (error: unknown) => {
       if (!host.disk || !mayBeDamage(error)) throw error;
-      const objects = member.kind === "node" ? this.#env.NODES : this.#env.SPACES;
+      const objects = objectsOf(this.#env, member.kind);
       await host.disk.removeFiles(member.kind, objects.idFromName(this.addressOf(member)));
       await this.#open(member).erase();
     });

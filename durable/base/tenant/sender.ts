@@ -6,9 +6,8 @@ import {
   pausedUntil,
   retryTime,
 } from "../../../src/base/core/access/delivery.ts";
-import type { Message, SigningWebhook } from "../../../src/base/core/access/webhook.ts";
+import type { Message, Raised, SigningWebhook } from "../../../src/base/core/access/webhook.ts";
 import { matchesAny } from "../../../src/base/core/input/names.ts";
-import type { Raised } from "../../counters/outbox.ts";
 import { host } from "../host.ts";
 import { AT_ONCE, type Job } from "../schedule.ts";
 import * as messages from "./messages.ts";

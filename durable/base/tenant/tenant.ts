@@ -1,15 +1,12 @@
 import pLimit from "p-limit";
 import type { KeyRecord } from "../../../src/base/core/access/grant.ts";
-import type { Message, SigningWebhook, Webhook } from "../../../src/base/core/access/webhook.ts";
+import type {
+  Message,
+  Raised,
+  SigningWebhook,
+  Webhook,
+} from "../../../src/base/core/access/webhook.ts";
 import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../../src/base/core/errors.ts";
-import type { Definition } from "../../../src/counters/core/definition.ts";
-import {
-  DEFAULT_SETTINGS,
-  type Settings,
-  type SettingsChange,
-  withChange,
-} from "../../../src/memory/core/space/settings.ts";
-import type { Raised } from "../../counters/outbox.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
@@ -41,14 +38,6 @@ export interface MemberPage {
   templates: string[];
   damaged: string[];
   cursor: string | null;
-}
-
-/** A name for a backup, with its definition or settings if it is a template. */
-export interface NextMember {
-  name: string;
-  exact?: boolean;
-  template?: Definition;
-  settings?: Settings;
 }
 
 /** The tenant's id while it is open. It is removed first when the tenant is erased. */
@@ -201,10 +190,10 @@ export class Tenant extends ReleaseObject {
     });
   }
 
-  /** Answers as soon as there is such a node, and otherwise after `waitMs`. */
-  async waitForNode(name: string, waitMs: number): Promise<void> {
-    const found = this.#open((sql) => members.findMember(sql, "node", name));
-    if ("value" in found && !found.value?.made) await this.#births.wait(name, waitMs);
+  /** Answers as soon as there is such a member, and otherwise after `waitMs`. */
+  async waitFor(kind: members.Kind, name: string, waitMs: number): Promise<void> {
+    const found = this.#open((sql) => members.findMember(sql, kind, name));
+    if ("value" in found && !found.value?.made) await this.#births.wait(`${kind}/${name}`, waitMs);
   }
 
   withdraw(kind: members.Kind, name: string): Outcome<void> {
@@ -239,57 +228,34 @@ export class Tenant extends ReleaseObject {
     return { value: { ...page, cursor: cursor ?? null } };
   }
 
-  templateFor(name: string): Outcome<Definition | undefined> {
-    return this.#open((sql) => members.templateFor(sql, "node", name));
+  /** The template that a member of this name would start from, as JSON. */
+  templateFor(kind: members.Kind, name: string): Outcome<string | undefined> {
+    return this.#open((sql) => members.templateFor(sql, kind, name));
   }
 
-  /** The settings that a space of this name would start with. */
-  spaceTemplateFor(name: string): Outcome<Settings | undefined> {
-    return this.#open((sql) => members.templateFor(sql, "space", name));
-  }
-
-  /** Changes the given settings of a template. A new one starts from the defaults. */
-  putSpaceTemplate(name: string, change: SettingsChange): Outcome<Settings> {
+  /**
+   * Stores a template, and gives the one that was there, or null. With `expected`, it is stored
+   * only if that is the one that was there.
+   */
+  putTemplate(
+    kind: members.Kind,
+    name: string,
+    json: string,
+    expected?: string | null,
+  ): Outcome<string | null> {
     return this.#open((sql) => {
-      const before =
-        members.findMember(sql, "space", name) && members.templateFor(sql, "space", name);
-      const settings = withChange(before ?? DEFAULT_SETTINGS, change);
-      members.putTemplate(sql, "space", name, settings);
-      return settings;
+      const found = members.findMember(sql, kind, name)?.template ?? null;
+      if (expected === undefined || expected === found) members.putTemplate(sql, kind, name, json);
+      return found;
     });
   }
 
-  loadSpaceTemplate(name: string, settings: Settings): Outcome<void> {
-    return this.#open((sql) => members.putTemplate(sql, "space", name, settings));
-  }
-
-  /** Whether the template is new. */
-  putTemplate(template: Definition, createOnly = false): Outcome<boolean> {
-    return this.#open((sql) => {
-      const existed = members.findMember(sql, "node", template.node);
-      if (!existed || !createOnly) members.putTemplate(sql, "node", template.node, template);
-      return !existed;
-    });
-  }
-
-  /** Whether the node is new. One that exists keeps its definition. */
-  createNode(definition: Definition): Promise<Outcome<boolean>> {
+  /** Whether the member is new. Only then does its object get the `seed` to start from. */
+  create(kind: members.Kind, name: string, seed: unknown): Promise<Outcome<boolean>> {
     return this.#inTurn(async () => {
-      const isNew = await this.#roster.make("node", definition.node, (address) =>
-        stubOf(this.env.NODES, address).create(definition),
-      );
-      this.#births.announce(definition.node);
+      const isNew = await this.#roster.make(kind, name, seed);
+      this.#births.announce(`${kind}/${name}`);
       return isNew;
-    });
-  }
-
-  prepareSpace(name: string): Promise<Outcome<boolean>> {
-    return this.#inTurn((sql) => {
-      // The space takes its template itself, but by then it is too late to refuse the name.
-      members.templateFor(sql, "space", name);
-      return this.#roster.make("space", name, (address) =>
-        stubOf(this.env.SPACES, address).prepare(name),
-      );
     });
   }
 
@@ -315,16 +281,8 @@ export class Tenant extends ReleaseObject {
     );
   }
 
-  memberAfter(kind: members.Kind, after: string): Outcome<NextMember | undefined> {
-    return this.#open((sql) => {
-      const [member] = members.membersAfter(sql, kind, {}, after, 1);
-      if (!member) return undefined;
-      const named = { name: member.name, exact: !member.older };
-      if (!member.name.endsWith("*")) return named;
-      return kind === "node"
-        ? { ...named, template: members.templateFor(sql, kind, member.name) }
-        : { ...named, settings: members.templateFor(sql, kind, member.name) };
-    });
+  memberAfter(kind: members.Kind, after: string): Outcome<members.Member | undefined> {
+    return this.#open((sql) => members.membersAfter(sql, kind, {}, after, 1)[0]);
   }
 
   /** Locks every key out at once, erases what one request can, and leaves the rest to the alarm. */

@@ -27,6 +27,8 @@ export interface Operation<
   body?: { field: string; as: "json" | "text" };
   /** Whether success is 201: always, or when the reply says `created`. */
   creates?: "always" | "sometimes";
+  /** Whether a client may send it again when no answer came. By default only a GET is. */
+  safeToRetry?: boolean;
   /** The media type of a reply that is text instead of JSON. */
   replyType?: string;
 }
@@ -36,5 +38,9 @@ export function operation<
   Output extends z.ZodType,
   const Who extends Access,
 >(entry: Operation<Input, Output, Who>): Operation<Input, Output, Who> {
-  return entry;
+  return { safeToRetry: entry.method === "GET", ...entry };
 }
+
+/** An operation's input once it is checked, with its defaults. */
+export type Checked<Of extends Operation> = z.output<Of["input"]>;
+export type Reply<Of extends Operation> = z.output<Of["output"]>;

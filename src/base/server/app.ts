@@ -1,9 +1,10 @@
 import { type Context, type Handler, Hono } from "hono";
 import { cors } from "hono/cors";
 import { methodNotAllowed } from "hono/method-not-allowed";
-import { type OperationName, operationList } from "../../service/api.ts";
-import { pageRoutes } from "../../service/page.ts";
+import { backupOperations } from "../api/backup.ts";
 import type { Operation } from "../api/operation.ts";
+import { tenantOperations } from "../api/tenants.ts";
+import { webhookOperations } from "../api/webhooks.ts";
 import { MemoryFusionError } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
 import { isObject } from "../core/text/json.ts";
@@ -11,12 +12,17 @@ import { discardBody } from "./body.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Env } from "./env.ts";
 import { errorResponse } from "./failure.ts";
+import { type Feature, type Members, type Route, routesOf } from "./feature.ts";
 import type { Call } from "./handler.ts";
+import { backUpTenant } from "./handlers/backup.ts";
+import { restoreTenant } from "./handlers/restore.ts";
+import { tenantHandlers } from "./handlers/tenants.ts";
+import { webhookHandlers } from "./handlers/webhooks.ts";
 import { readInput } from "./input.ts";
 import { logRequest } from "./log.ts";
 
 /** Hono hands each handler the whole call as `c.env`. */
-type Edge = { Bindings: Call };
+export type Edge = { Bindings: Call };
 
 const honoPath = ({ path }: Operation): string => path.replace(/\{(\w+)\}/g, ":$1");
 
@@ -39,12 +45,13 @@ function responderFor(operation: Operation): (reply: unknown) => Response {
   };
 }
 
-function route(name: OperationName, operation: Operation): Handler<Edge> {
+function handlerFor(route: Route): Handler<Edge> {
+  const { operation } = route;
   const respond = responderFor(operation);
   return async ({ req, env: call }) => {
     try {
       const input = (): unknown => readInput(operation, req.raw, req.param());
-      return respond(await dispatch(name, input, call));
+      return respond(await dispatch(route, input, call));
     } catch (error) {
       await discardBody(req.raw);
       return errorResponse(error, call.log, headersFor(operation));
@@ -54,10 +61,7 @@ function route(name: OperationName, operation: Operation): Handler<Edge> {
 
 function wrongMethod({ req, env: call }: Context<Edge>, methods: string[]): Response {
   const Allow = methods.filter((method) => method !== "HEAD").join(", ");
-  const detail =
-    req.path === `${call.basePath}/mcp`
-      ? "This is an MCP endpoint (Streamable HTTP, with no sessions). It takes POST."
-      : `This route takes ${Allow}, not ${req.method}.`;
+  const detail = `This route takes ${Allow}, not ${req.method}.`;
   return errorResponse(new MemoryFusionError("method_not_allowed", detail), call.log, { Allow });
 }
 
@@ -65,10 +69,10 @@ function wrongMethod({ req, env: call }: Context<Edge>, methods: string[]): Resp
  * Answers what no route of `app` takes: a preflight, a wrong method or an unknown path. It is an
  * app of its own because middleware in front of every route slows small requests by up to a fifth.
  */
-function fallbackFor(app: Hono<Edge>, basePath: string): Hono<Edge> {
+function fallbackFor(app: Hono<Edge>, routes: Route[], basePath: string): Hono<Edge> {
   const fallback = new Hono<Edge>({ strict: false });
   fallback.use(methodNotAllowed({ app, onMethodNotAllowed: wrongMethod }));
-  const all = operationList.map(([, operation]) => operation);
+  const all = routes.map(({ operation }) => operation);
   for (const [path, offered] of Map.groupBy(all, (each) => basePath + honoPath(each))) {
     const [first] = offered as [Operation];
     const allowMethods = offered.map(({ method }) => method);
@@ -80,29 +84,47 @@ function fallbackFor(app: Hono<Edge>, basePath: string): Hono<Edge> {
     const preflight = cors({ allowMethods, allowHeaders: ["*, Authorization"], maxAge: 86_400 });
     fallback.options(path, first.access === "public" ? preflight : (c) => c.body(null, 204));
   }
+  const health = routes.find(({ name }) => name === "health");
+  const advice = health ? ` GET ${basePath}${health.operation.path} lists them.` : "";
   return fallback.notFound(({ req, env: call }) => {
-    const detail = `There is no route ${quoted(req.path)}. GET ${basePath}/api/health lists them.`;
+    const detail = `There is no route ${quoted(req.path)}.${advice}`;
     return errorResponse(new MemoryFusionError("not_found", detail), call.log);
   });
 }
 
-/** The whole service, under a base path that is empty or such as `/mf`. */
-export function serviceAt(basePath: string): (request: Request, env: Env) => Promise<Response> {
-  const app = new Hono<Edge>({ strict: false });
-  for (const [name, operation] of operationList) {
-    app.on(operation.method, basePath + honoPath(operation), route(name, operation));
-  }
-  // The SDK is loaded on first use, so that the other routes start no slower for it.
-  app.post(`${basePath}/mcp`, async (c) => (await import("./mcp/serve.ts")).serveMcp(c.env));
-  app.route(basePath, pageRoutes(basePath));
+function baseRoutes(kinds: readonly Members[]): Route[] {
+  const records = kinds.flatMap((each) => each.records);
+  return [
+    ...routesOf(tenantOperations, tenantHandlers),
+    ...routesOf(backupOperations(records), { backUpTenant, restoreTenant }),
+    ...routesOf(webhookOperations, webhookHandlers),
+  ];
+}
 
-  const fallback = fallbackFor(app, basePath);
+/**
+ * The base with these features, under a path that is empty or such as `/mf`. `extras` has the
+ * routes that are not operations.
+ */
+export function appOf(
+  features: Feature[],
+  basePath = "",
+  extras = new Hono<Edge>(),
+): (request: Request, env: Env) => Promise<Response> {
+  const kinds = features.flatMap(({ members }) => members ?? []);
+  const routes = [...baseRoutes(kinds), ...features.flatMap((feature) => feature.routes)];
+  const app = new Hono<Edge>({ strict: false });
+  for (const route of routes) {
+    app.on(route.operation.method, basePath + honoPath(route.operation), handlerFor(route));
+  }
+  app.route(basePath, extras);
+
+  const fallback = fallbackFor(app, routes, basePath);
   app.notFound((c) => fallback.fetch(c.req.raw, c.env));
   app.onError((error, c) => errorResponse(error, c.env.log));
 
   return async (request, env) => {
     const [log, began] = [{ method: request.method }, Date.now()];
-    const response = await app.fetch(request, { env, request, basePath, log });
+    const response = await app.fetch(request, { env, request, basePath, kinds, log });
     logRequest(env, log, response.status, began);
     return response;
   };

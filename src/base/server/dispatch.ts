@@ -1,5 +1,3 @@
-import { type OperationName, operations } from "../../service/api.ts";
-import { handlers } from "../../service/handlers.ts";
 import type { Operation } from "../api/operation.ts";
 import type { KeyRecord, Role } from "../core/access/grant.ts";
 import { fail } from "../core/errors.ts";
@@ -7,17 +5,19 @@ import { matchesAny } from "../core/input/names.ts";
 import { parseInput } from "../core/input/parse.ts";
 import { quoted } from "../core/text/fold.ts";
 import { isDurable, requireDurable } from "./env.ts";
+import type { Route } from "./feature.ts";
 import type { Call, KeyedCall } from "./handler.ts";
 import { authenticate, bearer, type Caller, isAdminToken } from "./keys.ts";
 import { logNames } from "./log.ts";
 
 const RECHECK_MS = 100;
 
-async function limitKeyless({ env, request }: Call): Promise<void> {
+async function limitKeyless(call: Call): Promise<void> {
+  const { env, request } = call;
   const address = env.KEYLESS_LIMIT && request.headers.get("CF-Connecting-IP");
   if (!address || (await env.KEYLESS_LIMIT?.limit({ key: address }))?.success) return;
   const key = bearer(request);
-  if (key && isDurable(env)) await authenticate(env, key, request);
+  if (key && isDurable(call)) await authenticate(call.env, key, request);
   else
     fail("rate_limited", "Past the limit of 600 requests a minute without a key. Wait a minute.");
 }
@@ -36,7 +36,7 @@ async function authorise(operation: Operation, call: Call): Promise<Caller | und
     if (operation.method === "POST") await limitKeyless(call);
     return undefined;
   }
-  const env = requireDurable(call.env);
+  const env = requireDurable(call);
   const token = bearer(call.request);
   const needed = access === "admin" ? "the admin token" : "a key";
   if (!token) fail("unauthorized", `Send ${needed} in the header "Authorization: Bearer …".`);
@@ -70,11 +70,10 @@ function checkReach(key: KeyRecord, input: Record<string, unknown>, operation: O
  * The input is fetched only once the caller is known, so a stranger's body is never read.
  */
 export async function dispatch(
-  name: OperationName,
+  { name, operation, handler }: Route,
   fetchInput: () => unknown,
   call: Call,
 ): Promise<unknown> {
-  const operation: Operation = operations[name];
   call.log.operation = name;
   const caller = await authorise(operation, call);
   const began = Date.now();
@@ -84,9 +83,7 @@ export async function dispatch(
   if (isSlow()) await authorise(operation, call);
   if (operation.access !== "public") logNames(call.log, input);
   if (caller) checkReach(caller.key, input, operation);
-  // The table pairs each handler with its input and access, which a lookup by name cannot show.
-  const handler = handlers[name] as (input: unknown, call: Call | KeyedCall) => unknown;
-  const reply = await handler(input, caller ? { ...call, caller } : call);
+  const reply = await handler(input, caller ? ({ ...call, caller } as KeyedCall) : call);
   if (operation.method === "GET" && isSlow()) await authorise(operation, call);
   return reply;
 }

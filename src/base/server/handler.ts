@@ -1,5 +1,6 @@
-import type { Checked, OperationName, Operations, Output } from "../../service/api.ts";
+import type { Checked, Operation, Reply } from "../api/operation.ts";
 import type { DurableEnv, Env } from "./env.ts";
+import type { Members } from "./feature.ts";
 import type { Caller } from "./keys.ts";
 import type { LogFields } from "./log.ts";
 
@@ -9,12 +10,14 @@ export interface Call {
   request: Request;
   /** Where the service is mounted: empty, or such as `/mf`. */
   basePath: string;
+  /** The kinds of member that the app's features bring. */
+  kinds: readonly Members[];
   log: LogFields;
   /** Over MCP a model makes the call, so there even an owner's key is only an agent's. */
   fromModel?: boolean;
 }
 
-interface AdminCall extends Call {
+export interface AdminCall extends Call {
   env: DurableEnv;
 }
 
@@ -28,10 +31,12 @@ type CallFor<Access> = Access extends "public"
     ? AdminCall
     : KeyedCall;
 
-/** A handler for each of these operations. It runs only once the call is authorised and valid. */
-export type Handlers<Name extends OperationName = OperationName> = {
-  [Each in Name]: (
-    input: Checked<Each>,
-    call: CallFor<Operations[Each]["access"]>,
-  ) => Output<Each> | Promise<Output<Each>>;
+/** It runs only once the call is authorised and valid. */
+export type Handler<Of extends Operation> = (
+  input: Checked<Of>,
+  call: CallFor<Of["access"]>,
+) => Reply<Of> | Promise<Reply<Of>>;
+
+export type Handlers<Table extends Record<string, Operation>> = {
+  [Name in keyof Table]: Handler<Table[Name]>;
 };

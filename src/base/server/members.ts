@@ -3,11 +3,12 @@ import { damaged, isCorruption } from "../../../durable/base/damage.ts";
 import type { Lent } from "../../../durable/base/listing.ts";
 import { stubOf } from "../../../durable/base/release.ts";
 import type { Paging } from "../../../durable/base/rows.ts";
+import { type MemberObject, objectsOf } from "../../../durable/base/tenant/kinds.ts";
 import type { Kind } from "../../../durable/base/tenant/members.ts";
 import type { Tenant } from "../../../durable/base/tenant/tenant.ts";
 import { objectAddress } from "../core/access/address.ts";
 import { isLimited } from "../core/access/grant.ts";
-import { type Answer, fail, type Outcome, unwrap } from "../core/errors.ts";
+import { type Answer, fail, unwrap } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
 import type { DurableEnv } from "./env.ts";
 import type { KeyedCall } from "./handler.ts";
@@ -49,6 +50,8 @@ export async function listMembers<Summary>(
   return { ...page, summaries, damaged: page.damaged.length > 0 ? page.damaged : undefined };
 }
 
+export const isTemplate = (name: string): boolean => name.endsWith("*");
+
 const HOW_TO_MAKE = {
   node: "Its owner declares it, or a template for it, with PUT /api/nodes/{node}.",
   space: "Its first write makes it.",
@@ -61,12 +64,12 @@ export function missing(kind: Kind, name: string): never {
 /** What to do if there is no such node or space. By default that is a 404. */
 interface IfMissing<Otherwise> {
   /** Makes it, and the call is then run. */
-  create?: () => Promise<Outcome<unknown>>;
+  create?: () => Promise<unknown>;
   /** Answers in its place. */
   otherwise?: () => Otherwise | Promise<Otherwise>;
 }
 
-type MemberCall<Stub> = <T, Otherwise = never>(
+export type MemberCall<Stub> = <T, Otherwise = never>(
   call: InTenant,
   name: string,
   work: (stub: Stub) => Promise<Answer<T>>,
@@ -77,16 +80,15 @@ type MemberCall<Stub> = <T, Otherwise = never>(
  * The one way to call a node or a space: it gives the call's value, or throws its refusal. Waking an
  * object makes its files, so the tenant is asked first, though only until the object has answered.
  */
-function callsTo<Stub>(
+export function callsTo<Class extends MemberObject>(
   kind: Kind,
-  stubAt: (env: DurableEnv, address: string) => Stub,
-  meetOlder?: (stub: Stub, name: string) => Promise<void>,
-): MemberCall<Stub> {
+  meetOlder?: (stub: DurableObjectStub<Class>, name: string) => Promise<void>,
+): MemberCall<DurableObjectStub<Class>> {
   return async (call, name, work, { create, otherwise } = {}) => {
     const exact = objectAddress(call.caller.tenantId, name);
     const key = `${kind}/${exact}`;
     const send = async (address: string): ReturnType<typeof work> => {
-      const stub = stubAt(call.env, address);
+      const stub = stubOf(objectsOf(call.env, kind) as DurableObjectNamespace<Class>, address);
       try {
         if (address !== exact && !seen.has(key)) await meetOlder?.(stub, name);
         return await work(stub);
@@ -113,16 +115,9 @@ function callsTo<Stub>(
         if (address && address !== tried) continue;
       }
       if (!create) return otherwise ? otherwise() : missing(kind, name);
-      unwrap(await create());
+      await create();
       address = exact;
     }
     return fail("unavailable", `The ${kind} ${quoted(name)} is being deleted again and again.`);
   };
 }
-
-export const onNode = callsTo(
-  "node",
-  (env, address) => stubOf(env.NODES, address),
-  (node, name) => node.spellAs(name),
-);
-export const onSpace = callsTo("space", (env, address) => stubOf(env.SPACES, address));

@@ -1,6 +1,6 @@
-import type { BackupRecord } from "../../base/core/backup.ts";
 import { MemoryFusionError } from "../../base/core/errors.ts";
 import { counted } from "../../base/core/text/counted.ts";
+import type { BackupRecord } from "../../service/api.ts";
 import { allTenants } from "../access/tenants.ts";
 import { connectAsAdmin } from "../connect.ts";
 import type { Common } from "../options.ts";

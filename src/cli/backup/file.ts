@@ -1,7 +1,9 @@
 // A backup file is JSON Lines: a heading, the records, and a last line with the SHA-256 of the rest.
+
 import { createHash } from "node:crypto";
 import { type FileHandle, open, rename, rm } from "node:fs/promises";
-import { BACKUP_VERSION, type BackupRecord } from "../../base/core/backup.ts";
+import { BACKUP_VERSION } from "../../base/core/backup.ts";
+import type { BackupRecord } from "../../service/api.ts";
 import { fileError } from "../files.ts";
 
 const FORMAT = "memory-fusion-backup";

@@ -1,8 +1,8 @@
-import type { BackupRecord } from "../../base/core/backup.ts";
 import { MemoryFusionError } from "../../base/core/errors.ts";
 import { sameName } from "../../base/core/input/names.ts";
 import { LIMITS } from "../../base/core/limits.ts";
 import { counted } from "../../base/core/text/counted.ts";
+import type { BackupRecord } from "../../service/api.ts";
 import { connectAsAdmin } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { progress, show, warn } from "../terminal.ts";

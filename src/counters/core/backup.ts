@@ -1,5 +1,7 @@
 // A node's part of a backup. It is a stored format: add fields, and go on reading the old ones.
+
 import * as z from "zod";
+import { exact, templateName } from "../../base/core/backup.ts";
 import { outcomeOf } from "../../base/core/errors.ts";
 import * as field from "../../base/core/input/fields.ts";
 import { LIMITS } from "../../base/core/limits.ts";
@@ -34,7 +36,7 @@ const passing =
   };
 
 /** Rules that declaring a node would have accepted. */
-export const Declared = z
+const Declared = z
   .strictObject(Definition.shape)
   .superRefine(passing((rules) => define(rules.node, rules)));
 
@@ -72,6 +74,18 @@ export const NodePart = z
   })
   .superRefine(passing((part) => readSlots(part)));
 export type NodePart = z.output<typeof NodePart>;
+
+export const NODE_RECORDS = [
+  z.object({
+    type: z.literal("template"),
+    definition: Declared.safeExtend({ node: templateName }),
+    exact,
+  }),
+  NodePart.safeExtend({ type: z.literal("node"), name: field.objectName, exact }).refine(
+    ({ name, part, definition }) => (definition ? fold(definition.node) === fold(name) : part > 0),
+    "must have a definition of that node in its first part, and of no other",
+  ),
+];
 
 /** Its log and its days come with the part, so loading it enters nothing in those. */
 export function planLoad(ledger: Ledger, part: NodePart): Plan {

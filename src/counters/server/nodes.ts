@@ -1,23 +1,22 @@
-import { fail, type Outcome, unwrap } from "../../base/core/errors.ts";
+import type { Checked } from "../../base/api/operation.ts";
+import { fail, unwrap } from "../../base/core/errors.ts";
 import { sameName } from "../../base/core/input/names.ts";
 import { fold, quoted } from "../../base/core/text/fold.ts";
 import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
-import { listMembers, missing, onNode, tenantOf } from "../../base/server/members.ts";
-import { writerOf } from "../../memory/server/actor.ts";
-import type { Checked } from "../../service/api.ts";
-import type { nodeOperations } from "../api.ts";
+import { isTemplate, listMembers, missing, tenantOf } from "../../base/server/members.ts";
+import type { Operations } from "../api.ts";
 import { emptyView, type NodeSummary, type NodeView } from "../core/decision.ts";
 import { defineUnder, refuseDroppedRules } from "../core/declaration.ts";
 import { type Definition, define, spellings } from "../core/definition.ts";
 import { joinRecords, NO_COUNTS } from "../core/draft.ts";
+import { fuse } from "../core/fuse.ts";
 import { isSlot, type Mark } from "../core/records/index.ts";
 import { type Incoming, readState } from "../core/state.ts";
+import { createNode, onNode, putTemplate, templateFor, writerOf } from "./objects.ts";
 import { fuseNode } from "./reports.ts";
 
-const isTemplate = (name: string): boolean => name.endsWith("*");
-
 async function fromTemplate(call: KeyedCall, name: string): Promise<Definition> {
-  const template = unwrap(await tenantOf(call).templateFor(name));
+  const template = await templateFor(call, name);
   return template ? { ...template, node: name } : missing("node", name);
 }
 
@@ -25,11 +24,14 @@ async function fromTemplate(call: KeyedCall, name: string): Promise<Definition> 
 function creating(
   call: KeyedCall,
   definitionFor: () => Promise<Definition>,
-): { create(): Promise<Outcome<boolean>> } {
-  return { create: async () => tenantOf(call).createNode(await definitionFor()) };
+): { create(): Promise<boolean> } {
+  return { create: async () => createNode(call, await definitionFor()) };
 }
 
-async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Promise<NodeView> {
+async function readNode(
+  { node, wait }: Checked<Operations["getNode"]>,
+  call: KeyedCall,
+): Promise<NodeView> {
   if (isTemplate(node)) {
     if (wait > 0) fail("bad_request", "A template never ships. Wait for one of its nodes.");
     const template = await fromTemplate(call, node);
@@ -48,7 +50,7 @@ async function readNode({ node, wait }: Checked<"getNode">, call: KeyedCall): Pr
     unborn ??= wait > 0 ? await fromTemplate(call, node) : missing("node", node);
     const left = deadline - Date.now();
     if (left <= 0) return emptyView(unborn);
-    await tenantOf(call).waitForNode(node, left);
+    await tenantOf(call).waitFor("node", node, left);
   }
 }
 
@@ -71,7 +73,7 @@ function mark(call: KeyedCall, node: string, mark: Mark): Promise<NodeView> {
 }
 
 function checkMerge(
-  { node, from }: Checked<"mergeNode">,
+  { node, from }: Checked<Operations["mergeNode"]>,
   incoming: Incoming,
   call: KeyedCall,
 ): void {
@@ -88,21 +90,19 @@ function checkMerge(
   if (beyond) fail("forbidden", `This key may not merge evidence on ${quoted(beyond.dimension)}.`);
 }
 
-export const nodeHandlers: Handlers<keyof typeof nodeOperations> = {
+export const counterHandlers: Handlers<Operations> = {
+  fuse,
+
   async declareNode({ node, create_only, replace, ...rules }, call) {
     requireEveryDimension(call);
-    const tenant = tenantOf(call);
-    const template =
-      replace || isTemplate(node) ? undefined : unwrap(await tenant.templateFor(node));
+    const template = replace || isTemplate(node) ? undefined : await templateFor(call, node);
     const definition = defineUnder(template, node, rules);
-    if (replace === false && unwrap(await tenant.has("node", node))) {
+    if (replace === false && unwrap(await tenantOf(call).has("node", node))) {
       refuseDroppedRules(await readNode({ node, wait: 0 }, call), definition, rules);
     }
-    const created = unwrap(
-      await (isTemplate(node)
-        ? tenant.putTemplate(definition, create_only)
-        : tenant.createNode(definition)),
-    );
+    const created = isTemplate(node)
+      ? await putTemplate(call, definition, create_only)
+      : await createNode(call, definition);
     if (create_only && !created)
       fail("already_exists", `${quoted(node)} already exists, and keeps its rules.`);
     if (isTemplate(node)) return { ...emptyView(definition), created };

@@ -3,14 +3,14 @@
 import { Batcher } from "../../../durable/base/batcher.ts";
 import { host } from "../../../durable/base/host.ts";
 import type { FuseCall, Fused, FusionNode } from "../../../durable/counters/node.ts";
-import { type Answer, fail, unwrap } from "../../base/core/errors.ts";
+import type { Checked } from "../../base/api/operation.ts";
+import { type Answer, fail } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
-import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
+import type { Handler, KeyedCall } from "../../base/server/handler.ts";
 import { idempotencyKeyOf } from "../../base/server/idempotency.ts";
 import { hashOf } from "../../base/server/keys.ts";
-import { missing, onNode, tenantOf } from "../../base/server/members.ts";
-import { writerOf } from "../../memory/server/actor.ts";
-import type { Checked } from "../../service/api.ts";
+import { missing } from "../../base/server/members.ts";
+import type { Operations } from "../api.ts";
 import { defineUnder } from "../core/declaration.ts";
 import {
   type Definition,
@@ -23,9 +23,13 @@ import { fuseReply } from "../core/fuse.ts";
 import type { Sender } from "../core/gate.ts";
 import { refusalOf } from "../core/refusal.ts";
 import { absent, gistOf, lacksId, misnamedId } from "../core/report.ts";
+import { createNode, onNode, templateFor, writerOf } from "./objects.ts";
 
 /** Reports' ids are made from it, so it must be the same on every replica and in every release. */
-async function requestOf(input: Checked<"fuseNode">, call: KeyedCall): Promise<Sender["request"]> {
+async function requestOf(
+  input: Checked<Operations["fuseNode"]>,
+  call: KeyedCall,
+): Promise<Sender["request"]> {
   const key = idempotencyKeyOf(call);
   if (key) {
     const [id, digest] = await Promise.all([hashOf(key), hashOf(gistOf(input.reports))]);
@@ -65,7 +69,7 @@ async function firstRules(
 ): Promise<Definition> {
   const { role, basis: limited } = call.caller.key;
   const { basis } = stated;
-  const template = unwrap(await tenantOf(call).templateFor(node));
+  const template = await templateFor(call, node);
   const declares =
     basis && role === "owner" && !limited && (!template || firstDifference(template, stated));
   const definition = declares
@@ -75,7 +79,7 @@ async function firstRules(
   return definition;
 }
 
-export const fuseNode: Handlers["fuseNode"] = async (input, call) => {
+export const fuseNode: Handler<Operations["fuseNode"]> = async (input, call) => {
   const { node, reports, in_parts: split } = input;
   const stated = rulesIn(input);
   const by = { ...writerOf(call), request: await requestOf(input, call) };
@@ -83,7 +87,7 @@ export const fuseNode: Handlers["fuseNode"] = async (input, call) => {
     call,
     node,
     (stub) => sendReports(call, node, stub, { type: "fuse", stated, reports, by, split }),
-    { create: async () => tenantOf(call).createNode(await firstRules(call, node, stated)) },
+    { create: async () => createNode(call, await firstRules(call, node, stated)) },
   );
   const refusal = refusalOf(status, receipts);
   if (refusal) throw refusal;

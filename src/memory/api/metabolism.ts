@@ -9,6 +9,7 @@ export const metabolismOperations = {
     path: "/api/metabolize",
     summary: "Digest new information into a memory graph, and retire what it makes untrue",
     access: "public",
+    safeToRetry: true,
     input: MetabolizeRequest,
     output: MetabolizeReply.extend({
       notices: z.array(z.string()).optional().describe("Why the model did not read the text."),

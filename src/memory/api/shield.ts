@@ -7,6 +7,7 @@ export const shieldOperations = {
     path: "/api/shield/judge",
     summary: "Find the memory writes in an agent's tool call, and say whether it may run",
     access: "public",
+    safeToRetry: true,
     input: JudgeRequest,
     output: Verdict,
     example: {

@@ -53,6 +53,7 @@ export const spaceOperations = {
     path: "/api/spaces/{space}",
     summary: "Change a space's settings, or those that new spaces with a prefix start with",
     access: OWNER,
+    safeToRetry: true,
     input: z.strictObject({ space: spaceOrTemplate, ...SettingsChange.shape }),
     output: SpaceView,
     example: { space: "default", policy: { scheduled: "append_only" }, memory_lifespan: "90 days" },

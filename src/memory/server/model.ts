@@ -1,4 +1,5 @@
 // The optional reader of free text: any endpoint that speaks OpenAI's chat completions.
+
 import * as z from "zod";
 import { list } from "../../base/core/input/fields.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
@@ -6,6 +7,7 @@ import { LIMITS } from "../../base/core/limits.ts";
 import { decodeText } from "../../base/core/text/decode.ts";
 import { parseJson } from "../../base/core/text/json.ts";
 import { readAtMost } from "../../base/server/body.ts";
+import type { Env } from "../../base/server/env.ts";
 import { GivenFact } from "../core/metabolism/memory.ts";
 
 export interface Model {
@@ -13,6 +15,18 @@ export interface Model {
   url: string;
   name: string;
   key?: string | undefined;
+}
+
+export interface ModelEnv {
+  MODEL_URL?: string;
+  MODEL_NAME?: string;
+  MODEL_KEY?: string;
+}
+
+export function modelOf(env: Env & ModelEnv): Model | undefined {
+  return env.MODEL_URL
+    ? { url: env.MODEL_URL, name: env.MODEL_NAME ?? "", key: env.MODEL_KEY }
+    : undefined;
 }
 
 export interface Passage {

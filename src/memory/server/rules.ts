@@ -1,12 +1,14 @@
-import { isDurable, modelOf } from "../../base/server/env.ts";
+import type { Checked } from "../../base/api/operation.ts";
+import { isDurable } from "../../base/server/env.ts";
 import type { Call, Handlers } from "../../base/server/handler.ts";
 import { authenticate, bearer } from "../../base/server/keys.ts";
-import type { Checked } from "../../service/api.ts";
+import type { metabolismOperations } from "../api/metabolism.ts";
+import type { shieldOperations } from "../api/shield.ts";
 import { english } from "../core/english/reader.ts";
 import { BudgetedReader } from "../core/metabolism/budget.ts";
 import { utcOffsetOf } from "../core/metabolism/local-time.ts";
 import { metabolize } from "../core/metabolism/metabolize.ts";
-import { type ModelReading, readWithModel } from "./model.ts";
+import { type ModelReading, modelOf, readWithModel } from "./model.ts";
 
 /** A reader for one request that is read outside any space. */
 export async function newReader(): Promise<BudgetedReader> {
@@ -15,17 +17,17 @@ export async function newReader(): Promise<BudgetedReader> {
 
 /** A model costs its owner money, so it reads only for callers with a key. */
 async function askModel(
-  input: Checked<"metabolize">,
-  { env, request }: Call,
+  input: Checked<typeof metabolismOperations.metabolize>,
+  call: Call,
 ): Promise<ModelReading> {
-  const [model, key, text] = [modelOf(env), bearer(request), input.new_information];
-  if (!model || !key || !text?.trim() || !isDurable(env)) return {};
-  await authenticate(env, key, request);
+  const [model, key, text] = [modelOf(call.env), bearer(call.request), input.new_information];
+  if (!model || !key || !text?.trim() || !isDurable(call)) return {};
+  await authenticate(call.env, key, call.request);
   const observedAt = (input.now ? Date.parse(input.now) : Date.now()) + utcOffsetOf(input.now);
   return readWithModel(model, { text, observedAt, domain: input.agent_domain });
 }
 
-export const ruleHandlers: Handlers<"judge" | "metabolize"> = {
+export const ruleHandlers: Handlers<typeof shieldOperations & typeof metabolismOperations> = {
   judge: async (input) => (await import("../core/shield/judge.ts")).judge(input),
   async metabolize(input, call) {
     const { facts: modelFacts, notice } = await askModel(input, call);

@@ -2,11 +2,10 @@
 
 import { fold } from "../../base/core/text/fold.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
-import { onSpace } from "../../base/server/members.ts";
 import type { Export, Import } from "../core/space/import.ts";
 import type { SpaceMemory } from "../core/space/memory.ts";
 import { maskNotices, maskPrivateKeys, maskSecrets } from "../core/space/secrets/mask.ts";
-import { actorOf } from "./actor.ts";
+import { actorOf, onSpace } from "./objects.ts";
 import { beforeWrite } from "./space-settings.ts";
 
 async function masksSecrets(call: KeyedCall, space: string): Promise<boolean> {

@@ -4,14 +4,17 @@ import type { Ticket } from "../../../durable/memory/replies.ts";
 import { fail, unwrap } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
-import { onSpace, tenantOf } from "../../base/server/members.ts";
+import { tenantOf } from "../../base/server/members.ts";
 import { type Actor, actionsOf } from "../core/space/actor.ts";
 import { emptyCensus, healthFrom } from "../core/space/census.ts";
 import type { SpaceView } from "../core/space/requests.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../core/space/settings.ts";
-import { actorOf } from "./actor.ts";
-
-export const isTemplate = (name: string): boolean => name.endsWith("*");
+import {
+  DEFAULT_SETTINGS,
+  type Settings,
+  type SettingsChange,
+  withChange,
+} from "../core/space/settings.ts";
+import { actorOf, onSpace, templateFor } from "./objects.ts";
 
 /** The settings that a write would meet. A new space has none of its own, unless it has a template. */
 export async function beforeWrite(
@@ -23,12 +26,12 @@ export async function beforeWrite(
     (await onSpace(call, space, (stub) => stub.beforeModel(ticket), {
       otherwise: () => undefined,
     })) ?? {};
-  const own = settings ?? unwrap(await tenantOf(call).spaceTemplateFor(space));
+  const own = settings ?? (await templateFor(call, space));
   return { settings: own ?? DEFAULT_SETTINGS, own, isRetry };
 }
 
 /** A template is shown as the empty space that it would make. */
-export function templateView(space: string, settings: Settings, actor: Actor): SpaceView {
+function templateView(space: string, settings: Settings, actor: Actor): SpaceView {
   const { policy } = settings;
   return {
     space,
@@ -40,9 +43,24 @@ export function templateView(space: string, settings: Settings, actor: Actor): S
 }
 
 export async function readTemplate(call: KeyedCall, name: string): Promise<SpaceView> {
-  const tenant = tenantOf(call);
   const settings =
-    unwrap(await tenant.has("space", name)) && unwrap(await tenant.spaceTemplateFor(name));
+    unwrap(await tenantOf(call).has("space", name)) && (await templateFor(call, name));
   if (!settings) fail("not_found", `There is no template ${quoted(name)}. PUT makes one.`);
   return templateView(name, settings, actorOf(call));
+}
+
+/** Changes the given settings of a template. A new one starts from the defaults. */
+export async function changeTemplate(
+  call: KeyedCall,
+  name: string,
+  change: SettingsChange,
+): Promise<SpaceView> {
+  // It is stored only over the template that it was made from, so no other writer's change is lost.
+  for (let expected: string | null = null; ; ) {
+    const settings = withChange(expected ? JSON.parse(expected) : DEFAULT_SETTINGS, change);
+    const put = tenantOf(call).putTemplate("space", name, JSON.stringify(settings), expected);
+    const found: string | null = unwrap(await put);
+    if (found === expected) return templateView(name, settings, actorOf(call));
+    expected = found;
+  }
 }

@@ -1,13 +1,12 @@
 import type { Ticket } from "../../../durable/memory/replies.ts";
 import type { Ingested, ReadIngest } from "../../../durable/memory/writes.ts";
-import { fail, type Outcome, unwrap } from "../../base/core/errors.ts";
+import { fail, unwrap } from "../../base/core/errors.ts";
 import { toTimestamp } from "../../base/core/input/fields.ts";
 import { fold } from "../../base/core/text/fold.ts";
-import { modelOf } from "../../base/server/env.ts";
 import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
 import { idempotencyKeyOf } from "../../base/server/idempotency.ts";
 import { hashOf } from "../../base/server/keys.ts";
-import { listMembers, missing, onSpace, tenantOf } from "../../base/server/members.ts";
+import { isTemplate, listMembers, missing, tenantOf } from "../../base/server/members.ts";
 import type { spaceOperations } from "../api/spaces.ts";
 import { utcOffsetOf } from "../core/metabolism/local-time.ts";
 import { STORES } from "../core/metabolism/memory.ts";
@@ -19,8 +18,8 @@ import { ownWords } from "../core/space/messages.ts";
 import type { ImportReply } from "../core/space/requests.ts";
 import { withoutSecrets } from "../core/space/secrets/mask.ts";
 import { healthAt, type SpaceSummary } from "../core/space/summary.ts";
-import { actorOf } from "./actor.ts";
-import { readWithModel } from "./model.ts";
+import { modelOf, readWithModel } from "./model.ts";
+import { actorOf, createSpace, onSpace } from "./objects.ts";
 import { newReader } from "./rules.ts";
 import {
   maskCorrection,
@@ -30,11 +29,11 @@ import {
   type Screened,
   withMaskedOrigin,
 } from "./secrets.ts";
-import { beforeWrite, isTemplate, readTemplate, templateView } from "./space-settings.ts";
+import { beforeWrite, changeTemplate, readTemplate } from "./space-settings.ts";
 
 /** A space is made by its first write. */
-function creating(call: KeyedCall, name: string): { create(): Promise<Outcome<boolean>> } {
-  return { create: () => tenantOf(call).prepareSpace(name) };
+function creating(call: KeyedCall, name: string): { create(): Promise<void> } {
+  return { create: () => createSpace(call, name) };
 }
 
 /** The log, undo, export and the like reach across stores, so they need a key that does. */
@@ -84,14 +83,13 @@ async function ingest(request: Ingest, call: KeyedCall): Promise<Ingested> {
   return onSpace(call, space, (stub) => stub.ingest(actor, read, ticket), creating(call, space));
 }
 
-type SpaceHandlers = Handlers<keyof typeof spaceOperations>;
+type SpaceHandlers = Handlers<typeof spaceOperations>;
 
 const plain: SpaceHandlers = {
   async configureSpace({ space, ...change }, call) {
     const actor = actorOf(wholeSpace(call));
-    if (!isTemplate(space))
-      return onSpace(call, space, (stub) => stub.configure(actor, change), creating(call, space));
-    return templateView(space, unwrap(await tenantOf(call).putSpaceTemplate(space, change)), actor);
+    if (isTemplate(space)) return changeTemplate(call, space, change);
+    return onSpace(call, space, (stub) => stub.configure(actor, change), creating(call, space));
   },
 
   async getSpace({ space }, call) {

@@ -1,10 +1,19 @@
 import * as z from "zod";
-import { ContextKind, Store } from "../../../memory/core/shield/policy.ts";
 import * as field from "../input/fields.ts";
 import { LIMITS } from "../limits.ts";
 
 export const ROLES = ["owner", "agent", "reader", "replica"] as const;
 export type Role = (typeof ROLES)[number];
+
+export const Store = z
+  .enum(["profile", "notes"])
+  .describe("`profile` is what is remembered about the user; `notes` is everything else.");
+export type Store = z.output<typeof Store>;
+
+export const ContextKind = z
+  .enum(["direct", "shared", "scheduled"])
+  .describe("A chat with the owner alone, a chat with others, or an unattended job.");
+export type ContextKind = z.output<typeof ContextKind>;
 
 const patterns = field.list(field.pattern, LIMITS.patterns, "names");
 

@@ -59,6 +59,12 @@ export const Message = z.object({
 });
 export type Message = z.output<typeof Message>;
 
+/** A message with the time of its event, and the webhooks that have had it. */
+export interface Raised extends Message {
+  at: string;
+  heardBy: string[];
+}
+
 export function newSecret(): string {
   return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
 }

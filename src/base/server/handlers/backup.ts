@@ -1,23 +1,23 @@
 // Reads a tenant page by page while it stays in use. Each node and space is taken as it was at one moment.
 import { readPatiently } from "../../../../durable/base/damage.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
+import { notServed } from "../../../../durable/base/tenant/kinds.ts";
 import type { Kind } from "../../../../durable/base/tenant/members.ts";
-import type { NextMember } from "../../../../durable/base/tenant/tenant.ts";
-import type { NodePart } from "../../../counters/core/backup.ts";
-import { toSaved } from "../../../memory/core/space/settings.ts";
-import type { BackupRecord } from "../../core/backup.ts";
+import type { backupOperations } from "../../api/backup.ts";
+import type { BaseRecord } from "../../core/backup.ts";
 import { fail, MemoryFusionError, unwrap } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quoted } from "../../core/text/fold.ts";
-import type { Handlers } from "../handler.ts";
+import type { Members, Piece } from "../feature.ts";
+import type { Handler } from "../handler.ts";
 import { directory, findTenant, refuseIfRestoring } from "../keys.ts";
-import { type InTenant, onNode, onSpace, tenantOf } from "../members.ts";
+import { type InTenant, tenantOf } from "../members.ts";
 
 /** A page ends after so many characters, or calls to objects. */
 const PAGE_WEIGHT = 2_000_000;
 const PAGE_STEPS = 100;
 
-const SPACE_ROWS = 2_000;
+type BackupRecord = BaseRecord | { type: string; exact?: boolean };
 
 /** How far a backup has got: `name` is the last member that was begun, and `inner` its own cursor. */
 interface Place {
@@ -26,40 +26,14 @@ interface Place {
   inner?: string | undefined;
 }
 
-/** Records of one member, and its cursor if there are more. There are none if it has gone. */
-type Piece = { records: BackupRecord[]; inner: string | undefined } | undefined;
-
-const IF_GONE = { otherwise: () => undefined };
-
-async function readNode(call: InTenant, name: string, inner: string | undefined): Promise<Piece> {
-  const read = await onNode(call, name, (node) => node.dump(inner), IF_GONE);
-  return (
-    read && { records: [{ type: "node", name, ...(read.part as NodePart) }], inner: read.cursor }
-  );
-}
-
-async function readSpace(call: InTenant, name: string, inner: string | undefined): Promise<Piece> {
-  const [lineage, cursor] = inner?.split(" ") ?? [];
-  const page = await onSpace(
-    call,
-    name,
-    (space) => space.export({ limit: SPACE_ROWS, cursor }),
-    IF_GONE,
-  );
-  if (!page || (lineage ?? page.snapshot.lineage) !== page.snapshot.lineage) return undefined;
-  const next = page.cursor === null ? undefined : `${page.snapshot.lineage} ${page.cursor}`;
-  return { records: [{ type: "space", name, page: JSON.stringify(page) }], inner: next };
-}
-
 /** One damaged file must not cost the backup of the rest. */
 async function readMember(
   call: InTenant,
-  kind: Kind,
+  { kind, read }: Members,
   name: string,
   inner?: string,
-): Promise<NonNullable<Piece>> {
+): Promise<NonNullable<Piece<BackupRecord>>> {
   try {
-    const read = kind === "node" ? readNode : readSpace;
     const piece = await readPatiently(kind, name, () => read(call, name, inner));
     return piece ?? { records: inner ? [{ type: "dropped", kind, name }] : [], inner: undefined };
   } catch (error) {
@@ -71,7 +45,11 @@ async function readMember(
 /** The next records, and the place after them. */
 type Step = [BackupRecord[], Place | undefined];
 
-async function step(call: InTenant, { stage, name, inner }: Place): Promise<Step> {
+async function step(
+  call: InTenant,
+  kinds: readonly Members[],
+  { stage, name, inner }: Place,
+): Promise<Step> {
   const tenant = tenantOf(call);
   if (stage === "keys") {
     const { keys, cursor } = unwrap(await tenant.listKeys({ limit: LIMITS.page, cursor: inner }));
@@ -88,20 +66,20 @@ async function step(call: InTenant, { stage, name, inner }: Place): Promise<Step
     const ids = await directory(call.env).idsOf(call.caller.tenantId);
     return [[...records, { type: "tenant_end", ids }], undefined];
   }
-  const member: NextMember | undefined = inner
-    ? { name }
-    : unwrap(await tenant.memberAfter(stage, name));
-  if (!member) return [[], { stage: stage === "node" ? "space" : "keys", name: "" }];
-  const place = { stage, name: member.name };
-  const { exact, template, settings } = member;
-  if (template) return [[{ type: "template", definition: template, exact }], place];
-  if (settings)
-    return [[{ type: "space_template", name: member.name, exact, ...toSaved(settings) }], place];
-  const piece = await readMember(call, stage, member.name, inner);
+  const member = inner ? undefined : unwrap(await tenant.memberAfter(stage, name));
+  if (!inner && !member) return [[], { stage: stage === "node" ? "space" : "keys", name: "" }];
+  const members = kinds.find(({ kind }) => kind === stage) ?? notServed(stage);
+  const [place, exact] = [{ stage, name: member?.name ?? name }, member && !member.older];
+  if (member?.template)
+    return [[{ ...members.templateRecord(member.name, member.template), exact }], place];
+  const piece = await readMember(call, members, place.name, inner);
   return [piece.records.map((record) => ({ ...record, exact })), { ...place, inner: piece.inner }];
 }
 
-export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor }, { env }) => {
+export const backUpTenant: Handler<ReturnType<typeof backupOperations>["backUpTenant"]> = async (
+  { tenant, cursor },
+  { env, kinds },
+) => {
   const { id, name, older } = refuseIfRestoring(await findTenant(env, tenant));
   // The cursor holds the tenant's id, since its name may be given to another in the meantime.
   const [begunAs = id, stage = "node", after = "", inner] = cursor?.split("\n") ?? [];
@@ -121,7 +99,7 @@ export const backUpTenant: Handlers["backUpTenant"] = async ({ tenant, cursor },
   const records: BackupRecord[] = cursor ? [] : [{ type: "tenant", tenant: name, exact: !older }];
   let place: Place | undefined = { stage, name: after, inner: inner || undefined };
   for (let steps = 0, weight = 0; place && steps < PAGE_STEPS && weight < PAGE_WEIGHT; steps++) {
-    const [some, next]: Step = await step({ env, caller: { tenantId: id } }, place).catch(
+    const [some, next]: Step = await step({ env, caller: { tenantId: id } }, kinds, place).catch(
       asDeleted,
     );
     records.push(...some);

@@ -2,14 +2,14 @@
 // simply run again.
 import type { TenantEntry } from "../../../../durable/base/directory/directory.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
-import { fromSaved } from "../../../memory/core/space/settings.ts";
-import type { BackupRecord } from "../../core/backup.ts";
+import type { backupOperations } from "../../api/backup.ts";
+import type { BaseRecord } from "../../core/backup.ts";
 import { fail, unwrap } from "../../core/errors.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { DurableEnv } from "../env.ts";
-import type { Handlers } from "../handler.ts";
+import type { Handler } from "../handler.ts";
 import { directory, forgetKeysOf } from "../keys.ts";
-import { type InTenant, onNode, onSpace, tenantOf } from "../members.ts";
+import { type InTenant, tenantOf } from "../members.ts";
 
 /** `serve` makes this tenant at its first start, so a new service always has it. */
 const FIRST_TENANT = "local";
@@ -19,7 +19,7 @@ async function tenantFor(
   env: DurableEnv,
   name: string,
   backup: string,
-  first: BackupRecord | undefined,
+  first: BaseRecord | undefined,
 ): Promise<TenantEntry> {
   const tenants = directory(env);
   const begins = first?.type === "tenant";
@@ -43,39 +43,12 @@ async function tenantFor(
   );
 }
 
-async function load(call: InTenant, record: BackupRecord): Promise<void> {
+async function load(call: InTenant, record: BaseRecord): Promise<void> {
   const { env } = call;
   const tenant = tenantOf(call);
   switch (record.type) {
     case "tenant":
       return tenant.open();
-    case "template":
-      unwrap(await tenant.expect("node", record.definition.node, !record.exact));
-      return void unwrap(await tenant.putTemplate(record.definition));
-    case "space_template":
-      unwrap(await tenant.expect("space", record.name, !record.exact));
-      return unwrap(await tenant.loadSpaceTemplate(record.name, fromSaved(record)));
-    case "node": {
-      const { name, part } = record;
-      // An older node's rules may spell its name otherwise than its tenant does.
-      const definition = record.definition && { ...record.definition, node: name };
-      if (part === 0 && definition) {
-        unwrap(await tenant.expect("node", name, !record.exact));
-        unwrap(await tenant.createNode(definition));
-      }
-      return onNode(call, name, (node) => node.load({ ...record, definition }));
-    }
-    case "space": {
-      const { name } = record;
-      const { readImport } = await import("../../../memory/core/space/import.ts");
-      const file = readImport(record.page, name);
-      if (!("pages" in file) || file.skipped.length > 0) {
-        fail("bad_request", `The backup of the space ${quoted(name)} cannot be read.`);
-      }
-      unwrap(await tenant.expect("space", name, !record.exact));
-      unwrap(await tenant.prepareSpace(name));
-      return onSpace(call, name, (space) => space.load(file));
-    }
     case "dropped":
     case "damaged":
       return void unwrap(await tenant.remove(record.kind, record.name));
@@ -92,12 +65,18 @@ async function load(call: InTenant, record: BackupRecord): Promise<void> {
   }
 }
 
-export const restoreTenant: Handlers["restoreTenant"] = async (
+export const restoreTenant: Handler<ReturnType<typeof backupOperations>["restoreTenant"]> = async (
   { tenant, backup, records },
-  { env },
+  { env, kinds },
 ) => {
-  const { id, restoring } = await tenantFor(env, tenant, backup, records[0]);
+  const { id, restoring } = await tenantFor(env, tenant, backup, records[0] as BaseRecord);
   if (!restoring) return { state: "restored_before" };
-  for (const record of records) await load({ env, caller: { tenantId: id } }, record);
+  const call = { env, caller: { tenantId: id } };
+  for (const record of records) {
+    const members = kinds.find((each) =>
+      each.records.some(({ shape }) => shape.type.value === record.type),
+    );
+    await (members ? members.load(call, record) : load(call, record as BaseRecord));
+  }
   return { state: records.some(({ type }) => type === "tenant_end") ? "restored" : "restoring" };
 };

@@ -1,17 +1,20 @@
 import type { TenantEntry } from "../../../../durable/base/directory/directory.ts";
 import { stubOf } from "../../../../durable/base/release.ts";
-import { contextOf } from "../../../memory/server/actor.ts";
-import type { Output } from "../../../service/api.ts";
+import type { Reply } from "../../api/operation.ts";
 import type { tenantOperations } from "../../api/tenants.ts";
 import { FIRST_OWNER } from "../../core/access/grant.ts";
 import { fail, unwrap } from "../../core/errors.ts";
 import { quoted } from "../../core/text/fold.ts";
+import { contextOf } from "../context.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handlers } from "../handler.ts";
 import { directory, findTenant, forgetKeysOf, mintKey } from "../keys.ts";
 import { wholeTenant } from "../members.ts";
 
-async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output<"createTenant">> {
+async function addOwnerKey(
+  env: DurableEnv,
+  tenant: TenantEntry,
+): Promise<Reply<typeof tenantOperations.createTenant>> {
   const { key, hash, record } = await mintKey(tenant.id, FIRST_OWNER);
   const stub = stubOf(env.TENANTS, tenant.id);
   await stub.open();
@@ -19,7 +22,7 @@ async function addOwnerKey(env: DurableEnv, tenant: TenantEntry): Promise<Output
   return { tenant: tenant.name, id: record.id, key };
 }
 
-export const tenantHandlers: Handlers<keyof typeof tenantOperations> = {
+export const tenantHandlers: Handlers<typeof tenantOperations> = {
   async createTenant({ tenant }, { env }) {
     const claimed = await directory(env).claim(tenant);
     if ("error" in claimed) return fail("already_exists", claimed.detail);

@@ -9,7 +9,7 @@ import { wholeTenant } from "../members.ts";
 const missing = (): never =>
   fail("not_found", "There is no webhook with that id. GET /api/webhooks lists the ids.");
 
-export const webhookHandlers: Handlers<keyof typeof webhookOperations> = {
+export const webhookHandlers: Handlers<typeof webhookOperations> = {
   async createWebhook(request, call) {
     const made = { id: `wh_${randomHex(6)}`, ...request, created_at: new Date().toISOString() };
     const webhook = { ...made, ...NEW_WEBHOOK, secret: newSecret() };

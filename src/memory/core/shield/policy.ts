@@ -1,25 +1,19 @@
 // The shapes of the policy and of what it is asked. The rule itself is in `permission.ts`, which
 // the hook can load without zod.
+
 import * as z from "zod";
+import { ContextKind, Store } from "../../../base/core/access/grant.ts";
 import { list, text } from "../../../base/core/input/fields.ts";
 import { LIMITS } from "../../../base/core/limits.ts";
 import { DEFAULT_POLICY, LEVELS, MODES, ON_REFUSAL } from "./permission.ts";
 
-export const Store = z
-  .enum(["profile", "notes"])
-  .describe("`profile` is what is remembered about the user; `notes` is everything else.");
-export type Store = z.output<typeof Store>;
+export { ContextKind, Store };
 
 export const Action = z.enum(["add", "correct", "delete"]);
 export type Action = z.output<typeof Action>;
 
 const Level = z.enum(LEVELS);
 export type Level = z.output<typeof Level>;
-
-export const ContextKind = z
-  .enum(["direct", "shared", "scheduled"])
-  .describe("A chat with the owner alone, a chat with others, or an unattended job.");
-export type ContextKind = z.output<typeof ContextKind>;
 
 /** Chat platforms number their groups, and people write a number without quotes. */
 const Session = z.union([text(LIMITS.name).trim().min(1), z.int().transform(String)]);

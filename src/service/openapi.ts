@@ -1,9 +1,9 @@
-import { operationList, operations } from "../../service/api.ts";
-import { fieldsInBody, pathFields } from "../api/http.ts";
-import type { Operation } from "../api/operation.ts";
-import { type JsonSchema, jsonSchema, without } from "../api/schema.ts";
-import { ERROR_STATUS, type ErrorCode } from "../core/errors.ts";
-import { VERSION } from "../core/version.ts";
+import { fieldsInBody, pathFields } from "../base/api/http.ts";
+import type { Operation } from "../base/api/operation.ts";
+import { type JsonSchema, jsonSchema, without } from "../base/api/schema.ts";
+import { ERROR_STATUS, type ErrorCode } from "../base/core/errors.ts";
+import { VERSION } from "../base/core/version.ts";
+import { operationList, operations } from "./api.ts";
 
 type Json = Record<string, unknown>;
 

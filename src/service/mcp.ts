@@ -7,35 +7,43 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { operations } from "../../../service/api.ts";
-import type { Operation } from "../../api/operation.ts";
-import { jsonSchema } from "../../api/schema.ts";
-import type { KeyRecord } from "../../core/access/grant.ts";
-import { fail } from "../../core/errors.ts";
-import { objectName } from "../../core/input/fields.ts";
-import { oneEditApart } from "../../core/input/near-miss.ts";
-import { parseInput } from "../../core/input/parse.ts";
-import { fold, quoted } from "../../core/text/fold.ts";
-import { parseJson } from "../../core/text/json.ts";
-import { VERSION } from "../../core/version.ts";
-import { originOf } from "../address.ts";
-import { readBody } from "../body.ts";
-import { dispatch } from "../dispatch.ts";
-import { requireDurable } from "../env.ts";
-import { asRefusal } from "../failure.ts";
-import type { Call } from "../handler.ts";
-import { readQuery } from "../input.ts";
-import { authenticate, bearer } from "../keys.ts";
-import { logRequest } from "../log.ts";
-import { TOOLS, type Tool } from "./tools.ts";
+import type { EmbeddingEnv } from "../../durable/memory/embeddings.ts";
+import type { Operation } from "../base/api/operation.ts";
+import { jsonSchema } from "../base/api/schema.ts";
+import type { Tool } from "../base/api/tool.ts";
+import type { KeyRecord } from "../base/core/access/grant.ts";
+import { fail } from "../base/core/errors.ts";
+import { objectName } from "../base/core/input/fields.ts";
+import { oneEditApart } from "../base/core/input/near-miss.ts";
+import { parseInput } from "../base/core/input/parse.ts";
+import { fold, quoted } from "../base/core/text/fold.ts";
+import { parseJson } from "../base/core/text/json.ts";
+import { VERSION } from "../base/core/version.ts";
+import { readBody } from "../base/server/body.ts";
+import { dispatch } from "../base/server/dispatch.ts";
+import { requireDurable } from "../base/server/env.ts";
+import { asRefusal } from "../base/server/failure.ts";
+import type { Route } from "../base/server/feature.ts";
+import type { Call } from "../base/server/handler.ts";
+import { readQuery } from "../base/server/input.ts";
+import { authenticate, bearer } from "../base/server/keys.ts";
+import { logRequest } from "../base/server/log.ts";
+import { counterTools } from "../counters/tools.ts";
+import { metabolize, spaceTools } from "../memory/tools.ts";
+import { originOf } from "./address.ts";
+import { FEATURES } from "./features.ts";
 
-const offered = new Map([...TOOLS].map(([name, tool]) => [name, offer(name, tool)]));
+const TOOLS = Object.entries({ ...spaceTools, ...counterTools, metabolize });
+const ROUTES = FEATURES.flatMap(({ routes }) => routes);
+
+const offered = new Map(TOOLS.map(([name, tool]) => [name, offer(name, tool)]));
 
 function offer(
   name: string,
   tool: Tool,
-): { tool: Tool; operation: Operation; input: z.ZodObject; listed: Listed } {
-  const operation: Operation = operations[tool.operation];
+): Tool & { route: Route; input: z.ZodObject; listed: Listed } {
+  const { operation } = tool;
+  const route = ROUTES.find((each) => each.operation === operation) as Route;
   const fields = Object.entries(tool.fields ?? {}).map(([argument, field]) => [
     argument,
     operation.input.shape[field],
@@ -50,7 +58,7 @@ function offer(
       openWorldHint: false,
     },
   };
-  return { tool, operation, input, listed };
+  return { ...tool, route, input, listed };
 }
 
 /** What the query asks for. */
@@ -72,10 +80,10 @@ async function callTool(
   { space, tools }: Scope,
   call: Call,
 ): Promise<CallToolResult> {
-  const found = tools.get(name);
-  if (!found)
+  const tool = tools.get(name);
+  if (!tool)
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quoted(name)}.`);
-  const { tool, operation, input } = found;
+  const { route, operation, input } = tool;
   const fetchInput = (): unknown => {
     const given = Object.entries(parseInput(input, sent, "The arguments"));
     const fields = Object.fromEntries(
@@ -86,8 +94,8 @@ async function callTool(
   // A refused tool call is still a 200 over HTTP, so the call gets a line of its own.
   const [log, began] = [{ tool: name }, Date.now()];
   try {
-    const reply = await dispatch(tool.operation, fetchInput, { ...call, log, fromModel: true });
-    const text = JSON.stringify(tool.result(reply as Parameters<Tool["result"]>[0], sent));
+    const reply = await dispatch(route, fetchInput, { ...call, log, fromModel: true });
+    const text = JSON.stringify(tool.result(reply, sent));
     logRequest(call.env, log, 200, began);
     return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
   } catch (error) {
@@ -116,9 +124,9 @@ function serverFor(key: KeyRecord | undefined, scope: Scope, call: Call): Server
   server.setRequestHandler("tools/list", () => ({
     tools: [...scope.tools.values()]
       .filter(({ operation }) => mayCall(operation))
-      .map(({ listed, tool }) => ({
+      .map(({ listed, description, withEmbeddings }) => ({
         ...listed,
-        description: (call.env.EMBEDDING_URL && tool.withEmbeddings) || tool.description,
+        description: ((call.env as EmbeddingEnv).EMBEDDING_URL && withEmbeddings) || description,
       })),
   }));
   server.setRequestHandler("tools/call", ({ params }) =>
@@ -161,14 +169,14 @@ function checkOrigin(request: Request): void {
 
 /** Streamable HTTP. The SDK checks neither token nor origin, so both are checked here. */
 export async function serveMcp(call: Call): Promise<Response> {
-  const { env, request, log } = call;
+  const { request, log } = call;
   log.operation = "mcp";
   checkOrigin(request);
   const key = bearer(request);
   if (!key && request.headers.has("Authorization")) {
     fail("unauthorized", 'Send the key as "Authorization: Bearer KEY", or send no such header.');
   }
-  const caller = key ? await authenticate(requireDurable(env), key, request) : undefined;
+  const caller = key ? await authenticate(requireDurable(call), key, request) : undefined;
   log.tenant = caller?.tenant;
   const scope = scopeIn(request.url);
   const parsedBody = parseJson(await readBody(request), "The request body");

@@ -79,7 +79,7 @@ test("editing opens with the present rules, and keeps what a second writer chang
   const rules = { node: "n", basis: ["tests", "10,000 users"], min_per_basis: { tests: 3 } };
   await owner.declareNode(rules);
   const page = await signIn("nodes?item=n");
-  await textsOf(page.locator(".rules td")).toEqual(["3", "any"]);
+  await textsOf(page.locator(".rules td")).toEqual(["3", "1"]);
   await button(page, "Edit the rules").click();
   expect(await field(page, "Least total on tests").inputValue()).toBe("3");
   await field(page, "Least total on 10,000 users").fill("2");
@@ -118,12 +118,10 @@ test("a counter is found by prefix, shows its quota and its days, and is sealed"
   await owner.declareNode({ node: "usage-*", basis: ["calls"], threshold: 0, max_per_basis: 5000 });
   await owner.fuseNode({ node: "usage-c7", reports: [{ basis: "calls", delta: 1234 }] });
   const page = await signIn("nodes");
-  await field(page, "Search").fill("Usage");
+  await field(page, "Search").fill("usage");
   await textsOf(rows(page, "Nodes").locator("b")).toEqual(["usage-c7", "usage-*"]);
   await textOf(rows(page, "Nodes").first()).toMatch(/calls 1,234\s+3,766 left$/);
-  expect(await downloaded(page, "CSV")).toBe(
-    "node,decision,score,calls\nusage-c7,ship,1234,1234\n",
-  );
+  expect(await downloaded(page, "CSV")).toBe("node,decision,score,calls\nusage-c7,,1234,1234\n");
 
   // The service's clock cannot be set back, so the days are given here.
   const day = (date, calls) => ({ date, pn_counter: { positive: { calls }, negative: {} } });

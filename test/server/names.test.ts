@@ -77,10 +77,17 @@ describe("names that differ in case", () => {
 
   test("have their own webhooks", async () => {
     const { owner, key } = await newTenant();
-    await owner("POST /api/webhooks", { url: "http://127.0.0.1:9/unused", nodes: ["u-aB-*"] });
+    const made = await owner("POST /api/webhooks", {
+      url: "http://127.0.0.1:9/unused",
+      nodes: ["u-aB-*"],
+    });
     const tenant = env.TENANTS.getByName(key.split("_")[1]);
-    expect((await tenant.webhooksFor("u-aB-1")).value).toHaveLength(1);
-    expect((await tenant.webhooksFor("u-Ab-1")).value).toEqual([]);
+    const waitingAfter = async (node) => {
+      await tenant.acceptMessages([{ id: "msg_1", node, body: "{}", at: "9999", heardBy: [] }]);
+      return (await owner("GET /api/webhooks")).body.webhooks[0].waiting;
+    };
+    expect([await waitingAfter("u-Ab-1"), await waitingAfter("u-aB-1")]).toEqual([0, 1]);
+    await owner(`DELETE /api/webhooks/${made.body.id}`);
   });
 
   test("are not mixed up by a body or a state that names the other", async () => {

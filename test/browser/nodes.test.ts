@@ -136,7 +136,7 @@ test("a counter is found by prefix, shows its quota and its days, and is sealed"
   await button(page, "Edit the rules").waitFor({ state: "detached" });
   await link(page, "← Nodes").click();
   await textOf(rows(page, "Nodes").first()).toContain("sealed");
-  expect(await field(page, "Search").inputValue()).toBe("Usage");
+  expect(await field(page, "Search").inputValue()).toBe("usage");
 });
 
 test("a counter is listed by dimension with no decision, and no figure breaks on a phone", async () => {

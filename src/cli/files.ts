@@ -9,11 +9,17 @@ import {
 import { buffer } from "node:stream/consumers";
 import { decodeText } from "../base/core/text/decode.ts";
 
-const CAUSES: Record<string, string> = {
+/** The errors of the file system that a user can mend. */
+export const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   ENOSPC: "the disk is full",
   EISDIR: "it is a folder",
+  EEXIST: "it is a file",
+  ENOTDIR: "part of that path is a file",
+  EDQUOT: "the disk quota is used up",
+  EROFS: "the file system is read-only",
   EACCES: "permission denied",
+  EPERM: "permission denied",
 };
 
 /** The system's error in words, after what could not be done. Any other error stays as it is. */

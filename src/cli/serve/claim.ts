@@ -2,16 +2,7 @@
 import { accessSync, constants, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type ListenOptions, type Server } from "node:net";
 import { join } from "node:path";
-
-const CAUSES: Record<string, string> = {
-  ENOSPC: "the disk is full",
-  EDQUOT: "the disk quota is used up",
-  EROFS: "the file system is read-only",
-  EACCES: "permission denied",
-  EPERM: "permission denied",
-  ENOTDIR: "part of that path is a file",
-  EEXIST: "it is a file",
-};
+import { CAUSES } from "../files.ts";
 
 /** Room for the files of the objects that a start opens. */
 const PROBE_BYTES = 256 * 1024;

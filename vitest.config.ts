@@ -1,7 +1,16 @@
+import { availableParallelism } from "node:os";
 import { cloudflareTest } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 // The Worker imports the built page, and the plugin does not run wrangler's build step.
 import "./scripts/build-page.mjs";
+
+const shared = {
+  tags: [{ name: "long", description: "Takes many seconds, so `npm test` leaves it out." }],
+  // More than the cores, since many tests mostly wait for a server.
+  maxWorkers: Math.min(availableParallelism() + 2, 8),
+  // Importing the Worker takes longer than most files do.
+  isolate: false,
+};
 
 export default defineConfig({
   test: {
@@ -28,13 +37,16 @@ export default defineConfig({
           }),
         ],
         test: {
+          ...shared,
           name: "worker",
+          setupFiles: ["test/support/reset.ts"],
           include: ["test/{base,counters,memory,demo,client}/**/*.test.ts"],
           testTimeout: 120_000,
         },
       },
       {
         test: {
+          ...shared,
           name: "node",
           include: ["test/{cli,e2e}/**/*.test.ts", "test/*.test.ts"],
           testTimeout: 180_000,

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { createClient, sync } from "../../src/client/index.ts";
 import { caller, times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { background, cleanUp, scratch, serve, until } from "../support/serve.ts";
 
 afterEach(cleanUp);
@@ -87,47 +88,51 @@ test("a restored service answers the old keys as the first did, and so does a ba
   expect((await old.getNode({ node: "n" })).score, "the copy is a new replica").toBe(8);
 });
 
-test("a backup taken under writes has all that was acknowledged before it, and no torn batch", async () => {
-  const [first, second] = [await serve(), await serve()];
-  const acknowledged = { batches: 0, ingests: 0 };
-  // A batch adds as much with ids as without, so any part of one would show.
-  const batch = async (size) => {
-    const reports = times(size, () => ({ basis: "ids", id: crypto.randomUUID() }));
-    await first.client.fuseNode({
-      node: "n",
-      basis: ["ids", "plain"],
-      reports: [...reports, { basis: "plain", delta: size }],
-    });
-    acknowledged.batches += size;
-  };
-  const ingest = async (size) => {
-    const facts = times(size, () => ({
-      unit: `Crate ${crypto.randomUUID()}`,
-      topic: crypto.randomUUID(),
-    }));
-    await first.client.ingest({ space: "s", facts });
-    acknowledged.ingests += size;
-  };
-  for (let round = 0; round < 3; round++) await Promise.all([batch(10_000), ingest(700)]);
-  let writing = true;
-  const keepOn = async (write) => {
-    for (let round = 0; writing && round < 2_000; round++) await write(7);
-  };
-  const writers = Promise.all([keepOn(batch), keepOn(batch), keepOn(ingest)]);
-  const before = { ...acknowledged };
-  const file = await backUp(first);
-  writing = false;
-  await writers;
-  expect(readFileSync(file, "utf8").match(/"type":"(node|space)"/g).length).toBeGreaterThan(6);
+test(
+  "a backup taken under writes has all that was acknowledged before it, and no torn batch",
+  LONG,
+  async () => {
+    const [first, second] = [await serve(), await serve()];
+    const acknowledged = { batches: 0, ingests: 0 };
+    // A batch adds as much with ids as without, so any part of one would show.
+    const batch = async (size) => {
+      const reports = times(size, () => ({ basis: "ids", id: crypto.randomUUID() }));
+      await first.client.fuseNode({
+        node: "n",
+        basis: ["ids", "plain"],
+        reports: [...reports, { basis: "plain", delta: size }],
+      });
+      acknowledged.batches += size;
+    };
+    const ingest = async (size) => {
+      const facts = times(size, () => ({
+        unit: `Crate ${crypto.randomUUID()}`,
+        topic: crypto.randomUUID(),
+      }));
+      await first.client.ingest({ space: "s", facts });
+      acknowledged.ingests += size;
+    };
+    for (let round = 0; round < 3; round++) await Promise.all([batch(10_000), ingest(700)]);
+    let writing = true;
+    const keepOn = async (write) => {
+      for (let round = 0; writing && round < 2_000; round++) await write(7);
+    };
+    const writers = Promise.all([keepOn(batch), keepOn(batch), keepOn(ingest)]);
+    const before = { ...acknowledged };
+    const file = await backUp(first);
+    writing = false;
+    await writers;
+    expect(readFileSync(file, "utf8").match(/"type":"(node|space)"/g).length).toBeGreaterThan(6);
 
-  expect((await second.cli(["restore", file])).status).toBe(0);
-  const { positive } = (await second.client.getNode({ node: "n" })).pn_counter;
-  const { total_nodes: memories } = (await second.client.getSpace({ space: "s" })).health;
-  expect(positive.plain).toBe(positive.ids);
-  expect(positive.ids).toBeGreaterThanOrEqual(before.batches);
-  expect(memories).toBeGreaterThanOrEqual(before.ingests);
-  expect(memories % 7).toBe(0);
-});
+    expect((await second.cli(["restore", file])).status).toBe(0);
+    const { positive } = (await second.client.getNode({ node: "n" })).pn_counter;
+    const { total_nodes: memories } = (await second.client.getSpace({ space: "s" })).health;
+    expect(positive.plain).toBe(positive.ids);
+    expect(positive.ids).toBeGreaterThanOrEqual(before.batches);
+    expect(memories).toBeGreaterThanOrEqual(before.ingests);
+    expect(memories % 7).toBe(0);
+  },
+);
 
 test("a file that is not as it was written changes nothing, but one with other line ends restores", async () => {
   const [first, second] = [await serve(), await serve()];
@@ -222,7 +227,7 @@ test("a restore leaves a tenant that exists alone, and brings back one that was 
   ).toHaveLength(1);
 });
 
-test("a restore that a crash cut short lets no key in, and is run again", async () => {
+test("a restore that a crash cut short lets no key in, and is run again", LONG, async () => {
   const first = await serve();
   let second = await serve();
   const key = await furnish(first, "acme");

@@ -1,8 +1,10 @@
 // A busy node, whose requests share calls and commits, and whose index of ids lags its journal.
+
 import { once } from "node:events";
 import { connect } from "node:net";
 import { afterEach, expect, test } from "vitest";
 import { times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { serveMetered } from "../support/metered.ts";
 import { cleanUp, serve } from "../support/serve.ts";
 
@@ -89,25 +91,29 @@ test("ids and attempts that only the journal holds are still known after each ki
   }
 });
 
-test("a retry is known however its id reached the table, before a restart and after", async () => {
-  let server = await serve();
-  await server.client.declareNode({ node: "n", basis: ["a", "b"] });
-  const batch = (round) =>
-    times(9_000, (at) => ({
-      id: `${["é", "\0", "😀"][at % 3]}${at}\0${round}`,
-      basis: "ab"[at % 2],
-    }));
-  for (let round = 0; round < 8; round++) {
-    if (round === 4) {
-      await server.kill();
-      server = await serve({ data: server.data });
+test(
+  "a retry is known however its id reached the table, before a restart and after",
+  LONG,
+  async () => {
+    let server = await serve();
+    await server.client.declareNode({ node: "n", basis: ["a", "b"] });
+    const batch = (round) =>
+      times(9_000, (at) => ({
+        id: `${["é", "\0", "😀"][at % 3]}${at}\0${round}`,
+        basis: "ab"[at % 2],
+      }));
+    for (let round = 0; round < 8; round++) {
+      if (round === 4) {
+        await server.kill();
+        server = await serve({ data: server.data });
+      }
+      const fuse = async (sent) => (await server.agent(FUSE, { reports: batch(sent) })).body.score;
+      for (const sent of [round, round >> 1]) expect(await fuse(sent)).toBe(9_000 * (round + 1));
     }
-    const fuse = async (sent) => (await server.agent(FUSE, { reports: batch(sent) })).body.score;
-    for (const sent of [round, round >> 1]) expect(await fuse(sent)).toBe(9_000 * (round + 1));
-  }
-  for (let round = 0; round < 8; round++) await server.agent(FUSE, { reports: batch(round) });
-  expect(await total(server)).toBe(72_000);
-});
+    for (let round = 0; round < 8; round++) await server.agent(FUSE, { reports: batch(round) });
+    expect(await total(server)).toBe(72_000);
+  },
+);
 
 const WIDE = times(1_000, (at) => String(at).padEnd(128, "界"));
 
@@ -135,7 +141,7 @@ test.each([
   expect(await total(server)).toBe(malformed.length > 0 ? 0 : callers);
 });
 
-test("many busy nodes share a bounded memory, and each still knows its ids", async () => {
+test("many busy nodes share a bounded memory, and each still knows its ids", LONG, async () => {
   const { owner } = await serveMetered(100);
   await owner("PUT /api/nodes/*", { basis: ["a"] });
   const fuse = async (node, batch, size) => {
@@ -155,7 +161,7 @@ test("many busy nodes share a bounded memory, and each still knows its ids", asy
   }
 });
 
-test("a node whose filter made way for others' still knows its ids", async () => {
+test("a node whose filter made way for others' still knows its ids", LONG, async () => {
   const { owner } = await serve();
   await owner("PUT /api/nodes/*", { basis: ["a"] });
   const reports = times(2_000, (id) => ({ id, basis: "a" }));

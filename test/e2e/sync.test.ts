@@ -3,6 +3,7 @@ import { afterEach, expect, test } from "vitest";
 import { shellQuoted } from "../../src/base/core/text/shell.ts";
 import { createClient, sync } from "../../src/client/index.ts";
 import { times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import {
   background,
   CLI,
@@ -51,33 +52,37 @@ test("two servers end equal and right after a kill in the middle of a sync and a
   expect([await score(a), await score(b)]).toEqual([total, total]);
 });
 
-test("200,000 reports reach an empty replica, and one more then moves under 2 KB each way", async () => {
-  const servers = [await serve(), await serve()];
-  await count(
-    servers[0],
-    times(200_000, () => ({ basis: "a", id: crypto.randomUUID() })),
-  );
-  let merged = [0, 0];
-  const [a, b] = servers.map(({ url, owner_key: key }, side) =>
-    createClient({
-      url,
-      key,
-      fetch: (target, init) => {
-        merged[side] += init.body?.length ?? 0;
-        return fetch(target, init);
-      },
-    }),
-  );
-  await sync(a, b);
-  expect(await score(servers[1])).toBe(200_000);
-  expect(merged[0], "nothing is echoed back").toBeLessThan(2_000);
+test(
+  "200,000 reports reach an empty replica, and one more then moves under 2 KB each way",
+  LONG,
+  async () => {
+    const servers = [await serve(), await serve()];
+    await count(
+      servers[0],
+      times(200_000, () => ({ basis: "a", id: crypto.randomUUID() })),
+    );
+    let merged = [0, 0];
+    const [a, b] = servers.map(({ url, owner_key: key }, side) =>
+      createClient({
+        url,
+        key,
+        fetch: (target, init) => {
+          merged[side] += init.body?.length ?? 0;
+          return fetch(target, init);
+        },
+      }),
+    );
+    await sync(a, b);
+    expect(await score(servers[1])).toBe(200_000);
+    expect(merged[0], "nothing is echoed back").toBeLessThan(2_000);
 
-  merged = [0, 0];
-  await count(servers[0], identified(1, "last"));
-  await sync(a, b);
-  expect(await score(servers[1])).toBe(200_001);
-  expect(Math.max(...merged)).toBeLessThan(2_000);
-});
+    merged = [0, 0];
+    await count(servers[0], identified(1, "last"));
+    await sync(a, b);
+    expect(await score(servers[1])).toBe(200_001);
+    expect(Math.max(...merged)).toBeLessThan(2_000);
+  },
+);
 
 test("the sync command runs once, or keeps going while either side is down", async () => {
   let [a, b] = [await serve(), await serve()];

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { caller, refusal, times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { receiver } from "../support/receiver.ts";
 import { cleanUp, scratch, serve, until, withOpenFiles } from "../support/serve.ts";
 
@@ -108,6 +109,7 @@ test("Retry-After holds back every node's messages, and a backup keeps them", as
 
 test.skipIf(process.platform === "win32")(
   "700 nodes that each owe a message deliver it after a start with 1,024 open files",
+  LONG,
   async () => {
     const first = await serve({ flags });
     const hook = await (await receiver(() => new Promise(() => {}))).subscribe(first);

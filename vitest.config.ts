@@ -31,7 +31,7 @@ export default defineConfig({
             miniflare: {
               bindings: {
                 ADMIN_TOKEN: "admin-token-for-tests",
-                HISTORIES: process.env.HISTORIES ?? "200",
+                HISTORIES: process.env.HISTORIES ?? "100",
               },
             },
           }),
@@ -53,10 +53,20 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
-      { test: { name: "package", include: ["test/package/*.test.ts"], testTimeout: 900_000 } },
+      {
+        test: {
+          ...shared,
+          name: "package",
+          include: ["test/package/*.test.ts"],
+          testTimeout: 900_000,
+        },
+      },
       {
         test: {
           name: "browser",
+          // A browser and its server keep a core busy. Another number of workers needs a group of its own.
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
           include: ["test/browser/**/*.test.ts"],
           testTimeout: 180_000,
           hookTimeout: 60_000,

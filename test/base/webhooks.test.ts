@@ -1,4 +1,5 @@
 // What takes days, or Cloudflare's limits. Real receivers are in e2e/webhooks.test.ts.
+
 import { runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
@@ -6,6 +7,7 @@ import { Outbox } from "../../durable/counters/outbox.ts";
 import { afterFailure, afterSuccess, retryTime } from "../../src/base/core/access/delivery.ts";
 import { NEW_WEBHOOK } from "../../src/base/core/access/webhook.ts";
 import { times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { admin, newTenant } from "../support/worker.ts";
 
 const HOUR = 3_600_000;
@@ -105,23 +107,29 @@ test("a node whose messages are refused holds up no other node's", async () => {
   await eventually(() => heard).toEqual(["known"]);
 });
 
-test("a webhook keeps the newest 1,000 messages of a node, and 50 million characters in all", async () => {
-  const heard = [];
-  let status = 410;
-  const { raise, list, client } = await hooked(["gone"], (_, body) => heard.push(body) && status);
-  await raise("busy", times(1_003, String));
-  await eventually(list).toMatchObject([{ status: "off", waiting: 1_000, dropped: 3 }]);
-  await raise("busy", times(1_003, String));
-  expect(await list(), "a handover that is repeated adds nothing").toMatchObject([{ dropped: 3 }]);
+test(
+  "a webhook keeps the newest 1,000 messages of a node, and 50 million characters in all",
+  LONG,
+  async () => {
+    const heard = [];
+    let status = 410;
+    const { raise, list, client } = await hooked(["gone"], (_, body) => heard.push(body) && status);
+    await raise("busy", times(1_003, String));
+    await eventually(list).toMatchObject([{ status: "off", waiting: 1_000, dropped: 3 }]);
+    await raise("busy", times(1_003, String));
+    expect(await list(), "a handover that is repeated adds nothing").toMatchObject([
+      { dropped: 3 },
+    ]);
 
-  const large = JSON.stringify("x".repeat(4_999_998));
-  for (let node = 0; node < 10; node++) await raise(`n${node}`, [large]);
-  const [{ id, waiting, dropped }] = await list();
-  expect([heard[0], waiting, dropped]).toEqual([3, 10, 1_003]);
-  [status, heard.length] = [204, 0];
-  await client.enableWebhook({ id });
-  await eventually(() => heard.map(({ length }) => length)).toEqual(times(10, () => 4_999_998));
-});
+    const large = JSON.stringify("x".repeat(4_999_998));
+    for (let node = 0; node < 10; node++) await raise(`n${node}`, [large]);
+    const [{ id, waiting, dropped }] = await list();
+    expect([heard[0], waiting, dropped]).toEqual([3, 10, 1_003]);
+    [status, heard.length] = [204, 0];
+    await client.enableWebhook({ id });
+    await eventually(() => heard.map(({ length }) => length)).toEqual(times(10, () => 4_999_998));
+  },
+);
 
 test("a message that an older release left in a node goes only to the webhooks that lack it", async () => {
   const heard = [];

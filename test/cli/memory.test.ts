@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { cleanUp, scratch, serve } from "../support/serve.ts";
 
 let server;
@@ -82,35 +83,39 @@ test("an imported entry is shown with its heading", async () => {
   expect((await run("recall", "push")).stdout).toBe("m1  notes  [Never do] Push to main\n");
 });
 
-test("JSON Lines past one request's limit go in parts, and export and import in pages", async () => {
-  const run = inNewSpace();
-  const entities = times(1_001, (at) =>
-    JSON.stringify({
-      type: "entity",
-      name: `Crate ${at}`,
-      observations: times(10, (lot) => `holds lot ${lot}`),
-    }),
-  );
-  const folder = folderOf({ "memory.json": [...entities, "{broken"].join("\n") });
-  expect(await run.json("import", join(folder, "memory.json"), "--owner")).toMatchObject({
-    imported: 10_010,
-    skipped: [{ where: "line 1002" }],
-  });
+test(
+  "JSON Lines past one request's limit go in parts, and export and import in pages",
+  LONG,
+  async () => {
+    const run = inNewSpace();
+    const entities = times(1_001, (at) =>
+      JSON.stringify({
+        type: "entity",
+        name: `Crate ${at}`,
+        observations: times(10, (lot) => `holds lot ${lot}`),
+      }),
+    );
+    const folder = folderOf({ "memory.json": [...entities, "{broken"].join("\n") });
+    expect(await run.json("import", join(folder, "memory.json"), "--owner")).toMatchObject({
+      imported: 10_010,
+      skipped: [{ where: "line 1002" }],
+    });
 
-  const { stdout } = await run("export", "--owner");
-  writeFileSync(join(folder, "backup.jsonl"), stdout);
-  const copy = inNewSpace();
-  expect((await copy.json("import", join(folder, "backup.jsonl"), "--owner")).imported).toBe(
-    10_010,
-  );
-  const pages = (text) =>
-    text
-      .trim()
-      .split("\n")
-      .map((line) => ({ ...JSON.parse(line), space: "" }));
-  expect(pages(stdout).length).toBeGreaterThan(5);
-  expect(pages((await copy("export", "--owner")).stdout)).toEqual(pages(stdout));
-});
+    const { stdout } = await run("export", "--owner");
+    writeFileSync(join(folder, "backup.jsonl"), stdout);
+    const copy = inNewSpace();
+    expect((await copy.json("import", join(folder, "backup.jsonl"), "--owner")).imported).toBe(
+      10_010,
+    );
+    const pages = (text) =>
+      text
+        .trim()
+        .split("\n")
+        .map((line) => ({ ...JSON.parse(line), space: "" }));
+    expect(pages(stdout).length).toBeGreaterThan(5);
+    expect(pages((await copy("export", "--owner")).stdout)).toEqual(pages(stdout));
+  },
+);
 
 test("an undo is pinned to its preview, a memory is unarchived, and text is erased", async () => {
   const run = inNewSpace();

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text as bodyOf } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { LONG } from "../support/long.ts";
 import { background, cleanUp, cli, exec, ROOT, scratch, serve, until } from "../support/serve.ts";
 
 let server;
@@ -177,25 +178,29 @@ test("a verdict that is not recorded exits 2, and says why", async () => {
   await refused(["--fail"], "the node is sealed");
 });
 
-test("of several files the worst counts, and one that shows nothing replaces a pass", async () => {
-  const { report, score } = gate();
-  const xml = (inside) => `\ufeff<testsuite><testcase name="é">${inside}</testcase></testsuite>`;
-  const good = file("good.xml", Buffer.from(xml(""), "utf16le"));
-  const bad = file("bad.xml", xml("<failure/>"));
-  const deep = file("deep.xml", "<testsuite>".repeat(100_000));
-  for (const [args, status, said] of [
-    [["--junit", good, bad], 1, "bad.xml: 1 of 1 test failed: é"],
-    [["--junit", bad, "--junit", good], 1, "bad.xml"],
-    [["--junit", good, bad, "gone.xml"], 2, "gone.xml: there is no such file"],
-    [["--junit", deep], 2, "deep.xml"],
-    [["--sarif", good], 2, "not JSON"],
-  ]) {
-    expect([(await report(["--junit", good])).status, await score()]).toEqual([0, 1]);
-    const run = await report(args);
-    expect([run.status, await score()], said).toEqual([status, -1]);
-    expect(run.stdout + run.stderr).toContain(said);
-  }
-});
+test(
+  "of several files the worst counts, and one that shows nothing replaces a pass",
+  LONG,
+  async () => {
+    const { report, score } = gate();
+    const xml = (inside) => `\ufeff<testsuite><testcase name="é">${inside}</testcase></testsuite>`;
+    const good = file("good.xml", Buffer.from(xml(""), "utf16le"));
+    const bad = file("bad.xml", xml("<failure/>"));
+    const deep = file("deep.xml", "<testsuite>".repeat(100_000));
+    for (const [args, status, said] of [
+      [["--junit", good, bad], 1, "bad.xml: 1 of 1 test failed: é"],
+      [["--junit", bad, "--junit", good], 1, "bad.xml"],
+      [["--junit", good, bad, "gone.xml"], 2, "gone.xml: there is no such file"],
+      [["--junit", deep], 2, "deep.xml"],
+      [["--sarif", good], 2, "not JSON"],
+    ]) {
+      expect([(await report(["--junit", good])).status, await score()]).toEqual([0, 1]);
+      const run = await report(args);
+      expect([run.status, await score()], said).toEqual([status, -1]);
+      expect(run.stdout + run.stderr).toContain(said);
+    }
+  },
+);
 
 describe("result files", () => {
   const junit = (inside) => `<testsuite><testcase name="a">${inside}</testcase></testsuite>`;
@@ -288,7 +293,7 @@ describe("what real tools write", () => {
     [1, `test("a", () => {}); test("b", ${FAILING});`],
     [1, `describe("a", () => { afterAll(${FAILING}); test("b", () => {}) });`],
     [2, `test.skip("a", () => {});`],
-  ])("vitest: %i for %s", async (status, code) => {
+  ])("vitest: %i for %s", LONG, async (status, code) => {
     const cwd = scratch();
     symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
     writeFileSync(join(cwd, "a.test.js"), code);

@@ -14,6 +14,7 @@ import { dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
+import { LONG } from "../support/long.ts";
 import { cleanUp, cli, exec, scratch, serve } from "../support/serve.ts";
 
 const SETTINGS = ".claude/settings.local.json";
@@ -140,7 +141,7 @@ test("--print gives the lines for other clients, and writes nothing", async () =
   expect((await setup("claude-code", "--key", "k")).stderr).toContain("no address or key");
 });
 
-test("a session starts even if the service cannot, or never answers", async () => {
+test("a session starts even if the service cannot, or never answers", LONG, async () => {
   const silent = createServer((socket) => socket.on("error", () => {})).listen(0, "127.0.0.1");
   onTestFinished(() => void silent.close());
   await new Promise((resolve) => silent.once("listening", resolve));

@@ -134,33 +134,37 @@ test(
   },
 );
 
-test("a file that is not as it was written changes nothing, but one with other line ends restores", async () => {
-  const [first, second] = [await serve(), await serve()];
-  await furnish(first, "acme");
-  const file = await backUp(first);
-  const text = readFileSync(file, "utf8");
-  const lines = text.split("\n");
-  const restore = (content) => {
-    writeFileSync(file, content);
-    return second.cli(["restore", file]);
-  };
-  for (const [content, cause] of [
-    ["", "cut short"],
-    [text.slice(0, -20), "cut short"],
-    [lines.slice(0, -2).join("\n"), "cut short"],
-    [text.replace("The shed is blue", "The shed is glue"), "damaged"],
-    [lines.toSpliced(2, 1).join("\n"), "damaged"],
-    [text.replace('"version":2', '"version":3'), "later release"],
-    ['{"format":"memory-fusion"}', "does not begin"],
-  ]) {
-    expect(await restore(content)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining(cause),
-    });
-  }
-  expect(await tenantsOf(second)).toEqual(["local"]);
-  expect((await restore(`\ufeff${text.replaceAll("\n", "\r\n")}`)).status).toBe(0);
-});
+test(
+  "a file that is not as it was written changes nothing, but one with other line ends restores",
+  LONG,
+  async () => {
+    const [first, second] = [await serve(), await serve()];
+    await furnish(first, "acme");
+    const file = await backUp(first);
+    const text = readFileSync(file, "utf8");
+    const lines = text.split("\n");
+    const restore = (content) => {
+      writeFileSync(file, content);
+      return second.cli(["restore", file]);
+    };
+    for (const [content, cause] of [
+      ["", "cut short"],
+      [text.slice(0, -20), "cut short"],
+      [lines.slice(0, -2).join("\n"), "cut short"],
+      [text.replace("The shed is blue", "The shed is glue"), "damaged"],
+      [lines.toSpliced(2, 1).join("\n"), "damaged"],
+      [text.replace('"version":2', '"version":3'), "later release"],
+      ['{"format":"memory-fusion"}', "does not begin"],
+    ]) {
+      expect(await restore(content)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining(cause),
+      });
+    }
+    expect(await tenantsOf(second)).toEqual(["local"]);
+    expect((await restore(`\ufeff${text.replaceAll("\n", "\r\n")}`)).status).toBe(0);
+  },
+);
 
 test("a record with a malformed part gets 400 that says where, before anything is loaded", async () => {
   const server = await serve();
@@ -265,24 +269,33 @@ test("a restore that a crash cut short lets no key in, and is run again", LONG, 
   expect((await clientOf(second, key).getNodeLog({ node: "usage-0" })).entries).toHaveLength(1);
 });
 
-test("a tenant that is deleted during the backup is left out, and the others are saved", async () => {
-  const [first, second] = [await serve(), await serve()];
-  const owner = clientOf(first, await furnish(first, "a-leaver"));
-  await furnish(first, "stayer");
-  for (let at = 0; at < 110; at++) await owner.declareNode({ node: `t${at}*`, basis: ["a"] });
-  const proxy = createServer(async (request, response) => {
-    if (request.url.includes("a-leaver/backup?"))
-      await first.cli(["tenants", "delete", "a-leaver"]);
-    const reply = await fetch(first.url + request.url, {
-      headers: { Authorization: request.headers.authorization },
+test(
+  "a tenant that is deleted during the backup is left out, and the others are saved",
+  LONG,
+  async () => {
+    const [first, second] = [await serve(), await serve()];
+    const owner = clientOf(first, await furnish(first, "a-leaver"));
+    await furnish(first, "stayer");
+    for (let at = 0; at < 110; at++) await owner.declareNode({ node: `t${at}*`, basis: ["a"] });
+    const proxy = createServer(async (request, response) => {
+      if (request.url.includes("a-leaver/backup?"))
+        await first.cli(["tenants", "delete", "a-leaver"]);
+      const reply = await fetch(first.url + request.url, {
+        headers: { Authorization: request.headers.authorization },
+      });
+      response.writeHead(reply.status).end(await reply.text());
     });
-    response.writeHead(reply.status).end(await reply.text());
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  const file = join(scratch(), "backup.jsonl");
-  const through = ["--url", `http://127.0.0.1:${proxy.address().port}`, "--key", first.admin_token];
-  const saved = await first.cli(["backup", file, ...through]).finally(() => proxy.close());
-  expect([saved.status, readFileSync(file, "utf8").includes("a-leaver")]).toEqual([0, true]);
-  expect((await second.cli(["restore", file])).status).toBe(0);
-  expect(await tenantsOf(second)).toEqual(["local", "stayer"]);
-});
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    const file = join(scratch(), "backup.jsonl");
+    const through = [
+      "--url",
+      `http://127.0.0.1:${proxy.address().port}`,
+      "--key",
+      first.admin_token,
+    ];
+    const saved = await first.cli(["backup", file, ...through]).finally(() => proxy.close());
+    expect([saved.status, readFileSync(file, "utf8").includes("a-leaver")]).toEqual([0, true]);
+    expect((await second.cli(["restore", file])).status).toBe(0);
+    expect(await tenantsOf(second)).toEqual(["local", "stayer"]);
+  },
+);

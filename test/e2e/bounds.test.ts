@@ -1,10 +1,12 @@
 // Each limit from both sides, on the real bundle. Local workerd enforces only the 32 MiB of an RPC
 // message, so the heap is capped well under the platform's 128 MB and rows are metered.
+
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/base/core/limits.ts";
 import { refusal, times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { serveMetered } from "../support/metered.ts";
 import { cleanUp, until } from "../support/serve.ts";
 
@@ -107,13 +109,14 @@ describe.each(
   }),
 )("%s", (name, make) => {
   const limit = LIMITS[name.split(",")[0]];
+  const options = /^(facts|memories)/.test(name) ? LONG : {};
 
-  test("works at the limit", async () => {
+  test("works at the limit", options, async () => {
     const { status, body } = await owner(...make(limit));
     expect(status, body.detail).toBeLessThan(300);
   });
 
-  test("is refused past it, and writes nothing", async () => {
+  test("is refused past it, and writes nothing", options, async () => {
     await atRest();
     expect(await owner(...make(limit + 1))).toMatchObject(
       refusal(413, "too_large", limit.toLocaleString("en-US")),
@@ -136,7 +139,7 @@ test("millions of bad entries are refused for the first", async () => {
   }
 });
 
-test("the largest graph takes the most facts", async () => {
+test("the largest graph takes the most facts", LONG, async () => {
   const nodes = times(LIMITS.memories, (at) => ({
     unit: `Crate ${at} holds lot ${at}`,
   }));
@@ -179,7 +182,7 @@ test("a tool call is read at its limit; past it, one that names a memory is refu
   ]);
 });
 
-test("a node full of sources with long names can be read, and takes no more", async () => {
+test("a node full of sources with long names can be read, and takes no more", LONG, async () => {
   const from = (at) => ({ basis: "a", source: String(at).padEnd(LIMITS.name, "x") });
   await server.client.fuseNode({ node: "crowd", reports: times(LIMITS.tallies, from) });
   expect(Object.keys((await owner("GET /api/nodes/crowd")).body.sources)).toHaveLength(
@@ -191,7 +194,7 @@ test("a node full of sources with long names can be read, and takes no more", as
   await owner("DELETE /api/nodes/crowd");
 });
 
-test("a full batch with the longest names is counted, logged and synced", async () => {
+test("a full batch with the longest names is counted, logged and synced", LONG, async () => {
   const long = (start, filler) => start.padEnd(LIMITS.name, filler);
   const [node, basis] = [long("界", "|"), long("界", "%")];
   const { key } = await server.client.createKey({ source: long("", "界"), role: "owner" });
@@ -210,7 +213,7 @@ test("a full batch with the longest names is counted, logged and synced", async 
   expect((await owner("GET /api/nodes/copy")).body.score).toBe(LIMITS.reports);
 });
 
-test("an undo reads as much history as its limit, and no more", async () => {
+test("an undo reads as much history as its limit, and no more", LONG, async () => {
   const file = (part) =>
     times(900, (at) => `- ${part} ${at} `.padEnd(LIMITS.memoryText, "x")).join("\n");
   for (const part of [1, 2, 3]) await owner("POST /api/spaces/undone/import", file(part));

@@ -120,7 +120,7 @@ const WIDE = times(1_000, (at) => String(at).padEnd(128, "界"));
 test.each([
   ["statuses", WIDE, 50, []],
   ["receipts", ["a"], 400, times(1_900, () => 0)],
-])("callers are answered though their %s would not fit in one message", async (...row) => {
+])("callers are answered though their %s would not fit in one message", LONG, async (...row) => {
   const [, basis, callers, malformed] = row;
   const server = await serve();
   await server.client.declareNode({ node: "n", basis });

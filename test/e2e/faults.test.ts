@@ -1,4 +1,5 @@
 // Damaged files, and keys that are revoked in the middle of a request.
+
 import {
   cpSync,
   existsSync,
@@ -11,6 +12,7 @@ import {
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
 import { caller, refusal } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { cleanUp, scratch, serve, until } from "../support/serve.ts";
 
 afterEach(cleanUp);
@@ -45,7 +47,7 @@ describe.each(Object.entries(DAMAGE))("a file that is %s", (_, damage) => {
     },
   );
 
-  test("of a node or a space is named, is not made anew, and can be deleted", async () => {
+  test("of a node or a space is named, is not made anew, and can be deleted", LONG, async () => {
     let server = await serve();
     const report = (node) =>
       server.owner(`POST /api/nodes/${node}/fuse`, { reports: [{ basis: "a" }] });

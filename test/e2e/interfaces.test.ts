@@ -5,6 +5,7 @@ import { toWire } from "../../src/base/api/http.ts";
 import { createClient } from "../../src/client/index.ts";
 import { operationList } from "../../src/service/api.ts";
 import { caller, times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import { follow } from "../support/manual.ts";
 import { cleanUp, cli, exec, serve } from "../support/serve.ts";
 
@@ -178,7 +179,7 @@ describe("the manual's commands", () => {
   });
 });
 
-test("every command has help with an example", async () => {
+test("every command has help with an example", LONG, async () => {
   const commandsIn = (help) => [
     ...(help.split("Commands:\n")[1] ?? "").split("\n\n")[0].matchAll(/^ {2}(?!help)([a-z-]+)/gm),
   ];

@@ -9,8 +9,8 @@ import { cleanUp, onCleanUp, serve, until, withOpenFiles } from "../support/serv
 
 afterAll(cleanUp);
 
-describe.skipIf(process.platform === "win32").concurrent("with few open files", () => {
-  test("400 nodes are synced under a limit of 1,024 open files", LONG, async () => {
+describe.skipIf(process.platform === "win32").concurrent("with few open files", LONG, () => {
+  test("400 nodes are synced under a limit of 1,024 open files", async () => {
     const [roomy, limited] = [await serve(), await serve({ command: withOpenFiles(1_024) })];
     expect(limited.output).toContain("The limit on open files is 1,024");
     const reports = [{ basis: "a" }];
@@ -25,30 +25,26 @@ describe.skipIf(process.platform === "win32").concurrent("with few open files", 
     expect((await limited.client.listNodes({ limit: 500 })).nodes).toHaveLength(400);
   });
 
-  test(
-    "more alarms are due at a start than there are files for, and all of them ring",
-    LONG,
-    async () => {
-      const endpoint = await embeddingsServer(() => [1, 0]);
-      onCleanUp(endpoint.close);
-      // Each space's alarm is still waiting for its vector when the server is killed.
-      endpoint.intercept = () => new Promise(() => {});
-      const first = await serve({ env: endpoint.env });
-      await Promise.all(
-        times(90, (at) => first.owner(`POST /api/spaces/s${at}/memories`, { unit: `Crate ${at}` })),
-      );
-      await first.kill();
-      const asked = new Set();
-      endpoint.intercept = ([text]) => void asked.add(text);
-      const server = await serve({
-        data: first.data,
-        env: endpoint.env,
-        command: withOpenFiles(256),
-      });
-      await until(async () => (await server.client.whoami()) && asked.size === 90);
-      expect(server.output).not.toContain("workerd/");
-    },
-  );
+  test("more alarms are due at a start than there are files for, and all of them ring", async () => {
+    const endpoint = await embeddingsServer(() => [1, 0]);
+    onCleanUp(endpoint.close);
+    // Each space's alarm is still waiting for its vector when the server is killed.
+    endpoint.intercept = () => new Promise(() => {});
+    const first = await serve({ env: endpoint.env });
+    await Promise.all(
+      times(90, (at) => first.owner(`POST /api/spaces/s${at}/memories`, { unit: `Crate ${at}` })),
+    );
+    await first.kill();
+    const asked = new Set();
+    endpoint.intercept = ([text]) => void asked.add(text);
+    const server = await serve({
+      data: first.data,
+      env: endpoint.env,
+      command: withOpenFiles(256),
+    });
+    await until(async () => (await server.client.whoami()) && asked.size === 90);
+    expect(server.output).not.toContain("workerd/");
+  });
 
   test("spaces that wait for an embeddings endpoint, or try it again, stay within the open files", async () => {
     const endpoint = await embeddingsServer(() => [1, 0]);

@@ -57,16 +57,8 @@ test("the recipe deploys, seals and keeps a record, with keys that reach nothing
 const without = (pattern) => ({ edit: (script) => script.replace(pattern, "") });
 const OBJECTION = 'memory-fusion report "$RELEASE" --basis review --key "$OPERATIONS_KEY" --fail';
 
-async function expectStop(project, awaited) {
-  const { deployed, view } = await release(project);
-  expect([deployed, view.decision, view.sealed]).toEqual([false, "wait", undefined]);
-  expect(view.waiting_for.join()).toContain(awaited);
-}
-
-test("a failed test stops the deployment", () =>
-  expectStop({ tests: "test('a', () => {}); test('b', () => { throw 1 });" }, "tests"));
-
 test.each([
+  ["a failed test", { tests: "test('a', () => {}); test('b', () => { throw 1 });" }, "tests"],
   [
     "a failure that the file leaves out",
     { tests: "describe('a', () => { after(() => { throw 1 }); test('b', () => {}) });" },
@@ -91,4 +83,8 @@ test.each([
     { edit: (script) => script.replace("memory-fusion node wait", `${OBJECTION}\n$&`) },
     "operations",
   ],
-])("%s stops the deployment", LONG, (_, project, awaited) => expectStop(project, awaited));
+])("%s stops the deployment", LONG, async (_, project, awaited) => {
+  const { deployed, view } = await release(project);
+  expect([deployed, view.decision, view.sealed]).toEqual([false, "wait", undefined]);
+  expect(view.waiting_for.join()).toContain(awaited);
+});

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync, symlinkSync } from "
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { caller, times } from "../support/http.ts";
+import { LONG } from "../support/long.ts";
 import {
   background,
   CLI,
@@ -79,31 +80,35 @@ test("a start is not ready until its keys are written", async () => {
   expect(existsSync(credentials)).toBe(true);
 });
 
-test("clients of a data folder that was copied while it was served never reach the original", async () => {
-  const original = await serve();
-  await original.cli(["remember", "The shed is green"]);
-  const data = scratch();
-  cpSync(original.data, data, { recursive: true });
-  const onCopy = (...args) => cli([...args, "--data", data]);
-  expect(await onCopy("remember", "The gate is red")).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining(`No server runs on ${data}`),
-  });
+test(
+  "clients of a data folder that was copied while it was served never reach the original",
+  LONG,
+  async () => {
+    const original = await serve();
+    await original.cli(["remember", "The shed is green"]);
+    const data = scratch();
+    cpSync(original.data, data, { recursive: true });
+    const onCopy = (...args) => cli([...args, "--data", data]);
+    expect(await onCopy("remember", "The gate is red")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`No server runs on ${data}`),
+    });
 
-  // An agent's command starts a service on the copy, which gives way to the one that is started next.
-  await original.cli(["remember", "The roof is slate"]);
-  const { stdout } = await onCopy("session-start");
-  const copy = await serve({ data });
-  expect(stdout).toContain("shed");
-  expect(stdout).not.toContain("roof");
-  expect((await onCopy("remember", "The gate is red")).status).toBe(0);
-  expect((await copy.cli(["recall", "gate"])).stdout).toContain("red");
-  expect((await original.cli(["recall", "gate"])).stdout).not.toContain("red");
+    // An agent's command starts a service on the copy, which gives way to the one that is started next.
+    await original.cli(["remember", "The roof is slate"]);
+    const { stdout } = await onCopy("session-start");
+    const copy = await serve({ data });
+    expect(stdout).toContain("shed");
+    expect(stdout).not.toContain("roof");
+    expect((await onCopy("remember", "The gate is red")).status).toBe(0);
+    expect((await copy.cli(["recall", "gate"])).stdout).toContain("red");
+    expect((await original.cli(["recall", "gate"])).stdout).not.toContain("red");
 
-  await Promise.all([original.kill(), copy.kill()]);
-  await serve({ data, port: original.port });
-  expect((await original.cli(["recall", "gate"])).status, "nor the other way round").toBe(2);
-});
+    await Promise.all([original.kill(), copy.kill()]);
+    await serve({ data, port: original.port });
+    expect((await original.cli(["recall", "gate"])).status, "nor the other way round").toBe(2);
+  },
+);
 
 test("a server whose lock is out of sight, as in a container, is used and gets no rival", async () => {
   const server = await serve();
@@ -116,7 +121,7 @@ test("a server whose lock is out of sight, as in a container, is used and gets n
   );
 });
 
-test.skipIf(process.platform !== "linux")("tenants delete asks on a terminal", async () => {
+test.skipIf(process.platform !== "linux")("tenants delete asks on a terminal", LONG, async () => {
   const server = await serve();
   const tenants = async () => (await server.cli(["tenants", "list"])).stdout.trim().split("\n");
   const erase = (words, input) => {
@@ -176,32 +181,36 @@ test("an unauthorised or reading request creates no storage", async () => {
   expect(files()).toEqual(before);
 });
 
-test("a SIGKILL under concurrent writes loses nothing acknowledged and tears no batch", async () => {
-  let server = await serve();
-  await server.owner("PUT /api/nodes/n", { basis: ["a", "b"] });
-  const acknowledged = [];
-  for (let round = 0; round < 3; round++) {
-    const writers = times(8, async (writer) => {
-      for (let at = 0; at < 2_000; at++) {
-        const batch = `${round}-${writer}-${at}`;
-        const reports = times(10, (part) => ({ basis: "ab"[part % 2], id: `${batch}.${part}` }));
-        const answer = await server
-          .agent("POST /api/nodes/n/fuse", { reports })
-          .catch(() => undefined);
-        if (answer?.status !== 200) return;
-        acknowledged.push(batch);
-      }
-    });
-    await until(() => acknowledged.length > 100 * (round + 1));
-    await server.kill("SIGKILL");
-    await Promise.all(writers);
-    server = await serve({ data: server.data });
-  }
-  const slots = [];
-  for await (const page of server.client.pages("getNodeState", { node: "n" }))
-    slots.push(...Object.keys(page.positive));
-  const batches = Map.groupBy(slots, (key) => /#(.*)\./.exec(key)[1]);
-  expect(acknowledged.filter((batch) => !batches.has(batch))).toEqual([]);
-  expect([...batches.values()].filter((parts) => parts.length !== 10)).toEqual([]);
-  expect((await server.agent("GET /api/nodes/n")).body.score).toBe(slots.length);
-});
+test(
+  "a SIGKILL under concurrent writes loses nothing acknowledged and tears no batch",
+  LONG,
+  async () => {
+    let server = await serve();
+    await server.owner("PUT /api/nodes/n", { basis: ["a", "b"] });
+    const acknowledged = [];
+    for (let round = 0; round < 3; round++) {
+      const writers = times(8, async (writer) => {
+        for (let at = 0; at < 2_000; at++) {
+          const batch = `${round}-${writer}-${at}`;
+          const reports = times(10, (part) => ({ basis: "ab"[part % 2], id: `${batch}.${part}` }));
+          const answer = await server
+            .agent("POST /api/nodes/n/fuse", { reports })
+            .catch(() => undefined);
+          if (answer?.status !== 200) return;
+          acknowledged.push(batch);
+        }
+      });
+      await until(() => acknowledged.length > 100 * (round + 1));
+      await server.kill("SIGKILL");
+      await Promise.all(writers);
+      server = await serve({ data: server.data });
+    }
+    const slots = [];
+    for await (const page of server.client.pages("getNodeState", { node: "n" }))
+      slots.push(...Object.keys(page.positive));
+    const batches = Map.groupBy(slots, (key) => /#(.*)\./.exec(key)[1]);
+    expect(acknowledged.filter((batch) => !batches.has(batch))).toEqual([]);
+    expect([...batches.values()].filter((parts) => parts.length !== 10)).toEqual([]);
+    expect((await server.agent("GET /api/nodes/n")).body.score).toBe(slots.length);
+  },
+);

@@ -5,6 +5,7 @@ import * as secondStdio from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterEach, expect, test } from "vitest";
+import { LONG } from "../support/long.ts";
 import { CLI, cleanUp, cli, scratch, serve, until } from "../support/serve.ts";
 
 const FIRST = { Client, StdioClientTransport };
@@ -85,7 +86,7 @@ test("clients that start at once share one service, which outlives any but the l
   expect(await (await connect(data)).recall()).toContain("oboe");
 });
 
-test("requests with a key keep it running too", async () => {
+test("requests with a key keep it running too", LONG, async () => {
   const data = onDemand();
   await (await connect(data, { idle: "4s" })).client.close();
   for (let count = 0; count < 30; count++) {

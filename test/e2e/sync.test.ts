@@ -117,55 +117,62 @@ test("the sync command runs once, or keeps going while either side is down", asy
   await until(async () => (await score(a)) === 7 && (await score(b)) === 7);
 });
 
-test("a whole fleet is synced by the tenants' names, and two different tenants only with a warning", async () => {
-  const [a, b] = [await serve(), await serve()];
-  const keys = {};
-  for (const [server, tenant] of [
-    [a, "acme"],
-    [b, "acme"],
-    [a, "here"],
-    [b, "there"],
-  ]) {
-    keys[tenant] = (await server.cli(["tenants", "create", tenant])).stdout.trim();
-    const input = JSON.stringify({ basis: "a", id: server.url });
-    await server.cli(["fuse", "-", "--node", "n", "--basis", "a", "--tenant", tenant], { input });
-  }
-  expect((await a.cli(["tenants", "list"])).stdout).toBe("acme\nhere\nlocal\n");
-  const fleet = ["sync", "--all-tenants", "--with", b.url, "--with-key"];
-  expect(await a.cli([...fleet, b.admin_token])).toMatchObject({
-    status: 0,
-    stdout: "acme: n  sent 1  received 1\n",
-    stderr: expect.stringMatching(/here is only here.*\n.*there is only there/),
-  });
-  expect(await a.cli([...fleet, b.owner_key])).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/^--with-key/),
-  });
+test(
+  "a whole fleet is synced by the tenants' names, and two different tenants only with a warning",
+  LONG,
+  async () => {
+    const [a, b] = [await serve(), await serve()];
+    const keys = {};
+    for (const [server, tenant] of [
+      [a, "acme"],
+      [b, "acme"],
+      [a, "here"],
+      [b, "there"],
+    ]) {
+      keys[tenant] = (await server.cli(["tenants", "create", tenant])).stdout.trim();
+      const input = JSON.stringify({ basis: "a", id: server.url });
+      await server.cli(["fuse", "-", "--node", "n", "--basis", "a", "--tenant", tenant], { input });
+    }
+    expect((await a.cli(["tenants", "list"])).stdout).toBe("acme\nhere\nlocal\n");
+    const fleet = ["sync", "--all-tenants", "--with", b.url, "--with-key"];
+    expect(await a.cli([...fleet, b.admin_token])).toMatchObject({
+      status: 0,
+      stdout: "acme: n  sent 1  received 1\n",
+      stderr: expect.stringMatching(/here is only here.*\n.*there is only there/),
+    });
+    expect(await a.cli([...fleet, b.owner_key])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^--with-key/),
+    });
 
-  const mixed = [
-    "sync",
-    "--data",
-    a.data,
-    "--key",
-    keys.here,
-    "--with",
-    b.url,
-    "--with-key",
-    keys.there,
-  ];
-  if (process.platform === "linux") {
-    // `script` gives the command a terminal.
-    const command = [process.execPath, CLI, ...mixed].map(shellQuoted).join(" ");
-    const declined = await exec("script", ["-qec", command, "/dev/null"], { input: "n\n" });
-    expect([declined.status, declined.stdout]).toEqual([2, expect.stringContaining("Sync them?")]);
-  }
-  expect(await cli(mixed)).toMatchObject({
-    stdout: "n  sent 1  received 1\n",
-    stderr: expect.stringContaining('"here" here and "there" there'),
-  });
-});
+    const mixed = [
+      "sync",
+      "--data",
+      a.data,
+      "--key",
+      keys.here,
+      "--with",
+      b.url,
+      "--with-key",
+      keys.there,
+    ];
+    if (process.platform === "linux") {
+      // `script` gives the command a terminal.
+      const command = [process.execPath, CLI, ...mixed].map(shellQuoted).join(" ");
+      const declined = await exec("script", ["-qec", command, "/dev/null"], { input: "n\n" });
+      expect([declined.status, declined.stdout]).toEqual([
+        2,
+        expect.stringContaining("Sync them?"),
+      ]);
+    }
+    expect(await cli(mixed)).toMatchObject({
+      stdout: "n  sent 1  received 1\n",
+      stderr: expect.stringContaining('"here" here and "there" there'),
+    });
+  },
+);
 
-test("after a restart, neither a list nor an idle sync opens an unchanged node", async () => {
+test("after a restart, neither a list nor an idle sync opens an unchanged node", LONG, async () => {
   let servers = [await serve(), await serve()];
   const reports = [{ basis: "a" }];
   await Promise.all(

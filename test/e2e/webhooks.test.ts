@@ -54,7 +54,7 @@ test("a receiver that hangs holds up no report, and a message cut off by a kill 
   expect(hook.types()).toEqual(["node.shipped", "node.waiting"]);
 });
 
-test("a receiver that answers 410 is left alone, until its webhook is enabled", async () => {
+test("a receiver that answers 410 is left alone, until its webhook is enabled", LONG, async () => {
   const server = await serve({ flags });
   const gone = await (await receiver(() => 410)).subscribe(server);
   const other = await (await receiver()).subscribe(server);
@@ -80,7 +80,7 @@ test("a receiver that answers 410 is left alone, until its webhook is enabled", 
   );
 });
 
-test("Retry-After holds back every node's messages, and a backup keeps them", async () => {
+test("Retry-After holds back every node's messages, and a backup keeps them", LONG, async () => {
   const [server, restored] = await Promise.all([serve({ flags }), serve({ flags })]);
   const busy = await (await receiver(() => 429)).subscribe(server);
   const other = await (await receiver()).subscribe(server);

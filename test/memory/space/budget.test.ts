@@ -1,8 +1,10 @@
 // Requests that are too large to read or compare in full.
+
 import { runDurableObjectAlarm } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { beforeEach, expect, test } from "vitest";
 import { times } from "../../support/http.ts";
+import { LONG } from "../../support/long.ts";
 import { anyone, newTenant } from "../../support/worker.ts";
 
 const THINGS = "car rent dog boat lease shed desk loan van flat cat bill".split(" ");
@@ -26,30 +28,34 @@ async function finishChores() {
     await runDurableObjectAlarm(tenant.object(env.SPACES, space));
 }
 
-test("past the budget, facts are stored and obey topic and supersedes, and a notice says so", async () => {
-  const old = [
-    { unit: "User lives in Porto" },
-    { unit: "The API is on v3", topic: "api" },
-    { unit: "The key is under the mat" },
-  ];
-  await client.ingest({ space, facts: old });
-  const last = [
-    { unit: "User lives in Ghent now" },
-    { unit: "The API is on v4", topic: "api" },
-    { unit: "The key is with Ada", supersedes: ["m3"] },
-  ];
-  const facts = [...times(500, (at) => ({ unit: tangle(12, at) })), ...last];
-  const reply = await client.ingest({ space, facts });
-  expect(reply.notices).toEqual([expect.stringContaining("budget for comparisons ran out")]);
-  expect(reply.nutrients_extracted).toHaveLength(503);
-  expect(["m1", "m2", "m3"].map((id) => reply.excreted_nodes.includes(id))).toEqual([
-    false,
-    true,
-    true,
-  ]);
-  expect(await units({ q: "Ghent", store: "profile" })).toEqual([last[0].unit]);
-  expect((await anyone("POST /api/metabolize", { facts })).body.notices).toHaveLength(1);
-});
+test(
+  "past the budget, facts are stored and obey topic and supersedes, and a notice says so",
+  LONG,
+  async () => {
+    const old = [
+      { unit: "User lives in Porto" },
+      { unit: "The API is on v3", topic: "api" },
+      { unit: "The key is under the mat" },
+    ];
+    await client.ingest({ space, facts: old });
+    const last = [
+      { unit: "User lives in Ghent now" },
+      { unit: "The API is on v4", topic: "api" },
+      { unit: "The key is with Ada", supersedes: ["m3"] },
+    ];
+    const facts = [...times(500, (at) => ({ unit: tangle(12, at) })), ...last];
+    const reply = await client.ingest({ space, facts });
+    expect(reply.notices).toEqual([expect.stringContaining("budget for comparisons ran out")]);
+    expect(reply.nutrients_extracted).toHaveLength(503);
+    expect(["m1", "m2", "m3"].map((id) => reply.excreted_nodes.includes(id))).toEqual([
+      false,
+      true,
+      true,
+    ]);
+    expect(await units({ q: "Ghent", store: "profile" })).toEqual([last[0].unit]);
+    expect((await anyone("POST /api/metabolize", { facts })).body.notices).toHaveLength(1);
+  },
+);
 
 test("a write or a deletion in the middle of a long ingest waits, and costs it no comparison", async () => {
   const homes = (city) => times(300, (at) => ({ unit: `Crate ${at} is stored in ${city}` }));

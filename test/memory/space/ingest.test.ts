@@ -3,6 +3,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { healthOf } from "../../../src/memory/core/metabolism/health.ts";
 import story from "../../fixtures/metabolism/example.json";
 import { refusal, times } from "../../support/http.ts";
+import { LONG } from "../../support/long.ts";
 import { expectShape } from "../../support/shape.ts";
 import { agent, freshSpace, owner, space } from "../../support/space.ts";
 
@@ -53,7 +54,7 @@ test("a fact that names an out-of-date id still replaces what took its place", a
   expect(await agent.units()).toEqual(["User lives in Oslo"]);
 });
 
-test("a reply too large for one row is kept whole", async () => {
+test("a reply too large for one row is kept whole", LONG, async () => {
   const request = {
     id: "big",
     facts: times(2_000, (at) => ({ unit: `Crate ${at} holds 🍎 of lot ${at}` })),

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { LONG } from "../../support/long.ts";
 import { newSpace } from "../../support/space.ts";
 import { newTenant } from "../../support/worker.ts";
 
@@ -50,55 +51,59 @@ const request = fc.oneof(
 const active = (all) =>
   all.filter(({ status }) => status === "ACTIVE").map(({ version: _, ...memory }) => memory);
 
-test("whatever agents do under the default policy, nothing is lost and every change can be undone", async () => {
-  const tenant = await newTenant();
-  const steps = fc.array(
-    fc.tuple(fc.constantFrom("direct", "direct", "scheduled", "shared"), request),
-    { minLength: 6, maxLength: 14 },
-  );
-  let undone = 0;
+test(
+  "whatever agents do under the default policy, nothing is lost and every change can be undone",
+  LONG,
+  async () => {
+    const tenant = await newTenant();
+    const steps = fc.array(
+      fc.tuple(fc.constantFrom("direct", "direct", "scheduled", "shared"), request),
+      { minLength: 6, maxLength: 14 },
+    );
+    let undone = 0;
 
-  await fc.assert(
-    fc.asyncProperty(steps, async (history) => {
-      const run = await newSpace(crypto.randomUUID(), tenant);
-      const keys = {};
-      for (const context of ["direct", "scheduled", "shared"])
-        keys[context] = await run.grant({ source: context, context });
-      const snapshot = () => run.owner.list("status=all");
-      const texts = new Set();
-      for (const [context, [route, body]] of history) {
-        const before = await snapshot();
-        const [conflict] = (await run.owner.ok("GET /conflicts")).conflicts;
-        const answer = await keys[context](route.replace("FIRST", conflict?.id), body);
-        const after = await snapshot();
-        expect(answer.status).toBeLessThan(500);
-        if (context === "shared" || answer.status !== 200) expect(after).toEqual(before);
-        if (context === "scheduled") {
-          const profile = active(before).filter(({ store }) => store === "profile");
-          expect(active(after)).toEqual(
-            expect.arrayContaining(
-              profile.map((each) => expect.objectContaining({ id: each.id, unit: each.unit })),
-            ),
-          );
+    await fc.assert(
+      fc.asyncProperty(steps, async (history) => {
+        const run = await newSpace(crypto.randomUUID(), tenant);
+        const keys = {};
+        for (const context of ["direct", "scheduled", "shared"])
+          keys[context] = await run.grant({ source: context, context });
+        const snapshot = () => run.owner.list("status=all");
+        const texts = new Set();
+        for (const [context, [route, body]] of history) {
+          const before = await snapshot();
+          const [conflict] = (await run.owner.ok("GET /conflicts")).conflicts;
+          const answer = await keys[context](route.replace("FIRST", conflict?.id), body);
+          const after = await snapshot();
+          expect(answer.status).toBeLessThan(500);
+          if (context === "shared" || answer.status !== 200) expect(after).toEqual(before);
+          if (context === "scheduled") {
+            const profile = active(before).filter(({ store }) => store === "profile");
+            expect(active(after)).toEqual(
+              expect.arrayContaining(
+                profile.map((each) => expect.objectContaining({ id: each.id, unit: each.unit })),
+              ),
+            );
+          }
+          for (const memory of after) texts.add(`${memory.id} ${memory.unit}`);
+          if (!answer.body.change) continue;
+          const undo = await run.owner.ok("POST /undo", { changes: [answer.body.change] });
+          expect(active(await snapshot())).toEqual(active(before));
+          if (undo.change) await run.owner.ok("POST /undo", { changes: [undo.change] });
+          expect(active(await snapshot())).toEqual(active(after));
+          undone++;
         }
-        for (const memory of after) texts.add(`${memory.id} ${memory.unit}`);
-        if (!answer.body.change) continue;
-        const undo = await run.owner.ok("POST /undo", { changes: [answer.body.change] });
-        expect(active(await snapshot())).toEqual(active(before));
-        if (undo.change) await run.owner.ok("POST /undo", { changes: [undo.change] });
-        expect(active(await snapshot())).toEqual(active(after));
-        undone++;
-      }
-      for (const { id: each } of await snapshot()) {
-        for (const state of (await run.owner.ok(`GET /memories/${each}`)).history)
-          texts.delete(`${each} ${state.unit}`);
-      }
-      expect([...texts]).toEqual([]);
-    }),
-    { seed: 11, numRuns: 40 },
-  );
-  expect(undone).toBeGreaterThan(80);
-});
+        for (const { id: each } of await snapshot()) {
+          for (const state of (await run.owner.ok(`GET /memories/${each}`)).history)
+            texts.delete(`${each} ${state.unit}`);
+        }
+        expect([...texts]).toEqual([]);
+      }),
+      { seed: 11, numRuns: 40 },
+    );
+    expect(undone).toBeGreaterThan(80);
+  },
+);
 
 test("undoing any undo restores the active memories exactly, whatever its filter", async () => {
   const tenant = await newTenant();

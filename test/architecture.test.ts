@@ -51,7 +51,11 @@ const SHARED_WITH_SERVER = ["batcher", "damage", "host", "release", "tenant/kind
 const ruleOf = (path) => /^src\/(counters|memory\/core\/(shield|metabolism))\//.exec(path)?.[1];
 
 /** Only these files choose the reader's language. All others take a `Reader` as an argument. */
-const MAKES_READER = ["src/library.ts", "src/memory/server/rules.ts", "durable/memory/reader.ts"];
+const MAKES_READER = [
+  "src/library.ts",
+  "src/memory/server/stateless.ts",
+  "durable/memory/reader.ts",
+];
 const isEnglish = (path) => path.startsWith("src/memory/core/english/");
 
 function mayImport(path, target, onlyTypes) {

@@ -16,6 +16,7 @@ import { isCreated } from "../base/migrate.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
 import { Schedule } from "../base/schedule.ts";
+import { Waiters } from "../base/waiters.ts";
 import { dump, load } from "./backup.ts";
 import { stateAfter } from "./feed.ts";
 import { StoredLedger } from "./ledger.ts";
@@ -42,8 +43,7 @@ export interface Fused {
 export class FusionNode extends ReleaseObject {
   #loaded: StoredLedger | undefined;
   readonly #listing = new Listing("node", this.ctx, this.env);
-  /** Readers waiting for `ship`. */
-  readonly #waiting = new Set<() => void>();
+  readonly #readers = new Waiters();
   readonly #batcher = new Batcher<FuseCall, Answer<Fused>>();
   readonly #schedule = new Schedule(this.ctx, {
     release: {
@@ -76,7 +76,7 @@ export class FusionNode extends ReleaseObject {
     const result = ledger.transact(work);
     this.#loaded = ledger;
     this.#schedule.update();
-    if (ledger.standing.decision === "ship") this.#wake();
+    if (ledger.standing.decision === "ship") this.#readers.wake("ship");
     return result;
   }
 
@@ -102,10 +102,6 @@ export class FusionNode extends ReleaseObject {
       );
     };
     return this.#listing.write(saveAll, () => commands.some(isListed));
-  }
-
-  #wake(): void {
-    for (const wake of this.#waiting) wake();
   }
 
   override alarm(): Promise<void> {
@@ -184,15 +180,7 @@ export class FusionNode extends ReleaseObject {
       const ships = ledger.standing.decision === "ship";
       if (ships && !isHeld(ledger.hold, Date.now())) break;
       const until = ships && ledger.hold ? Math.min(deadline, endOf(ledger.hold)) : deadline;
-      await new Promise<void>((resolve) => {
-        const wake = (): void => {
-          clearTimeout(timer);
-          this.#waiting.delete(wake);
-          resolve();
-        };
-        const timer = setTimeout(wake, until - Date.now());
-        this.#waiting.add(wake);
-      });
+      await this.#readers.wait("ship", until - Date.now());
     }
     return this.#read(fullView);
   }
@@ -225,6 +213,6 @@ export class FusionNode extends ReleaseObject {
       await this.#schedule.clear();
       await this.ctx.storage.deleteAll();
     });
-    this.#wake();
+    this.#readers.wakeAll();
   }
 }

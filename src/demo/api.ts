@@ -1,18 +1,11 @@
 import * as z from "zod";
-import { NoInput } from "../base/api/common.ts";
-import { type Operation, operation } from "../base/api/operation.ts";
+import { operation, type Page, page } from "../base/api/operation.ts";
 import * as field from "../base/core/input/fields.ts";
 import { LIMITS } from "../base/core/limits.ts";
 
-const DemoReply = z.record(z.string(), z.unknown());
+const Shown = z.record(z.string(), z.unknown());
 
-function demo(
-  path: string,
-  summary: string,
-): Operation<typeof NoInput, typeof DemoReply, "public"> {
-  const shapes = { input: NoInput, output: DemoReply, example: {} };
-  return operation({ method: "GET", path, summary, access: "public", ...shapes });
-}
+const demo = (path: string, summary: string): Page<typeof Shown> => page(path, summary, Shown);
 
 export const demoOperations = {
   scope: demo("/api/scope", "Say what the demo is, and what it is not"),

@@ -1,14 +1,13 @@
 import { type Feature, routesOf } from "../base/server/feature.ts";
-import { metabolismOperations } from "./api/metabolism.ts";
-import { shieldOperations } from "./api/shield.ts";
 import { spaceOperations } from "./api/spaces.ts";
+import { statelessOperations } from "./api/stateless.ts";
 import { spaces } from "./server/backup.ts";
-import { ruleHandlers } from "./server/rules.ts";
 import { spaceHandlers } from "./server/spaces.ts";
+import { statelessHandlers } from "./server/stateless.ts";
 
 export const memory: Feature = {
   routes: [
-    ...routesOf({ ...shieldOperations, ...metabolismOperations }, ruleHandlers),
+    ...routesOf(statelessOperations, statelessHandlers),
     ...routesOf(spaceOperations, spaceHandlers),
   ],
   members: spaces,

@@ -2,8 +2,8 @@
 
 import type { Reply } from "../base/api/operation.ts";
 import { type Result, same, tool } from "../base/api/tool.ts";
-import { metabolismOperations } from "./api/metabolism.ts";
 import { spaceOperations as operations } from "./api/spaces.ts";
+import { statelessOperations } from "./api/stateless.ts";
 import { conflictId } from "./core/space/ids.ts";
 import type { DatedMemory } from "./core/space/memory.ts";
 
@@ -126,7 +126,7 @@ export const spaceTools = {
   }),
 };
 
-export const metabolize = tool(metabolismOperations.metabolize, {
+export const metabolize = tool(statelessOperations.metabolize, {
   description:
     "Digest new information into a memory graph that you keep yourself, and get the next graph. Stores nothing.",
   effect: "reads",

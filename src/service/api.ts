@@ -6,9 +6,8 @@ import { webhookOperations } from "../base/api/webhooks.ts";
 import { counterOperations } from "../counters/api.ts";
 import { NODE_RECORDS } from "../counters/core/backup.ts";
 import { demoOperations } from "../demo/api.ts";
-import { metabolismOperations } from "../memory/api/metabolism.ts";
-import { shieldOperations } from "../memory/api/shield.ts";
 import { spaceOperations } from "../memory/api/spaces.ts";
+import { statelessOperations } from "../memory/api/stateless.ts";
 import { SPACE_RECORDS } from "../memory/core/space/backup.ts";
 import { serviceOperations } from "./operations.ts";
 
@@ -24,8 +23,7 @@ export const operations = {
   skill,
   deriveBasis,
   ready,
-  ...shieldOperations,
-  ...metabolismOperations,
+  ...statelessOperations,
   ...documents,
   ...tenantOperations,
   ...backupOperations([...NODE_RECORDS, ...SPACE_RECORDS]),

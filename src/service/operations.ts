@@ -1,24 +1,19 @@
 import * as z from "zod";
-import { NoInput } from "../base/api/common.ts";
-import { operation } from "../base/api/operation.ts";
+import { operation, page } from "../base/api/operation.ts";
+
+const Health = z.object({
+  ok: z.literal(true),
+  service: z.string(),
+  version: z.string(),
+  durable: z.boolean().describe("Whether tenants, nodes and spaces are turned on."),
+  endpoints: z.array(z.string()),
+});
+
+const Json = z.record(z.string(), z.unknown());
 
 /** What the service says of itself. */
 export const serviceOperations = {
-  health: operation({
-    method: "GET",
-    path: "/api/health",
-    summary: "Check that the service is up, and list its routes",
-    access: "public",
-    input: NoInput,
-    output: z.object({
-      ok: z.literal(true),
-      service: z.string(),
-      version: z.string(),
-      durable: z.boolean().describe("Whether tenants, nodes and spaces are turned on."),
-      endpoints: z.array(z.string()),
-    }),
-    example: {},
-  }),
+  health: page("/api/health", "Check that the service is up, and list its routes", Health),
   ready: operation({
     method: "GET",
     path: "/api/ready",
@@ -37,33 +32,13 @@ export const serviceOperations = {
     }),
     example: {},
   }),
-  skill: operation({
-    method: "GET",
-    path: "/skill.md",
-    summary: "Tell an agent how to use this service",
-    access: "public",
-    input: NoInput,
-    output: z.string(),
+  skill: {
+    ...page("/skill.md", "Tell an agent how to use this service", z.string()),
     replyType: "text/markdown",
-    example: {},
-  }),
-  openapi: operation({
-    method: "GET",
-    path: "/openapi.json",
-    summary: "Describe every route in OpenAPI 3.1",
-    access: "public",
-    input: NoInput,
-    output: z.record(z.string(), z.unknown()),
-    example: {},
-  }),
-  llms: operation({
-    method: "GET",
-    path: "/llms.txt",
-    summary: "Point a language model to the documents written for it",
-    access: "public",
-    input: NoInput,
-    output: z.string(),
+  },
+  openapi: page("/openapi.json", "Describe every route in OpenAPI 3.1", Json),
+  llms: {
+    ...page("/llms.txt", "Point a language model to the documents written for it", z.string()),
     replyType: "text/plain",
-    example: {},
-  }),
+  },
 };

@@ -13,7 +13,7 @@ import { isCreated, migrate } from "../migrate.ts";
 import { ReleaseObject, stubOf } from "../release.ts";
 import { cursorAt, cursorName, PAGE_CHARACTERS, type Paging } from "../rows.ts";
 import { AT_ONCE, Schedule } from "../schedule.ts";
-import { Births } from "./births.ts";
+import { Waiters } from "../waiters.ts";
 import * as keys from "./keys.ts";
 import * as members from "./members.ts";
 import * as messages from "./messages.ts";
@@ -51,7 +51,7 @@ export class Tenant extends ReleaseObject {
   /** Not `blockConcurrencyWhile`: key checks should not wait for a node to be made. */
   readonly #inQueue = pLimit(1);
   readonly #roster = new Roster(this.ctx.storage.sql, this.env, this.ctx.id.name as string);
-  readonly #births = new Births();
+  readonly #readers = new Waiters();
   readonly #sender = new Sender(
     this.ctx,
     () => this.#isOpen,
@@ -193,7 +193,7 @@ export class Tenant extends ReleaseObject {
   /** Answers as soon as there is such a member, and otherwise after `waitMs`. */
   async waitFor(kind: members.Kind, name: string, waitMs: number): Promise<void> {
     const found = this.#open((sql) => members.findMember(sql, kind, name));
-    if ("value" in found && !found.value?.made) await this.#births.wait(`${kind}/${name}`, waitMs);
+    if ("value" in found && !found.value?.made) await this.#readers.wait(`${kind}/${name}`, waitMs);
   }
 
   withdraw(kind: members.Kind, name: string): Outcome<void> {
@@ -254,7 +254,7 @@ export class Tenant extends ReleaseObject {
   create(kind: members.Kind, name: string, seed: unknown): Promise<Outcome<boolean>> {
     return this.#inTurn(async () => {
       const isNew = await this.#roster.make(kind, name, seed);
-      this.#births.announce(`${kind}/${name}`);
+      this.#readers.wake(`${kind}/${name}`);
       return isNew;
     });
   }
@@ -305,7 +305,7 @@ export class Tenant extends ReleaseObject {
       isCreated(storage) ? members.someMembers(storage.sql, SIDE_BY_SIDE) : [];
     storage.kv.delete(OPEN_AS);
     this.#eraseAgainAt(Date.now() + ERASE_RETRY_MS);
-    this.#births.endAll();
+    this.#readers.wakeAll();
     for (let erased = 0; erased < ERASED_AT_A_TIME; erased += SIDE_BY_SIDE) {
       await Promise.all(next().map((member) => this.#roster.erase(member)));
     }

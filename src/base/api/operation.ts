@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Role } from "../core/access/grant.ts";
+import { NoInput } from "./common.ts";
 
 /** Anyone; the holder of the admin token; or a key with one of these roles. */
 export type Access = "public" | "admin" | readonly Role[];
@@ -39,6 +40,18 @@ export function operation<
   const Who extends Access,
 >(entry: Operation<Input, Output, Who>): Operation<Input, Output, Who> {
   return { safeToRetry: entry.method === "GET", ...entry };
+}
+
+/** A GET that takes nothing, and is open to anyone. */
+export type Page<Output extends z.ZodType> = Operation<typeof NoInput, Output, "public">;
+
+export function page<Output extends z.ZodType>(
+  path: string,
+  summary: string,
+  output: Output,
+): Page<Output> {
+  const fixed = { method: "GET", access: "public", input: NoInput, example: {} } as const;
+  return operation({ ...fixed, path, summary, output });
 }
 
 /** An operation's input once it is checked, with its defaults. */

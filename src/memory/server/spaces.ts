@@ -20,7 +20,6 @@ import { withoutSecrets } from "../core/space/secrets/mask.ts";
 import { healthAt, type SpaceSummary } from "../core/space/summary.ts";
 import { modelOf, readWithModel } from "./model.ts";
 import { actorOf, createSpace, onSpace } from "./objects.ts";
-import { newReader } from "./rules.ts";
 import {
   maskCorrection,
   maskForTool,
@@ -30,6 +29,7 @@ import {
   withMaskedOrigin,
 } from "./secrets.ts";
 import { beforeWrite, changeTemplate, readTemplate } from "./space-settings.ts";
+import { newReader } from "./stateless.ts";
 
 /** A space is made by its first write. */
 function creating(call: KeyedCall, name: string): { create(): Promise<void> } {

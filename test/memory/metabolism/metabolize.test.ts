@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { outcomeOf } from "../../../src/base/core/errors.ts";
 import { LIMITS } from "../../../src/base/core/limits.ts";
-import { metabolismOperations } from "../../../src/memory/api/metabolism.ts";
+import { statelessOperations } from "../../../src/memory/api/stateless.ts";
 import { metabolize } from "../../../src/memory/core/metabolism/metabolize.ts";
 import { MetabolizeReply } from "../../../src/memory/core/metabolism/reply.ts";
 import { atOnce } from "../../../src/memory/core/metabolism/slices.ts";
@@ -80,7 +80,7 @@ describe("the published example", () => {
 });
 
 test("the operation's example runs, and its reply fits the schema", () => {
-  const reply = MetabolizeReply.parse(call(metabolismOperations.metabolize.example));
+  const reply = MetabolizeReply.parse(call(statelessOperations.metabolize.example));
   expect(activeUnits(reply.updated_memory_graph.nodes)).toEqual([
     "User likes sailing",
     "User moved to Ghent in May 2026",

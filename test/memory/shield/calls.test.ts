@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { parseInput } from "../../../src/base/core/input/parse.ts";
-import { shieldOperations } from "../../../src/memory/api/shield.ts";
+import { statelessOperations } from "../../../src/memory/api/stateless.ts";
 import { judge } from "../../../src/memory/core/shield/judge.ts";
 import cases from "../../fixtures/shield.json";
 import lispCalls from "./lisp-calls.txt?raw";
 import shellCalls from "./shell-calls.txt?raw";
 import { callsIn, FOLDER, judgeCall, summary } from "./world.ts";
 
-const { input, output, example } = shieldOperations.judge;
+const { input, output, example } = statelessOperations.judge;
 
 describe("the operation", () => {
   it.for(cases)("$name", ({ name: _, expect: expected, ...request }) => {

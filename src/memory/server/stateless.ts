@@ -2,8 +2,7 @@ import type { Checked } from "../../base/api/operation.ts";
 import { isDurable } from "../../base/server/env.ts";
 import type { Call, Handlers } from "../../base/server/handler.ts";
 import { authenticate, bearer } from "../../base/server/keys.ts";
-import type { metabolismOperations } from "../api/metabolism.ts";
-import type { shieldOperations } from "../api/shield.ts";
+import type { statelessOperations } from "../api/stateless.ts";
 import { english } from "../core/english/reader.ts";
 import { BudgetedReader } from "../core/metabolism/budget.ts";
 import { utcOffsetOf } from "../core/metabolism/local-time.ts";
@@ -17,7 +16,7 @@ export async function newReader(): Promise<BudgetedReader> {
 
 /** A model costs its owner money, so it reads only for callers with a key. */
 async function askModel(
-  input: Checked<typeof metabolismOperations.metabolize>,
+  input: Checked<typeof statelessOperations.metabolize>,
   call: Call,
 ): Promise<ModelReading> {
   const [model, key, text] = [modelOf(call.env), bearer(call.request), input.new_information];
@@ -27,7 +26,7 @@ async function askModel(
   return readWithModel(model, { text, observedAt, domain: input.agent_domain });
 }
 
-export const ruleHandlers: Handlers<typeof shieldOperations & typeof metabolismOperations> = {
+export const statelessHandlers: Handlers<typeof statelessOperations> = {
   judge: async (input) => (await import("../core/shield/judge.ts")).judge(input),
   async metabolize(input, call) {
     const { facts: modelFacts, notice } = await askModel(input, call);

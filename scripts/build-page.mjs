@@ -10,7 +10,7 @@ const withoutDescriptions = {
   setup: (build) =>
     build.onLoad({ filter: /src[\\/](base|counters|memory|demo)[\\/].*\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace(
-        /\.describe\(\s*"[^"\\]*",?\s*\)|^ +(summary|description):\s+"[^"\\]*",$/gm,
+        /\.describe\(\s*"[^"\\]*",?\s*\)|^ +(summary|description|meaning|examples):\s+"[^"\\]*",$/gm,
         "",
       ),
       loader: "ts",

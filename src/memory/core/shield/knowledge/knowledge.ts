@@ -85,6 +85,10 @@ export class Knowledge {
     return resolved;
   }
 
+  glob(pattern: string, cwd = this.cwd): string[] {
+    return this.listing.glob(pattern, (path) => this.resolve(path, cwd));
+  }
+
   named(name: string): Known | undefined {
     return this.#byName.get(fold(name));
   }
@@ -168,9 +172,7 @@ export class Knowledge {
   #candidates(path: string): string[] {
     const unknown = path.indexOf(UNKNOWN);
     if (unknown < 0 || !this.inFolder(parentOf(path.slice(0, unknown + 1)))) return [path];
-    const found = this.listing.glob(escapeGlob(path).replaceAll(UNKNOWN, "*"), (at) =>
-      this.resolve(at),
-    );
+    const found = this.glob(escapeGlob(path).replaceAll(UNKNOWN, "*"));
     return found.length > 0 ? found : [path];
   }
 

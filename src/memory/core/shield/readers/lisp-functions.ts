@@ -4,7 +4,7 @@ import { type Form, itemsOf, keywordValue, readLisp, symbolName } from "../../li
 import { escapeGlob } from "../knowledge/glob.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { joinPath, parentOf, UNKNOWN } from "../knowledge/paths.ts";
-import { runProgram, runShell } from "../shell/interpreter.ts";
+import { newShell } from "../shell/interpreter.ts";
 
 export type Value = Form | undefined;
 type LispFunction = (args: Value[], knowledge: Knowledge) => Value;
@@ -43,16 +43,12 @@ function unintern([symbol]: Value[], knowledge: Knowledge): undefined {
 /** Takes a line of shell, a list of words, or as in SBCL a program and a list of arguments. */
 function shell([command, args]: Value[], knowledge: Knowledge): undefined {
   const words = args?.kind === "list" ? [command, ...args.items] : itemsOf(command);
-  if (words.length > 0) runProgram(words.map(textOf), knowledge, knowledge.cwd);
-  else runShell(textOf(command), knowledge, knowledge.cwd);
+  if (words.length > 0) newShell(knowledge).run(words.map(textOf));
+  else newShell(knowledge).source(textOf(command));
 }
 
 function remove([file]: Value[], knowledge: Knowledge): undefined {
   knowledge.remove(knowledge.resolve(textOf(file)));
-}
-
-function matching(glob: string, knowledge: Knowledge): string[] {
-  return knowledge.listing.glob(glob, (path) => knowledge.resolve(path));
 }
 
 const DIRECTIVE = /~[:@]{0,2}([asd%&~()])/i;
@@ -79,10 +75,10 @@ export const LISP_FUNCTIONS = new Map(
     "delete-file-if-exists": remove,
     "delete-directory-tree": remove,
     "rename-file"(args, knowledge): undefined {
-      runProgram(["mv", "--", ...args.map(textOf)], knowledge, knowledge.cwd);
+      newShell(knowledge).run(["mv", "--", ...args.map(textOf)]);
     },
     "copy-file"(args, knowledge): undefined {
-      runProgram(["cp", "--", ...args.map(textOf)], knowledge, knowledge.cwd);
+      newShell(knowledge).run(["cp", "--", ...args.map(textOf)]);
     },
 
     intern: first,
@@ -112,14 +108,12 @@ export const LISP_FUNCTIONS = new Map(
       const start = knowledge.resolve(parentOf(`${textOf(base)}file`));
       return stringOf(knowledge.resolve(textOf(name), start));
     },
-    directory: ([pattern], knowledge) => listOf(matching(textOf(pattern), knowledge).map(stringOf)),
+    directory: ([pattern], knowledge) => listOf(knowledge.glob(textOf(pattern)).map(stringOf)),
     "directory-files"([folder, pattern = stringOf("*")], knowledge) {
       const glob = joinPath(escapeGlob(textOf(folder)), textOf(pattern));
-      return listOf(
-        matching(glob, knowledge)
-          .filter((path) => !knowledge.listing.isFolder(knowledge.resolve(path)))
-          .map(stringOf),
-      );
+      const isFile = (path: string): boolean =>
+        !knowledge.listing.isFolder(knowledge.resolve(path));
+      return listOf(knowledge.glob(glob).filter(isFile).map(stringOf));
     },
     "read-from-string"([text], { budget }) {
       budget.spend(4 * textOf(text).length);

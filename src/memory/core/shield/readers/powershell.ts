@@ -14,7 +14,7 @@ const BARE = /[^\s"'|;,(){}<>=]+/g;
 function namesMemory(word: string, knowledge: Knowledge): boolean {
   const { cwd, home, listing } = knowledge;
   const path = knowledge.resolve(word);
-  const matches = listing.glob(word, (each) => knowledge.resolve(each));
+  const matches = knowledge.glob(word);
   // Memories lie under `~` and may lie under `.`, which most commands name for other reasons.
   const isAbove = listing.has(path) && !isWithin(home, path) && !isWithin(cwd, path);
   return knowledge.inFolder(path) || isAbove || matches.length > 0;

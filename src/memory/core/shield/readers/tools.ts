@@ -1,5 +1,5 @@
 import { fold } from "../../../../base/core/text/fold.ts";
-import { runShell } from "../shell/interpreter.ts";
+import { newShell } from "../shell/interpreter.ts";
 import { MEMORY_ROOT, readAnthropicMemory } from "./anthropic-memory.ts";
 import { readEval } from "./eval.ts";
 import { readEdit, readNotebookEdit, readWrite } from "./files.ts";
@@ -10,7 +10,7 @@ import { type Reader, requiredText, textField } from "./reader.ts";
 const shell: Reader = {
   read(input, knowledge) {
     const cwd = knowledge.resolve(textField(input, "workdir", "cwd") || ".");
-    runShell(requiredText(input, "command"), knowledge, cwd);
+    newShell(knowledge, cwd).source(requiredText(input, "command"));
   },
 };
 

@@ -3,7 +3,6 @@ import type { TestExpression, Word } from "unbash";
 import { globMatcher } from "../knowledge/glob.ts";
 import { UNKNOWN } from "../knowledge/paths.ts";
 import type { Shell } from "./shell.ts";
-import type { Words } from "./words.ts";
 
 /** Whether a command succeeds, if that is known. */
 export type Status = boolean | undefined;
@@ -16,8 +15,8 @@ export function joinStatuses(statuses: Status[], settles: boolean): Status {
   return statuses.includes(undefined) ? undefined : !settles;
 }
 
-export function fitsPattern(text: string, word: Word, shell: Shell, words: Words): Status {
-  const pattern = words.pattern(word);
+export function fitsPattern(text: string, word: Word, shell: Shell): Status {
+  const pattern = shell.words.pattern(word);
   // A glob that is still in the text matched no known file, but may match others.
   if (/[*?\uffff]/.test(text) || pattern.includes(UNKNOWN) || word.text.includes("(")) return;
   return globMatcher(pattern, shell.knowledge.budget)(text);
@@ -48,14 +47,14 @@ export function statusOfCommand([name, ...args]: string[], shell: Shell): Status
 }
 
 /** Of `[[ … ]]`. */
-export function statusOfTest(test: TestExpression, shell: Shell, words: Words): Status {
+export function statusOfTest(test: TestExpression, shell: Shell): Status {
   const inner = (expression: TestExpression): Status =>
-    shell.knowledge.budget.nested(() => statusOfTest(expression, shell, words));
+    shell.knowledge.budget.nested(() => statusOfTest(expression, shell));
   switch (test.type) {
     case "TestUnary":
-      return unary(test.operator, words.text(test.operand), shell);
+      return unary(test.operator, shell.words.text(test.operand), shell);
     case "TestBinary": {
-      const fits = fitsPattern(words.text(test.left), test.right, shell, words);
+      const fits = fitsPattern(shell.words.text(test.left), test.right, shell);
       if (!/^[!=]?=$/.test(test.operator)) return undefined;
       return test.operator === "!=" ? not(fits) : fits;
     }

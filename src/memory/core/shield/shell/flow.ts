@@ -14,13 +14,11 @@ import {
 import { UNKNOWN } from "../knowledge/paths.ts";
 import { fitsPattern, joinStatuses, not, type Status } from "./conditions.ts";
 import type { Shell } from "./shell.ts";
-import type { Words } from "./words.ts";
 
 export type Node = Statement["command"] | CompoundList;
 
 export class Flow {
   readonly #shell: Shell;
-  readonly #words: Words;
   readonly #follow: (node: Node) => Status;
   /** Variables that may hold something else than the value that is carried along. */
   readonly #doubtful = new Set<string>();
@@ -29,9 +27,8 @@ export class Flow {
   #loops = 0;
   #leavingRound = false;
 
-  constructor(shell: Shell, words: Words, follow: (node: Node) => Status) {
+  constructor(shell: Shell, follow: (node: Node) => Status) {
     this.#shell = shell;
-    this.#words = words;
     this.#follow = follow;
   }
 
@@ -122,11 +119,11 @@ export class Flow {
   }
 
   case({ word, items }: Case): void {
-    const text = this.#words.text(word);
+    const text = this.#shell.words.text(word);
     const sure = this.isSure(word) && items.every((item) => !item.terminator?.includes("&"));
     let taken: Status = false;
     for (const { pattern, body } of items) {
-      const fits = pattern.map((each) => fitsPattern(text, each, this.#shell, this.#words));
+      const fits = pattern.map((each) => fitsPattern(text, each, this.#shell));
       const holds = sure ? joinStatuses(fits, true) : undefined;
       this.#branch(body, joinStatuses([not(taken), holds], false));
       taken = joinStatuses([taken, holds], true);
@@ -141,7 +138,7 @@ export class Flow {
   }
 
   for({ name, wordlist, body }: For | Select): void {
-    const values = wordlist?.flatMap((word) => this.#words.fields(word));
+    const values = wordlist?.flatMap((word) => this.#shell.words.fields(word));
     for (const value of values ?? this.#shell.scope.get("@") ?? [UNKNOWN]) {
       this.#shell.scope.set(name.value, [value]);
       this.round(body);

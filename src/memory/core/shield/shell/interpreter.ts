@@ -16,9 +16,9 @@ class Interpreter implements Shell {
   scope = new Scope();
   #streams: Streams = { input: { text: "", at: 0 }, output: [] };
   readonly #functions = new Map<string, Node>();
-  readonly #words = new Words(this, (script) => this.#substitute(script));
+  readonly words = new Words(this, (script) => this.#substitute(script));
 
-  readonly #flow = new Flow(this, this.#words, (node) => this.#node(node));
+  readonly #flow = new Flow(this, (node) => this.#node(node));
 
   constructor(knowledge: Knowledge, cwd: string) {
     this.knowledge = knowledge;
@@ -99,7 +99,7 @@ class Interpreter implements Shell {
       work();
       return;
     }
-    const opened = openRedirects(redirects, this.#streams, this, this.#words);
+    const opened = openRedirects(redirects, this.#streams, this);
     this.#using(opened, work);
     opened.close();
   }
@@ -119,7 +119,7 @@ class Interpreter implements Shell {
       case "Pipeline":
         return this.#pipeline(node);
       case "TestCommand": {
-        const status = statusOfTest(node.expression, this, this.#words);
+        const status = statusOfTest(node.expression, this);
         return status !== undefined && this.#flow.isSure(node) ? status : undefined;
       }
       case "Redirected":
@@ -152,7 +152,7 @@ class Interpreter implements Shell {
         this.#functions.set(node.name.value, node.body);
         break;
       case "ArithmeticCommand":
-        this.#words.visit(node);
+        this.words.visit(node);
     }
     return undefined;
   }
@@ -175,18 +175,18 @@ class Interpreter implements Shell {
     const old = this.scope.get(name) ?? [];
     this.knowledge.budget.spend(old.length);
     if (value.type === "ArrayValue") {
-      const items = value.elements.flatMap((word) => this.#words.fields(word));
+      const items = value.elements.flatMap((word) => this.words.fields(word));
       // The keys of an associative array are not kept: any of its items may be meant.
       const values = items.map((item) => item.replace(/^\[[^\]]*\]=/, ""));
       this.scope.set(name, append ? [...old, ...values] : values);
-    } else if (index) this.scope.set(name, [...old, this.#words.text(value)]);
-    else this.scope.set(name, [(append ? (old[0] ?? "") : "") + this.#words.text(value)]);
+    } else if (index) this.scope.set(name, [...old, this.words.text(value)]);
+    else this.scope.set(name, [(append ? (old[0] ?? "") : "") + this.words.text(value)]);
   }
 
   #command(command: Command): Status {
     const { name, args, prefix, redirects } = command;
     const argv = (name ? [name, ...args] : []).flatMap((arg) => {
-      if (arg.type === "Word") return this.#words.fields(arg);
+      if (arg.type === "Word") return this.words.fields(arg);
       this.#assign(arg);
       return [];
     });
@@ -218,12 +218,7 @@ class Interpreter implements Shell {
   }
 }
 
-/** Tells `knowledge` what a shell script would do to files. */
-export function runShell(code: string, knowledge: Knowledge, cwd: string): void {
-  new Interpreter(knowledge, cwd).source(code);
-}
-
-/** The same for one program, started without a shell. */
-export function runProgram(argv: string[], knowledge: Knowledge, cwd: string): void {
-  new Interpreter(knowledge, cwd).run(argv);
+/** A shell that tells `knowledge` what the code and programs given to it would do to files. */
+export function newShell(knowledge: Knowledge, cwd = knowledge.cwd): Shell {
+  return new Interpreter(knowledge, cwd);
 }

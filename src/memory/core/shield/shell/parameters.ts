@@ -1,13 +1,7 @@
-import type { ParameterExpansionPart, Word } from "unbash";
+import type { ParameterExpansionPart } from "unbash";
 import { globMatcher, isGlob, unescapeGlob } from "../knowledge/glob.ts";
 import { UNKNOWN } from "../knowledge/paths.ts";
 import type { Shell } from "./shell.ts";
-
-/** Expands an operand, to plain text or to a glob. */
-interface Operands {
-  text(word: Word): string;
-  pattern(word: Word): string;
-}
 
 /** The values of `$name`, `$1`, `$@` or `${name[index]}`, if it is set within the call. */
 export function lookUp(shell: Shell, name: string, index = "0"): string[] | undefined {
@@ -34,10 +28,10 @@ function trim(value: string, operator: string, matches: (text: string) => boolea
 export function expandParameter(
   { parameter, index, prefix, operation }: ParameterExpansionPart,
   shell: Shell,
-  operands: Operands,
 ): string[] {
+  const { words } = shell;
   const { budget } = shell.knowledge;
-  const set = lookUp(shell, parameter, index && operands.text(index));
+  const set = lookUp(shell, parameter, index && words.text(index));
   const values = set ?? [UNKNOWN];
   for (const value of values) budget.spend(value.length);
   if (prefix) return [UNKNOWN];
@@ -47,20 +41,20 @@ export function expandParameter(
     case "Default": {
       const filled = set?.some(Boolean);
       if (operation.operator.endsWith("?")) return values;
-      if (operation.operator.endsWith("+")) return [filled ? operands.text(operation.operand) : ""];
+      if (operation.operator.endsWith("+")) return [filled ? words.text(operation.operand) : ""];
       if (filled) return values;
-      const fallback = [operands.text(operation.operand) || UNKNOWN];
+      const fallback = [words.text(operation.operand) || UNKNOWN];
       if (operation.operator.endsWith("=")) shell.scope.set(parameter, fallback);
       return fallback;
     }
     case "Remove": {
-      const matches = globMatcher(operands.pattern(operation.operand), budget);
+      const matches = globMatcher(words.pattern(operation.operand), budget);
       return values.map((value) => trim(value, operation.operator, matches));
     }
     case "Replace": {
-      const pattern = operands.pattern(operation.pattern);
+      const pattern = words.pattern(operation.pattern);
       if (isGlob(pattern)) return [UNKNOWN];
-      const [from, to] = [unescapeGlob(pattern), operands.text(operation.replacement)];
+      const [from, to] = [unescapeGlob(pattern), words.text(operation.replacement)];
       return values.map((value) => {
         const [head = "", ...rest] = value.split(from);
         budget.spend(rest.length * to.length);

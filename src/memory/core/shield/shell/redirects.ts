@@ -1,7 +1,6 @@
 import type { Redirection } from "unbash";
 import { UNKNOWN } from "../knowledge/paths.ts";
 import type { Input, Shell } from "./shell.ts";
-import type { Words } from "./words.ts";
 
 /** A file that a command has open for writing. */
 interface Sink {
@@ -15,7 +14,7 @@ export interface Streams {
   output: string[];
 }
 
-function documentOf(redirect: Redirection, words: Words): string | undefined {
+function documentOf(redirect: Redirection, { words }: Shell): string | undefined {
   if (redirect.type === "HereString")
     return `${redirect.target ? words.text(redirect.target) : ""}\n`;
   if (redirect.type !== "HereDoc") return undefined;
@@ -29,14 +28,13 @@ export function openRedirects(
   redirects: readonly Redirection[],
   streams: Streams,
   shell: Shell,
-  words: Words,
 ): Streams & { close(): void } {
-  const { knowledge } = shell;
+  const { knowledge, words } = shell;
   let { input, output } = streams;
   const sinks: Sink[] = [];
   for (const redirect of redirects) {
     knowledge.budget.spend(redirect.type === "HereDoc" ? redirect.body.text.length : 0);
-    const text = documentOf(redirect, words);
+    const text = documentOf(redirect, shell);
     if (text !== undefined) input = { text, at: 0 };
     if (redirect.type !== "Redirect" || !redirect.target) continue;
 

@@ -1,5 +1,6 @@
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { UNKNOWN } from "../knowledge/paths.ts";
+import type { Words } from "./words.ts";
 
 /** Standard input. Only `read` moves on in it, which is all that a `while read` loop needs. */
 export interface Input {
@@ -40,6 +41,7 @@ export interface Shell {
   readonly knowledge: Knowledge;
   readonly scope: Scope;
   readonly input: Input;
+  readonly words: Words;
   /** Resolves a word against the working folder. */
   path(word: string): string;
   print(text: string): void;

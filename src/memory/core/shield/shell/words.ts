@@ -49,13 +49,13 @@ export class Words {
   }
 
   #fields(word: string): string[] {
-    const { budget, listing } = this.#shell.knowledge;
-    return expandBraces(word, budget)
+    const { knowledge, scope } = this.#shell;
+    return expandBraces(word, knowledge.budget)
       .flatMap((choice) => choice.match(FIELD) ?? [])
       .flatMap((field) => {
-        budget.spend(field.length);
+        knowledge.budget.spend(field.length);
         const pattern = field.replaceAll(QUOTES, "");
-        const found = isGlob(pattern) ? listing.glob(pattern, (at) => this.#shell.path(at)) : [];
+        const found = isGlob(pattern) ? knowledge.glob(pattern, scope.cwd) : [];
         return found.length > 0 ? found : [unescapeGlob(pattern)];
       });
   }
@@ -122,7 +122,7 @@ export class Words {
       case "SimpleExpansion":
         return this.#values(lookUp(this.#shell, part.text.slice(1)) ?? [UNKNOWN], quoting);
       case "ParameterExpansion":
-        return this.#values(expandParameter(part, this.#shell, this), quoting);
+        return this.#values(expandParameter(part, this.#shell), quoting);
       case "CommandExpansion": {
         const output = part.script ? this.#outputOf(part.script) : UNKNOWN;
         return this.#values([output.trimEnd()], quoting);

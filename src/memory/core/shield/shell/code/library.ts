@@ -65,7 +65,7 @@ export class Library {
     const [first = [], second = NOTHING_KNOWN] = args;
     const paths = (): string[] => first.map((file) => shell.path(file));
     const glob = (patterns: Value): Value =>
-      patterns.flatMap((pattern) => knowledge.listing.glob(pattern, (at) => shell.path(at)));
+      patterns.flatMap((pattern) => knowledge.glob(pattern, shell.scope.cwd));
     const inside = (pattern: Value): Value =>
       glob(this.combine(first.map(escapeGlob), pattern, joinPath));
     switch (meaning) {

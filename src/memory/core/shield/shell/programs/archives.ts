@@ -2,7 +2,7 @@
 import { joinPath, UNKNOWN } from "../../knowledge/paths.ts";
 import { Options } from "../options.ts";
 import type { Program, Programs, Shell } from "../shell.ts";
-import { removeAll } from "./removing.ts";
+import { removeAll, removeFiles } from "./removing.ts";
 import { emit } from "./writing.ts";
 
 interface Unpacking {
@@ -71,9 +71,7 @@ function compressor({ unpacks = false, keeps = false }): Program {
     } else if (unpacks || options.has("d decompress uncompress")) {
       for (const file of operands) emit(UNKNOWN, file.replace(/\.\w+$/, ""), shell);
     } else if (keeps ? options.has("rm") : !options.has("k keep")) {
-      const reached = (file: string): boolean =>
-        options.has("r recursive") || !shell.knowledge.listing.isFolder(shell.path(file));
-      removeAll(operands.filter(reached), shell);
+      removeFiles(operands, options.has("r recursive"), shell);
     }
   };
 }

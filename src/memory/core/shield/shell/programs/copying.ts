@@ -40,9 +40,7 @@ export function copy({ from, to }: Transfer, keepExisting: boolean, shell: Shell
   // A glob over files that the shield does not know may bring any name that it fits.
   const pattern = escapeGlob(to).replaceAll("\\*", "*");
   const fitting =
-    keepExisting || !knowledge.inFolder(to)
-      ? []
-      : listing.glob(pattern, (path) => shell.path(path));
+    keepExisting || !knowledge.inFolder(to) ? [] : knowledge.glob(pattern, shell.scope.cwd);
   if (listing.isFolder(from)) {
     for (const file of listing.under(from)) put(file, to + file.slice(from.length));
   } else if (listing.isFolder(to)) {

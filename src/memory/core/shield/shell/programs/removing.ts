@@ -1,6 +1,6 @@
 // Programs that take files away from where they are.
 import { Options } from "../options.ts";
-import type { Program, Programs, Shell } from "../shell.ts";
+import type { Programs, Shell } from "../shell.ts";
 
 export function removeAll(files: string[], shell: Shell): void {
   for (const file of files) shell.knowledge.remove(shell.path(file));
@@ -9,19 +9,17 @@ export function removeAll(files: string[], shell: Shell): void {
 /** For programs that expand a quoted glob themselves. */
 export function expandGlobs(patterns: string[], shell: Shell): string[] {
   return patterns.flatMap((pattern) => {
-    const found = shell.knowledge.listing.glob(pattern, (path) => shell.path(path));
+    const found = shell.knowledge.glob(pattern, shell.scope.cwd);
     return found.length > 0 ? found : [pattern];
   });
 }
 
-const rm: Program = (args, shell) => {
-  const options = new Options(args);
-  const recursive = options.has("r R recursive");
-  // Without -r, `rm ~/*` stops at the folders.
+/** Without -r, `rm ~/*` stops at the folders. */
+export function removeFiles(files: string[], recursive: boolean, shell: Shell): void {
   const reached = (file: string): boolean =>
     recursive || !shell.knowledge.listing.isFolder(shell.path(file));
-  removeAll(options.operands.filter(reached), shell);
-};
+  removeAll(files.filter(reached), shell);
+}
 
 const GIO_VERBS = new Map([
   ["trash", "trash"],
@@ -31,7 +29,10 @@ const GIO_VERBS = new Map([
 ]);
 
 export const REMOVERS: Programs = {
-  rm,
+  rm(args, shell) {
+    const options = new Options(args);
+    removeFiles(options.operands, options.has("r R recursive"), shell);
+  },
   "unlink trash-put srm wipe"(args, shell) {
     removeAll(new Options(args).operands, shell);
   },

@@ -94,3 +94,8 @@ export function takePage<Row>(
   }
   return { rows: page, cursor: null };
 }
+
+/** The values of a query whose one column holds JSON. */
+export function jsonRows<T>(sql: SqlStorage, select: string, ...values: SqlStorageValue[]): T[] {
+  return Array.from(sql.exec(select, ...values).raw<[string]>(), ([json]) => JSON.parse(json));
+}

@@ -1,14 +1,9 @@
 // A client of any endpoint that speaks OpenAI's embeddings API.
+
 import * as z from "zod";
+import { type Endpoint, requestTo } from "../../src/memory/core/openai.ts";
 import { quantize } from "../../src/memory/core/space/recall/vectors.ts";
 import type { DurableBindings } from "../base/bindings.ts";
-
-export interface Endpoint {
-  /** The API's base, such as `https://host/v1`, or the whole address of its embeddings. */
-  url: string;
-  model: string;
-  key: string | undefined;
-}
 
 export interface Failure {
   /** Safe to log and show: it quotes no text, key or answer. */
@@ -46,13 +41,13 @@ export interface EmbeddingEnv {
 
 export function endpointOf(env: DurableBindings & EmbeddingEnv): Endpoint | undefined {
   return env.EMBEDDING_URL
-    ? { url: env.EMBEDDING_URL, model: env.EMBEDDING_NAME ?? "", key: env.EMBEDDING_KEY }
+    ? { url: env.EMBEDDING_URL, name: env.EMBEDDING_NAME ?? "", key: env.EMBEDDING_KEY }
     : undefined;
 }
 
 /** One vector for each text, all of one length. */
 export async function embed(
-  { url, model, key }: Endpoint,
+  endpoint: Endpoint,
   texts: readonly string[],
   timeoutMs: number,
 ): Promise<Int8Array[] | Failure> {
@@ -61,19 +56,8 @@ export async function embed(
   const timer = setTimeout(() => abort.abort(), timeoutMs);
   let cause = "it could not be reached; check EMBEDDING_URL";
   try {
-    const address = new URL(url);
-    address.pathname = address.pathname.replace(/(?:\/embeddings)?\/?$/, "/embeddings");
-    const response = await fetch(address, {
-      method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        ...(key ? { Authorization: `Bearer ${key}` } : {}),
-      },
-      body: JSON.stringify({ model, input: texts }),
-      // Following a redirect would hand the key and the texts to an address that nobody configured.
-      redirect: "manual",
-      signal: abort.signal,
-    });
+    const request = requestTo(endpoint, "/embeddings", { input: texts });
+    const response = await fetch(request, { signal: abort.signal });
     if (!response.ok) {
       await response.body?.cancel();
       const advice = ADVICE[response.status] ?? "";

@@ -1,11 +1,12 @@
 // Everything in a space that waits for the embeddings endpoint. No transaction spans a wait, so
 // whatever was read before one is checked again after it.
+import type { Endpoint } from "../../src/memory/core/openai.ts";
 import type { SpaceMemory } from "../../src/memory/core/space/memory.ts";
 import { embeddedText } from "../../src/memory/core/space/recall/vectors.ts";
 import { withoutSecrets } from "../../src/memory/core/space/secrets/mask.ts";
 import { DEFAULT_SETTINGS } from "../../src/memory/core/space/settings.ts";
 import { AT_ONCE } from "../base/schedule.ts";
-import { type Endpoint, embed, type Failure } from "./embeddings.ts";
+import { embed, type Failure } from "./embeddings.ts";
 import { SpaceStore } from "./store.ts";
 
 /** Workers AI takes at most 100 texts in a request. */
@@ -47,7 +48,7 @@ export class Encoder {
 
   /** The old vectors go only once the new model has answered, so a mistyped name loses none. */
   #answered(space: SpaceStore, [vector]: Int8Array[]): void {
-    const isNew = space.memories.vectors.adopt(this.#endpoint.model, vector?.length ?? 0);
+    const isNew = space.memories.vectors.adopt(this.#endpoint.name, vector?.length ?? 0);
     if (!isNew && !space.head.backoff) return;
     space.head.backoff = undefined;
     space.saveHead();
@@ -55,14 +56,14 @@ export class Encoder {
 
   /** When `fill` next has work. */
   due({ head, memories }: SpaceStore): number | undefined {
-    const due = memories.vectors.nextDue(this.#endpoint.model);
+    const due = memories.vectors.nextDue(this.#endpoint.name);
     return due === null ? undefined : Math.max(due, head.backoff?.until ?? 0);
   }
 
   /** Makes one batch of vectors. */
   async fill(): Promise<void> {
     const batch = this.#transact(({ memories, now }) =>
-      memories.vectors.due(this.#endpoint.model, now, this.#batch),
+      memories.vectors.due(this.#endpoint.name, now, this.#batch),
     );
     if (!batch) return;
     const texts = (await this.#masked(batch)).map(embeddedText);
@@ -119,7 +120,7 @@ export class Encoder {
     }
     const due = this.#transact((space) => {
       this.#answered(space, answer);
-      return space.memories.vectors.nextDue(this.#endpoint.model);
+      return space.memories.vectors.nextDue(this.#endpoint.name);
     });
     return { vector: answer[0], notices: due === AT_ONCE ? [UNFILLED] : undefined };
   }

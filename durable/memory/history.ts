@@ -8,7 +8,7 @@ import type { ChangeRecord, HistoryEntry } from "../../src/memory/core/space/log
 import type { ChangeFilter, UndoRequest } from "../../src/memory/core/space/requests.ts";
 import type { Stage, Stages } from "../../src/memory/core/space/timeline.ts";
 import type { Past, Revision } from "../../src/memory/core/space/undo/revision.ts";
-import { cursorNumber, type Paging, takePage } from "../base/rows.ts";
+import { cursorNumber, jsonRows, type Paging, takePage } from "../base/rows.ts";
 import { type MemoryTable, memoryJson } from "./memories.ts";
 
 type Row = {
@@ -77,8 +77,7 @@ export class History implements Past, Stages, Texts {
   asOf(id: string, change: number): Memory | undefined {
     const select =
       "SELECT memory FROM versions WHERE number = +? AND change <= +? ORDER BY change DESC LIMIT 1";
-    const [row] = this.#sql.exec<Row>(select, memoryNumber(id), change).toArray();
-    return row && JSON.parse(row.memory);
+    return jsonRows<Memory>(this.#sql, select, memoryNumber(id), change)[0];
   }
 
   latest(id: string): Revision | undefined {
@@ -99,10 +98,7 @@ export class History implements Past, Stages, Texts {
 
   textsOf(id: string): string[] {
     const select = "SELECT DISTINCT memory -> 'unit' AS unit FROM versions WHERE number = +?";
-    return this.#sql
-      .exec<{ unit: string }>(select, memoryNumber(id))
-      .toArray()
-      .map((row) => JSON.parse(row.unit));
+    return jsonRows(this.#sql, select, memoryNumber(id));
   }
 
   saying(unit: string): Memory[] {
@@ -122,26 +118,12 @@ export class History implements Past, Stages, Texts {
     const select = `
       SELECT v.memory, min(v.change) AS change, c.record FROM versions v JOIN changes c ON c.number = v.change
       WHERE v.number = ? GROUP BY v.memory ->> 'version' ORDER BY change DESC LIMIT 200`;
-    const entries = this.#sql
-      .exec<Row>(select, memoryNumber(id))
-      .toArray()
-      .map((row) => {
-        const { at, kind, source, origin }: ChangeRecord = JSON.parse(row.record);
-        const { version, unit, status, archived_reason, note }: Memory = JSON.parse(row.memory);
-        return {
-          change: changeId(row.change),
-          at,
-          kind,
-          source,
-          origin,
-          version,
-          unit,
-          status,
-          archived_reason,
-          note,
-        };
-      });
-    return entries.reverse();
+    const rows = this.#sql.exec<Row>(select, memoryNumber(id)).toArray();
+    return rows.reverse().map((row) => {
+      const { id: change, at, kind, source, origin }: ChangeRecord = JSON.parse(row.record);
+      const { version, unit, status, archived_reason, note }: Memory = JSON.parse(row.memory);
+      return { change, at, kind, source, origin, version, unit, status, archived_reason, note };
+    });
   }
 
   changes(filter: ChangeFilter & Paging): { changes: ChangeRecord[]; cursor: string | null } {
@@ -174,10 +156,9 @@ export class History implements Past, Stages, Texts {
   /** A change by its id or its number. */
   record(id: string): ChangeRecord {
     const number = changeNumber(/^\d/.test(id) ? `c${id}` : fold(id));
-    const [row] = this.#sql
-      .exec<Row>("SELECT record FROM changes WHERE number = ?", number)
-      .toArray();
-    return row ? JSON.parse(row.record) : fail("not_found", `There is no change ${quoted(id)}.`);
+    const select = "SELECT record FROM changes WHERE number = ?";
+    const [record] = jsonRows<ChangeRecord>(this.#sql, select, number);
+    return record ?? fail("not_found", `There is no change ${quoted(id)}.`);
   }
 
   /** What the changes that match all the filters did, up to the change `last`, the newest first. */

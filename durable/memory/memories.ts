@@ -8,6 +8,7 @@ import { count, outlook } from "../../src/memory/core/space/census.ts";
 import { plainly } from "../../src/memory/core/space/erase.ts";
 import { memoryId, memoryNumber } from "../../src/memory/core/space/ids.ts";
 import type { SpaceMemory } from "../../src/memory/core/space/memory.ts";
+import { jsonRows } from "../base/rows.ts";
 import { trackConflicts } from "./conflicts.ts";
 import type { Head } from "./head.ts";
 import { index, unindex } from "./search.ts";
@@ -74,10 +75,7 @@ export class MemoryTable implements Graph {
   filedUnder(key: string, limit = -1): Memory[] {
     const select = `SELECT m.memory FROM filed f CROSS JOIN memories m USING (number)
                     WHERE f.key = +? ORDER BY f.number DESC LIMIT +?`;
-    return this.#sql
-      .exec<Row>(select, key, limit)
-      .toArray()
-      .map((row) => JSON.parse(row.memory));
+    return jsonRows(this.#sql, select, key, limit);
   }
 
   derivedFrom(id: string): Memory[] {
@@ -179,8 +177,7 @@ export class MemoryTable implements Graph {
   }
 
   #memories(where: string, ...values: SqlStorageValue[]): Memory[] {
-    const rows = this.#sql.exec<Row>(`SELECT memory FROM memories WHERE ${where}`, ...values);
-    return rows.toArray().map((row) => JSON.parse(row.memory));
+    return jsonRows(this.#sql, `SELECT memory FROM memories WHERE ${where}`, ...values);
   }
 
   /** Those whose confidence has crossed a line by now. */

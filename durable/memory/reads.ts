@@ -6,14 +6,15 @@ import {
 } from "../../src/memory/core/metabolism/memory.ts";
 import {
   type Actor,
-  actionsOf,
   requireMemory,
   sees,
+  viewFor,
   visibleTo,
 } from "../../src/memory/core/space/actor.ts";
 import { sidesOf } from "../../src/memory/core/space/edit.ts";
 import { memoryNumber } from "../../src/memory/core/space/ids.ts";
 import type { HistoryEntry } from "../../src/memory/core/space/log.ts";
+import type { DatedMemory } from "../../src/memory/core/space/memory.ts";
 import { recall } from "../../src/memory/core/space/recall/rank.ts";
 import type { Conflict, SpaceView } from "../../src/memory/core/space/requests.ts";
 import type { SpaceSummary } from "../../src/memory/core/space/summary.ts";
@@ -31,15 +32,15 @@ export interface Query extends Paging, Meaning {
   status: Status | "all";
 }
 
+export type DatedQuery = Query & { as_of?: string | undefined };
+
+export interface Page extends Pick<Meaning, "notices"> {
+  memories: DatedMemory[];
+  cursor: string | null;
+}
+
 export function view(space: SpaceStore, actor: Actor): SpaceView {
-  const { policy } = space.settings;
-  return {
-    space: space.name,
-    ...space.settings,
-    health: space.health(actor),
-    context: actor.context.kind,
-    may: { profile: actionsOf(actor, policy, "profile"), notes: actionsOf(actor, policy, "notes") },
-  };
+  return viewFor(actor, space.name, space.settings, space.health(actor));
 }
 
 export function summary({ name, head, memories }: SpaceStore): SpaceSummary {
@@ -51,11 +52,7 @@ export function summary({ name, head, memories }: SpaceStore): SpaceSummary {
   return { space: name, census: head.census, lifespan: memories.lifespan, conflicts };
 }
 
-export function memories(
-  space: SpaceStore,
-  actor: Actor,
-  query: Query,
-): { memories: Memory[]; cursor: string | null; notices?: string[] | undefined } {
+export function memories(space: SpaceStore, actor: Actor, query: Query): Page {
   const stores = STORES.filter(
     (store) => sees(actor, { store }) && store === (query.store ?? store),
   );
@@ -76,6 +73,39 @@ export function memories(
   const newest = space.memories.below(position ?? Number.MAX_SAFE_INTEGER, shelves, limit + 1);
   const { rows, cursor } = takePage(newest, limit, ({ id }) => memoryNumber(id));
   return { memories: rows.map((memory) => space.present(memory)), cursor };
+}
+
+const STEP = 500;
+/** One page looks at no more memories than this. Its cursor carries on from there. */
+const MOST_READ = 2_000;
+
+/** Searches or lists, with the time that each retired memory held. With `as_of`, only what held then. */
+export function datedMemories(
+  space: SpaceStore,
+  actor: Actor,
+  { as_of, ...query }: DatedQuery,
+): Page {
+  const timeline = new Timeline(space.memories, space.history);
+  if (!as_of) {
+    const page = memories(space, actor, query);
+    return { ...page, memories: page.memories.map((memory) => timeline.dated(memory)) };
+  }
+  const held: DatedMemory[] = [];
+  let cursor: string | null | undefined = query.cursor;
+  for (let read = 0; cursor !== null && read < MOST_READ; read += STEP) {
+    const page = memories(space, actor, { ...query, status: "all", cursor, limit: STEP });
+    for (const [at, memory] of page.memories.entries()) {
+      const then = timeline.at(memory, as_of);
+      if (then && held.length === query.limit) {
+        // A search's cursor counts the results before it, and a list's is the number to go below.
+        const next = query.q?.trim() ? Number(cursor ?? 0) + at : memoryNumber(memory.id) + 1;
+        return { memories: held, cursor: String(next), notices: query.notices };
+      }
+      if (then) held.push(then);
+    }
+    cursor = page.cursor;
+  }
+  return { memories: held, cursor: cursor ?? null, notices: query.notices };
 }
 
 export function memory(

@@ -7,11 +7,7 @@ export type Asked = { source: string; id: string };
 type Row = Asked & { digest: string | null; reply: string | null };
 
 /** A request that carries an id, by a digest of what it says. */
-export interface Ticket {
-  source: string;
-  id: string;
-  digest: string;
-}
+export type Ticket = Asked & { digest: string };
 
 function partsOf(sql: SqlStorage, source: string, id: string): Row[] {
   return sql

@@ -1,7 +1,13 @@
 import pLimit from "p-limit";
-import { type Answer, type Outcome, outcomeOf, unwrap } from "../../src/base/core/errors.ts";
+import {
+  type Answer,
+  eventualOutcome,
+  type Outcome,
+  outcomeOf,
+  unwrap,
+} from "../../src/base/core/errors.ts";
 import { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
-import type { Steps } from "../../src/memory/core/metabolism/slices.ts";
+import { atOnce, type Steps } from "../../src/memory/core/metabolism/slices.ts";
 import type { Actor } from "../../src/memory/core/space/actor.ts";
 import { toBeRead } from "../../src/memory/core/space/arrivals.ts";
 import { planCorrection, planDelete } from "../../src/memory/core/space/edit.ts";
@@ -40,8 +46,6 @@ import { Encoder } from "./encoder.ts";
 import { erase, eraseChange, planChangeErase, planErase } from "./erase.ts";
 import type { History } from "./history.ts";
 import { MIGRATIONS } from "./migrations.ts";
-import { type DatedPage, type DatedQuery, datedMemories } from "./past.ts";
-import { type PlannedAhead, planAhead, planNow } from "./planner.ts";
 import { READER } from "./reader.ts";
 import * as reads from "./reads.ts";
 import { BY_MEANING, newFacts, relatedTo } from "./related.ts";
@@ -50,23 +54,29 @@ import { SpaceStore } from "./store.ts";
 import { exportPage, importInto, isCopyOf, restoreInto } from "./transfer.ts";
 import * as writes from "./writes.ts";
 
-/** Carries a dry run's outcome out of the transaction that it rolls back. */
-class Rehearsed extends Error {
-  readonly outcome: unknown;
+/** Carries a dry run's outcome, as its cause, out of the transaction that it rolls back. */
+class Rehearsed extends Error {}
 
-  constructor(outcome: unknown) {
-    super("A dry run");
-    this.outcome = outcome;
-  }
+/** `planned` is what was planned ahead, unless the space has changed since, if only by decay. */
+type Work<T, Planned = unknown> = (
+  space: SpaceStore,
+  reader: BudgetedReader,
+  planned?: Planned,
+) => Outcome<T>;
+
+/** Reading and planning come before the transaction, in slices, so that other requests get their turns. */
+interface WriteOptions<Planned> {
+  read?: Import;
+  /** It reads the space, so other writes wait meanwhile. */
+  plan?(space: SpaceStore, reader: BudgetedReader): Promise<Planned | undefined>;
+  dryRun?: boolean;
 }
 
-type Work<T> = (space: SpaceStore, reader: BudgetedReader) => Outcome<T>;
-
-/** Reading that is done in slices before the transaction, so that other requests get their turns. */
-type ReadAhead = (reader: BudgetedReader) => Promise<void>;
-
-/** The same for planning, which reads the space and so holds other writes back meanwhile. */
-type PlanAhead = (space: SpaceStore, reader: BudgetedReader) => Promise<void>;
+/** A refusal may rest on what has changed meanwhile, so it is the transaction's to make. */
+async function planAhead<T>(reader: BudgetedReader, steps: Steps<T>): Promise<T | undefined> {
+  const outcome = await eventualOutcome(reader.inSlices(steps));
+  return "value" in outcome ? outcome.value : undefined;
+}
 
 /** One tenant's space. Every call answers `undefined` while there is no such space. */
 export class Space extends ReleaseObject {
@@ -106,6 +116,19 @@ export class Space extends ReleaseObject {
     return outcome.value;
   }
 
+  /** Does the work and rolls it back, so that a dry run cannot differ from the real one. */
+  #rehearse<T>(work: (space: SpaceStore) => Outcome<T>): Outcome<T> {
+    try {
+      return this.#transact((space) => {
+        throw new Rehearsed("A dry run", { cause: work(space) });
+      });
+    } catch (error) {
+      if (!(error instanceof Rehearsed)) throw error;
+      const outcome = error.cause as Outcome<T>;
+      return "value" in outcome ? { value: { ...outcome.value, change: null } } : outcome;
+    }
+  }
+
   #store(): SpaceStore {
     return new SpaceStore(this.ctx.storage, Date.now());
   }
@@ -130,29 +153,37 @@ export class Space extends ReleaseObject {
   }
 
   /** A write that may be the space's first. */
-  async #start<T>(work: Work<T>, readAhead?: ReadAhead, plan?: PlanAhead): Promise<Answer<T>> {
+  async #start<T, P>(work: Work<T, P>, options: WriteOptions<P> = {}): Promise<Answer<T>> {
     const { storage } = this.ctx;
     const full = await READER.load();
     const newReader = (): BudgetedReader => new BudgetedReader(full, () => scheduler.wait(0));
     const reader = newReader();
-    const write = <Result>(job: (space: SpaceStore) => Outcome<Result>): Promise<Answer<Result>> =>
-      this.#listing.write(() => (isCreated(storage) ? this.#transact(job) : undefined));
     await this.#takeTemplate();
-    await readAhead?.(reader);
+    if (options.read) await reader.readAhead(toBeRead(options.read));
     return this.#inQueue(async () => {
       if (!isCreated(storage)) return undefined;
       // What an earlier release stored is refiled first, so that this write finds it.
-      if (this.#store().isStale) await write((space) => ({ value: space.refile(newReader()) }));
-      await plan?.(this.#store(), reader);
-      return write((space) => {
+      if (this.#store().isStale)
+        await this.#commit((space) => ({ value: space.refile(newReader()) }));
+      const before = options.plan && this.#store();
+      const revision = before?.revision;
+      const planned = before && (await options.plan?.(before, reader));
+      return this.#commit((space) => {
         space.memories.reader = reader;
-        return work(space, reader);
-      });
+        return work(space, reader, planned && space.revision === revision ? planned : undefined);
+      }, options.dryRun);
     });
   }
 
-  async #write<T>(work: Work<T>, readAhead?: ReadAhead, plan?: PlanAhead): Promise<Answer<T>> {
-    return this.#exists() ? this.#start(work, readAhead, plan) : undefined;
+  #commit<T>(work: (space: SpaceStore) => Outcome<T>, dryRun = false): Promise<Answer<T>> {
+    return this.#listing.write(() => {
+      if (!isCreated(this.ctx.storage)) return undefined;
+      return dryRun ? this.#rehearse(work) : this.#transact(work);
+    });
+  }
+
+  async #write<T, P>(work: Work<T, P>, options?: WriteOptions<P>): Promise<Answer<T>> {
+    return this.#exists() ? this.#start(work, options) : undefined;
   }
 
   hasData(): boolean {
@@ -164,29 +195,6 @@ export class Space extends ReleaseObject {
     return this.#read((space) =>
       this.#listing.lend(reads.summary(space), space.memories.nextDue() ?? undefined),
     );
-  }
-
-  /** Does the work and rolls it back, so that a dry run cannot differ from the real one. */
-  async #rehearse<T extends { change: string | null }>(
-    work: Work<T>,
-    readAhead?: ReadAhead,
-    plan?: PlanAhead,
-  ): Promise<Answer<T>> {
-    try {
-      return await this.#write(
-        (space, reader) => {
-          const outcome = work(space, reader);
-          throw new Rehearsed(
-            "value" in outcome ? { value: { ...outcome.value, change: null } } : outcome,
-          );
-        },
-        readAhead,
-        plan,
-      );
-    } catch (error) {
-      if (error instanceof Rehearsed) return error.outcome as Outcome<T>;
-      throw error;
-    }
   }
 
   /** Makes the tables. The space itself exists from its first write that succeeds or is logged. */
@@ -234,9 +242,9 @@ export class Space extends ReleaseObject {
     return this.#read((space) => snapshots.every((each) => isCopyOf(space, each)));
   }
 
-  async memories(actor: Actor, query: DatedQuery): Promise<Answer<DatedPage>> {
+  async memories(actor: Actor, query: reads.DatedQuery): Promise<Answer<reads.Page>> {
     const meaning = await this.#encoder?.meaningOf(query.q);
-    return this.#read((space) => datedMemories(space, actor, { ...query, ...meaning }));
+    return this.#read((space) => reads.datedMemories(space, actor, { ...query, ...meaning }));
   }
 
   async context(actor: Actor, query: ContextQuery): Promise<Answer<Context>> {
@@ -274,24 +282,16 @@ export class Space extends ReleaseObject {
     request: writes.ReadIngest,
     ticket?: Ticket,
   ): Promise<Answer<writes.Ingested>> {
-    let ahead: PlannedAhead<IngestPlan> | undefined;
-    const plan: PlanAhead = async (space, reader) => {
-      if (!ticket || !isTaken(space.sql, ticket))
-        ahead = await planAhead(
-          space,
-          reader,
-          planIngest(reader, space.scene(actor, request.origin), request),
-        );
-    };
+    const plan: WriteOptions<IngestPlan>["plan"] = async (space, reader) =>
+      ticket && isTaken(space.sql, ticket)
+        ? undefined
+        : planAhead(reader, planIngest(reader, space.scene(actor, request.origin), request));
     let last = 0;
-    const answer = await this.#start(
-      (space, reader) => {
-        last = space.head.memories;
-        return writes.ingest(space, reader, actor, request, ticket, ahead);
-      },
-      undefined,
-      plan,
-    );
+    const work: Work<writes.Ingested, IngestPlan> = (space, reader, planned) => {
+      last = space.head.memories;
+      return writes.ingest(space, reader, actor, request, ticket, planned);
+    };
+    const answer = await this.#start(work, { plan });
     if (!this.#encoder || !answer || "error" in answer || last === 0) return answer;
     const facts = newFacts(answer.value.updated_memory_graph.nodes, last);
     const vectors = await this.#encoder.ifQuick(facts.slice(0, BY_MEANING));
@@ -308,24 +308,19 @@ export class Space extends ReleaseObject {
     ifVersion?: number,
   ): Promise<Answer<EditReply>> {
     return this.#write((space, reader) =>
-      writes.edit(
-        space,
-        planCorrection(reader, space.scene(by.actor, by.origin), id, unit, ifVersion),
-        by,
-        id,
-      ),
+      writes.edit(space, by, id, (scene) => planCorrection(reader, scene, id, unit, ifVersion)),
     );
   }
 
   archive(by: writes.Author, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
-    const work: Work<EditReply> = (space) =>
-      writes.edit(space, planDelete(space.scene(by.actor, by.origin), id), by, id);
-    return dryRun ? this.#rehearse(work) : this.#write(work);
+    return this.#write((space) => writes.edit(space, by, id, (scene) => planDelete(scene, id)), {
+      dryRun,
+    });
   }
 
   restore(by: writes.Author, id: string): Promise<Answer<EditReply>> {
     return this.#write((space, reader) =>
-      writes.edit(space, planRestore(reader, space.scene(by.actor), space.history, id), by, id),
+      writes.edit(space, by, id, (scene) => planRestore(reader, scene, space.history, id)),
     );
   }
 
@@ -342,20 +337,20 @@ export class Space extends ReleaseObject {
     return this.#write((space, reader) => ({ value: writes.undo(space, reader, actor, request) }));
   }
 
-  #eraseTexts<Planned, T extends { change: string | null }>(
+  #eraseTexts<Planned, T>(
     steps: (space: SpaceStore) => Steps<Planned>,
     carryOut: (space: SpaceStore, planned: Planned) => T,
     dryRun: boolean,
   ): Promise<Answer<T>> {
-    let ahead: PlannedAhead<Planned> | undefined;
-    const plan: PlanAhead = async (space, reader) => {
-      ahead = await planAhead(space, reader, steps(space));
+    const plan: WriteOptions<Planned>["plan"] = async (space, reader) => {
+      const planned = await planAhead(reader, steps(space));
       if (!dryRun) await host.disk?.markForVacuum(this.ctx.id);
+      return planned;
     };
-    const work: Work<T> = (space) => ({
-      value: carryOut(space, planNow(space, ahead, steps(space))),
-    });
-    return dryRun ? this.#rehearse(work, undefined, plan) : this.#write(work, undefined, plan);
+    return this.#write(
+      (space, _, planned) => ({ value: carryOut(space, planned ?? atOnce(steps(space))) }),
+      { plan, dryRun },
+    );
   }
 
   eraseMemory(actor: Actor, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
@@ -383,15 +378,12 @@ export class Space extends ReleaseObject {
     const work: Work<ImportReply> = (space, reader) => ({
       value: importInto(space, reader, actor, file, { name, dryRun }),
     });
-    const readAhead: ReadAhead = (reader) => reader.readAhead(toBeRead(file));
-    return dryRun ? this.#rehearse(work, readAhead) : this.#start(work, readAhead);
+    const options = { read: file, dryRun };
+    return dryRun ? this.#write(work, options) : this.#start(work, options);
   }
 
   load(file: Export): Promise<Answer<void>> {
-    return this.#start(
-      (space) => ({ value: restoreInto(space, file) }),
-      (reader) => reader.readAhead(toBeRead(file)),
-    );
+    return this.#start((space) => ({ value: restoreInto(space, file) }), { read: file });
   }
 
   erase(): Promise<void> {

@@ -7,7 +7,9 @@ import {
   emptyBlock,
   nearest,
   setSlot,
+  type Vectors,
 } from "../../src/memory/core/space/recall/vectors.ts";
+import { jsonRows } from "../base/rows.ts";
 import { AT_ONCE } from "../base/schedule.ts";
 import type { Head } from "./head.ts";
 import { shelfOf } from "./shelves.ts";
@@ -21,7 +23,7 @@ const WITHOUT_ROW = `FROM memories m WHERE number > ?
   AND NOT EXISTS (SELECT 1 FROM vectors WHERE number = m.number) ORDER BY number`;
 
 /** The memories' vectors. Until a model has made one, nothing here reads or writes a row. */
-export class VectorTable {
+export class VectorTable implements Vectors {
   readonly #sql: SqlStorage;
   readonly #head: Head;
 
@@ -30,14 +32,14 @@ export class VectorTable {
     this.#head = head;
   }
 
-  *#read(numbers: readonly number[]): Iterable<{ number: number; vector: Int8Array }> {
+  *read(numbers: readonly number[]): Iterable<{ number: number; vector: Int8Array }> {
     const select = `SELECT number, vector FROM json_each(?) CROSS JOIN vectors ON number = value
                     WHERE vector IS NOT NULL`;
     for (const { number, vector } of this.#sql.exec<Row>(select, JSON.stringify(numbers)))
       yield { number, vector: new Int8Array(vector) };
   }
 
-  *#blocks(where = "", ...values: number[]): Iterable<Block> {
+  *blocks(where = "", ...values: number[]): Iterable<Block> {
     const select = `SELECT first, block FROM signs ${where}`;
     for (const row of this.#sql.exec<{ first: number; block: ArrayBuffer }>(select, ...values))
       yield { first: row.first, bytes: new Uint8Array(row.block) };
@@ -46,7 +48,7 @@ export class VectorTable {
   #setSlots(slots: readonly Slot[]): void {
     const numbered = slots.map((slot) => ({ ...slot, number: memoryNumber(slot.memory.id) }));
     for (const [first, some] of Map.groupBy(numbered, ({ number }) => number - (number % BLOCK))) {
-      const [stored] = [...this.#blocks("WHERE first = ?", first)];
+      const [stored] = [...this.blocks("WHERE first = ?", first)];
       const block = stored?.bytes ?? emptyBlock(this.#head.vectors?.dimensions ?? 0);
       for (const { memory, number, vector } of some)
         setSlot(block, number, tagOf(shelfOf(memory)), vector);
@@ -60,7 +62,7 @@ export class VectorTable {
     const number = memoryNumber((before ?? after)?.id ?? "");
     if (before && after && embeddedText(before) === embeddedText(after)) {
       if (shelfOf(before) === shelfOf(after)) return;
-      this.#setSlots([...this.#read([number])].map(({ vector }) => ({ memory: after, vector })));
+      this.#setSlots([...this.read([number])].map(({ vector }) => ({ memory: after, vector })));
       return;
     }
     if (before) {
@@ -83,10 +85,7 @@ export class VectorTable {
   /** Memories that need a vector by now. Those that the endpoint has refused before come last. */
   due(model: string, now: number, limit: number): SpaceMemory[] {
     const select = (from: string, ...values: number[]): SpaceMemory[] =>
-      this.#sql
-        .exec<{ memory: string }>(`SELECT memory ${from} LIMIT ?`, ...values, limit)
-        .toArray()
-        .map((row) => JSON.parse(row.memory));
+      jsonRows(this.#sql, `SELECT memory ${from} LIMIT ?`, ...values, limit);
     const { vectors } = this.#head;
     if (vectors?.model !== model) return select("FROM memories ORDER BY number");
     const fresh = select(WITHOUT_ROW, vectors.filled);
@@ -127,10 +126,6 @@ export class VectorTable {
 
   /** The numbers of the memories on these shelves that are nearest to a vector. */
   nearest(query: Int8Array, shelves: readonly string[]): number[] {
-    const stored = {
-      blocks: () => this.#blocks(),
-      read: (numbers: readonly number[]) => this.#read(numbers),
-    };
-    return nearest(stored, query, shelves.map(tagOf));
+    return nearest(this, query, shelves.map(tagOf));
   }
 }

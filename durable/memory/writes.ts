@@ -4,10 +4,11 @@ import type { Outcome } from "../../src/base/core/errors.ts";
 import type { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
 import type { Memory } from "../../src/memory/core/metabolism/memory.ts";
 import type { Reader } from "../../src/memory/core/metabolism/reader.ts";
+import { atOnce } from "../../src/memory/core/metabolism/slices.ts";
 import { type Actor, sees } from "../../src/memory/core/space/actor.ts";
 import { type Edit, planSettlement, sidesOf } from "../../src/memory/core/space/edit.ts";
 import { type Ingest, type IngestPlan, planIngest } from "../../src/memory/core/space/ingest.ts";
-import type { Plan } from "../../src/memory/core/space/plan.ts";
+import type { Plan, Scene } from "../../src/memory/core/space/plan.ts";
 import type {
   EditReply,
   IngestReply,
@@ -19,7 +20,6 @@ import type {
 } from "../../src/memory/core/space/requests.ts";
 import { planUndo } from "../../src/memory/core/space/undo/plan.ts";
 import { checkPreview, lastChangeIn, previewOf } from "../../src/memory/core/space/undo/preview.ts";
-import { type PlannedAhead, planNow } from "./planner.ts";
 import { newFacts, relatedTo } from "./related.ts";
 import { firstReply, keepId, keepReply, NO_MODEL_FACTS, type Ticket } from "./replies.ts";
 import type { SpaceStore } from "./store.ts";
@@ -80,18 +80,15 @@ export function ingest(
   actor: Actor,
   request: ReadIngest,
   ticket: Ticket | undefined,
-  ahead: PlannedAhead<IngestPlan> | undefined,
+  planned: IngestPlan | undefined,
 ): Outcome<Ingested> {
   const earlier =
     ticket &&
     (firstReply(space.sql, ticket) as Ingested | typeof NO_MODEL_FACTS | null | undefined);
   if (typeof earlier === "object") return { value: earlier ?? afterErase(space, actor) };
   const read = earlier === NO_MODEL_FACTS ? { ...request, modelFacts: [] } : request;
-  const { plan, first, told, notices, dropped } = planNow(
-    space,
-    ahead,
-    planIngest(reader, space.scene(actor, request.origin), read),
-  );
+  const { plan, first, told, notices, dropped } =
+    planned ?? atOnce(planIngest(reader, space.scene(actor, request.origin), read));
   const last = space.head.memories;
   if (request.modelNotice) notices.push(request.modelNotice);
   return carryOut(space, plan, { actor, origin: request.origin }, (done) => {
@@ -115,10 +112,11 @@ export function ingest(
 
 export function edit(
   space: SpaceStore,
-  { plan, cascade_effects, notices = [] }: Edit,
   by: Author,
   id: string,
+  planIn: (scene: Scene) => Edit,
 ): Outcome<EditReply> {
+  const { plan, cascade_effects, notices = [] } = planIn(space.scene(by.actor, by.origin));
   return carryOut(space, plan, by, (done) => ({
     memory: current(space, id),
     cascade_effects,
@@ -133,12 +131,8 @@ export function settle(
   keep: Keep,
   versions?: SideVersions,
 ): Outcome<SettleReply> {
-  const { plan, cascade_effects } = planSettlement(
-    space.scene(by.actor, by.origin),
-    id,
-    keep,
-    versions,
-  );
+  const scene = space.scene(by.actor, by.origin);
+  const { plan, cascade_effects } = planSettlement(scene, id, keep, versions);
   const [older, newer] = sidesOf(space.memories, id);
   return carryOut(space, plan, by, (done) => {
     const sides = {

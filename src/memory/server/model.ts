@@ -9,13 +9,7 @@ import { parseJson } from "../../base/core/text/json.ts";
 import { readAtMost } from "../../base/server/body.ts";
 import type { Env } from "../../base/server/env.ts";
 import { GivenFact } from "../core/metabolism/memory.ts";
-
-export interface Model {
-  /** The API's base, such as `https://host/v1`, or the whole address of its chat completions. */
-  url: string;
-  name: string;
-  key?: string | undefined;
-}
+import { type Endpoint, requestTo } from "../core/openai.ts";
 
 export interface ModelEnv {
   MODEL_URL?: string;
@@ -23,7 +17,7 @@ export interface ModelEnv {
   MODEL_KEY?: string;
 }
 
-export function modelOf(env: Env & ModelEnv): Model | undefined {
+export function modelOf(env: Env & ModelEnv): Endpoint | undefined {
   return env.MODEL_URL
     ? { url: env.MODEL_URL, name: env.MODEL_NAME ?? "", key: env.MODEL_KEY }
     : undefined;
@@ -78,12 +72,6 @@ function instructions({ observedAt, domain }: Passage): string {
   ].join("\n");
 }
 
-function endpointOf(base: string): URL {
-  const url = new URL(base);
-  url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/?$/, "/chat/completions");
-  return url;
-}
-
 /**
  * The optional parameters to try, in turn. Anthropic and LM Studio refuse this `response_format`.
  * Workers AI stops at 256 tokens without `max_tokens`, which OpenAI's reasoning models refuse.
@@ -100,27 +88,19 @@ const ADVICE: Record<number, string> = {
 };
 
 /** Only a refusal of the parameters is tried again: a caller is waiting, and the rules are quick. */
-async function complete(model: Model, passage: Passage, signal: AbortSignal): Promise<Uint8Array> {
+async function complete(
+  model: Endpoint,
+  passage: Passage,
+  signal: AbortSignal,
+): Promise<Uint8Array> {
   let status = 0;
+  const messages = [
+    { role: "system", content: instructions(passage) },
+    { role: "user", content: passage.text },
+  ];
   for (const parameters of parametersFor(passage)) {
-    const response = await fetch(endpointOf(model.url), {
-      method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        ...(model.key ? { Authorization: `Bearer ${model.key}` } : {}),
-      },
-      body: JSON.stringify({
-        model: model.name,
-        ...parameters,
-        messages: [
-          { role: "system", content: instructions(passage) },
-          { role: "user", content: passage.text },
-        ],
-      }),
-      // Following a redirect would hand the key and the text to an address that nobody configured.
-      redirect: "manual",
-      signal,
-    });
+    const request = requestTo(model, "/chat/completions", { ...parameters, messages });
+    const response = await fetch(request, { signal });
     if (response.ok && response.body) {
       const bytes = await readAtMost(response.body, ANSWER_BYTES);
       if (!bytes) throw new ModelFailure("its answer was too long");
@@ -147,7 +127,7 @@ function factsIn(reply: string): GivenFact[] {
 }
 
 export async function readWithModel(
-  model: Model,
+  model: Endpoint,
   passage: Passage,
   timeoutMs = MODEL_TIMEOUT_MS,
 ): Promise<ModelReading> {

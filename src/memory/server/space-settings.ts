@@ -5,7 +5,7 @@ import { fail, unwrap } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
 import { tenantOf } from "../../base/server/members.ts";
-import { type Actor, actionsOf } from "../core/space/actor.ts";
+import { type Actor, viewFor } from "../core/space/actor.ts";
 import { emptyCensus, healthFrom } from "../core/space/census.ts";
 import type { SpaceView } from "../core/space/requests.ts";
 import {
@@ -32,14 +32,7 @@ export async function beforeWrite(
 
 /** A template is shown as the empty space that it would make. */
 function templateView(space: string, settings: Settings, actor: Actor): SpaceView {
-  const { policy } = settings;
-  return {
-    space,
-    ...settings,
-    health: healthFrom(emptyCensus(0), 0, undefined),
-    context: actor.context.kind,
-    may: { profile: actionsOf(actor, policy, "profile"), notes: actionsOf(actor, policy, "notes") },
-  };
+  return viewFor(actor, space, settings, healthFrom(emptyCensus(0), 0));
 }
 
 export async function readTemplate(call: KeyedCall, name: string): Promise<SpaceView> {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../src/base/core/limits.ts";
 import { loadLanguage } from "../../../src/memory/core/english/language.ts";
+import { withDefaults } from "../../../src/memory/core/metabolism/defaults.ts";
 import { NOW, reader, readingOf } from "../metabolism/support.ts";
 
 const unitsIn = (text: string, at = NOW): string[] =>
@@ -111,7 +112,7 @@ test.each([
   ["User expects to move", "profile", "possibility", "FAST_DECAY"],
   ["Always run the linter", "notes", "instruction", "PERMANENT"],
 ])("fills in what %j leaves out", (unit, store, type, decay) => {
-  expect(reader.complete({ unit })).toMatchObject({ unit, store, type, decay });
+  expect(withDefaults({ unit }, reader)).toMatchObject({ unit, store, type, decay });
 });
 
 test("what a fact does give is kept", () => {
@@ -122,7 +123,7 @@ test("what a fact does give is kept", () => {
     confidence: 0.4,
     decay: "EPHEMERAL",
   } as const;
-  expect(reader.complete(given)).toEqual(given);
+  expect(withDefaults(given, reader)).toEqual(given);
 });
 
 test.each([

@@ -4,7 +4,17 @@ import { Draft } from "../../../src/memory/core/metabolism/draft.ts";
 import { reconcile } from "../../../src/memory/core/metabolism/reconcile.ts";
 import { cascade, retire } from "../../../src/memory/core/metabolism/retire.ts";
 import { atOnce } from "../../../src/memory/core/metabolism/slices.ts";
-import { activeUnits, DAY, eventsOf, graphOf, ingest, NOW, reader, tell } from "./support.ts";
+import {
+  activeUnits,
+  complete,
+  DAY,
+  eventsOf,
+  graphOf,
+  ingest,
+  NOW,
+  reader,
+  tell,
+} from "./support.ts";
 
 describe("a repeat", () => {
   test("makes no twin, restarts the clock, and counts as an add", () => {
@@ -67,7 +77,7 @@ describe("a contradiction", () => {
       derived_from: ["m1"],
     });
     const before = structuredClone(graph.memories);
-    const facts = [{ unit: "The office moved to York" }].map(reader.complete);
+    const facts = [{ unit: "The office moved to York" }].map(complete);
     const { changes } = atOnce(
       reconcile(reader, graph, facts, {
         now: NOW,
@@ -304,7 +314,7 @@ describe("among many memories with one subject and verb", () => {
       },
     };
     const plan = atOnce(
-      reconcile(reader, counting, [{ unit }].map(reader.complete), {
+      reconcile(reader, counting, [{ unit }].map(complete), {
         now: NOW,
         source: "ann",
         mayCorrect: () => true,
@@ -320,7 +330,7 @@ describe("among many memories with one subject and verb", () => {
         Array.from({ length: 9 }, (_, at) => `The ${thing} of plot ${at} is painted${padding}`),
       );
       const news = { unit: `The gate, the shed and the pond were sold${padding}` };
-      return findRelated(reader, new Draft(graphOf(...units)), news).length;
+      return findRelated({ reader, draft: new Draft(graphOf(...units)) }, news).length;
     };
     expect(compared("")).toBe(27);
     expect(compared(" with extraordinary thoroughness".repeat(13))).toBe(6);

@@ -1,17 +1,15 @@
 import { parseInput } from "../../../src/base/core/input/parse.ts";
 import { english } from "../../../src/memory/core/english/reader.ts";
-import type { GivenFact, Memory } from "../../../src/memory/core/metabolism/memory.ts";
+import { withDefaults } from "../../../src/memory/core/metabolism/defaults.ts";
+import type { Fact, GivenFact, Memory } from "../../../src/memory/core/metabolism/memory.ts";
 import { extract, metabolize } from "../../../src/memory/core/metabolism/metabolize.ts";
 import { NodeGraph, readNodes } from "../../../src/memory/core/metabolism/node-graph.ts";
 import type { Node } from "../../../src/memory/core/metabolism/nodes.ts";
-import {
-  type Plan,
-  type ReconcileOptions,
-  reconcile,
-} from "../../../src/memory/core/metabolism/reconcile.ts";
+import { type Plan, reconcile } from "../../../src/memory/core/metabolism/reconcile.ts";
 import type { MetabolizeReply } from "../../../src/memory/core/metabolism/reply.ts";
 import { MetabolizeRequest } from "../../../src/memory/core/metabolism/request.ts";
 import { atOnce } from "../../../src/memory/core/metabolism/slices.ts";
+import type { ReconcileOptions } from "../../../src/memory/core/metabolism/steps.ts";
 
 export const reader = await english.load();
 export const NOW = Date.parse("2026-05-06T12:00:00Z");
@@ -44,6 +42,8 @@ export function graphOf(...nodes: (string | Node)[]): NodeGraph {
   return new NodeGraph(reader, readNodes(reader, given, "nodes"));
 }
 
+export const complete = (given: GivenFact): Fact => withDefaults(given, reader);
+
 /** Reconciles facts as a space does, and saves the plan. */
 export function ingest(
   graph: NodeGraph,
@@ -52,7 +52,7 @@ export function ingest(
 ): Plan {
   const given = facts.map((fact) => (typeof fact === "string" ? { unit: fact } : fact));
   const plan = atOnce(
-    reconcile(reader, graph, given.map(reader.complete), {
+    reconcile(reader, graph, given.map(complete), {
       now: NOW,
       source: "assistant",
       mayCorrect: () => true,

@@ -46,5 +46,5 @@ export function traitsOf(unit: string, analysis: Analysis): Traits {
 }
 
 export function completeFact(language: Language, given: GivenFact): Fact {
-  return withDefaults(given, (unit) => traitsOf(unit, analyse(language, unit)));
+  return withDefaults(given, { traitsOf: (unit) => traitsOf(unit, analyse(language, unit)) });
 }

@@ -1,5 +1,4 @@
 // The reader for English. No other file of this folder is imported from outside it.
-import { withDefaults } from "../metabolism/defaults.ts";
 import type { LazyReader, Reader } from "../metabolism/reader.ts";
 import { type Analysis, analyse, costOfAnalysing, unparsed } from "./analysis.ts";
 import { readChat } from "./chat.ts";
@@ -27,7 +26,6 @@ function readerOf(language: Language, read: (text: string) => Analysis): Reader 
     extract: (text, observedAt, isChat) =>
       (isChat ? readChat : readText)(language, text, observedAt),
     traitsOf: (unit) => traitsOf(unit, read(unit)),
-    complete: (given) => withDefaults(given, (unit) => traitsOf(unit, read(unit))),
     indexKeys: (unit) => indexKeys(read(unit)),
     repeatKeys: (unit) => repeatKeys(read(unit)),
     relatedKeys: ({ unit }) => relatedKeys(read(unit)),

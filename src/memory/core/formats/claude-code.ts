@@ -4,12 +4,10 @@ import { fold } from "../../../base/core/text/fold.ts";
 import { isObject } from "../../../base/core/text/json.ts";
 import type { Store } from "../metabolism/memory.ts";
 import { latestDate } from "./dates.ts";
-import type { Findings } from "./findings.ts";
+import type { Fields, Findings } from "./findings.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { linesOf, newlinesIn } from "./lines.ts";
 import { readMarkdown } from "./markdown/read.ts";
-
-type Fields = Record<string, unknown>;
 
 const FIELD = /^\s*["']?([\w-]+)["']?[ \t]*:(.*)$/;
 

@@ -2,6 +2,9 @@ import { grouped, LIMITS, tooLarge } from "../../../base/core/limits.ts";
 import { longerThan } from "../../../base/core/text/fold.ts";
 import type { Entry, MemoryFile, Skipped } from "./entry.ts";
 
+/** A record of a file, or its front matter. */
+export type Fields = Record<string, unknown>;
+
 /** What a file says about a memory besides its text. */
 export type Details = Omit<Entry, "where" | "unit">;
 

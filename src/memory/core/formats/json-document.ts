@@ -1,11 +1,9 @@
 import { fail } from "../../../base/core/errors.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
 import { isObject, parseJson } from "../../../base/core/text/json.ts";
-import type { Findings } from "./findings.ts";
+import type { Fields, Findings } from "./findings.ts";
 import { isMcpRecord, readMcpRecord, readRelation } from "./mcp.ts";
 import { isMem0Record, mem0Reader, noticeOtherPages } from "./mem0.ts";
-
-type Fields = Record<string, unknown>;
 
 /** Where mem0's library, platform and self-hosted server put the list. */
 const MEM0_LISTS = ["results", "memories", "items", "data"];

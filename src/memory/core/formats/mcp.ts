@@ -1,9 +1,7 @@
 import { isObject } from "../../../base/core/text/json.ts";
 import type { Store } from "../metabolism/memory.ts";
 import { latestDate } from "./dates.ts";
-import type { Findings } from "./findings.ts";
-
-type Fields = Record<string, unknown>;
+import type { Fields, Findings } from "./findings.ts";
 
 /** Forks leave out `type`, so a record is also known by its fields. */
 function kindOf(record: Fields): "entity" | "relation" | "marker" | undefined {

@@ -4,9 +4,7 @@ import { quoted } from "../../../base/core/text/fold.ts";
 import { isObject } from "../../../base/core/text/json.ts";
 import type { Decay } from "../metabolism/memory.ts";
 import { dateIn, latestDate } from "./dates.ts";
-import type { Findings } from "./findings.ts";
-
-type Fields = Record<string, unknown>;
+import type { Fields, Findings } from "./findings.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 

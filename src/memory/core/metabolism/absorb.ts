@@ -24,10 +24,6 @@ const MOST_RETIRED = 5;
 /** A derived fact is a little less sure than the event that it comes from. */
 const INFERENCE = 0.95;
 
-export function repeatedBy({ reader, draft }: Run, unit: string): Memory | undefined {
-  return findRepeated(reader, draft, unit);
-}
-
 /**
  * Why a fact and a memory that it contradicts must both stay, though the later would retire the
  * earlier. `known` is a memory that already says what the fact does.
@@ -78,7 +74,7 @@ function absorbDirected(run: Run, fact: Fact): Memory {
     memory.batch !== undefined && memory.batch === run.batch.batch;
   const sibling = onTopic.find(ofThisCall);
   const targets = [...named, ...onTopic.filter((each) => each === sibling || !ofThisCall(each))];
-  const repeated = targets.find(({ unit }) => unit === fact.unit) ?? repeatedBy(run, fact.unit);
+  const repeated = targets.find(({ unit }) => unit === fact.unit) ?? findRepeated(run, fact.unit);
   const doubtOf = (old: Memory): Doubt | undefined =>
     old === sibling ? "shared_topic" : standoff(run, fact, old, repeated);
   const replaced = targets.filter((old) => !doubtOf(old));
@@ -109,7 +105,7 @@ function derive(run: Run, event: Memory, ended: readonly Memory[]): void {
     event.unit,
     ended.map((old) => old.unit),
   );
-  if (!unit || repeatedBy(run, unit)) return;
+  if (!unit || findRepeated(run, unit)) return;
   const { store, decay, id } = event;
   const confidence = Math.max(CONFIDENCE_FLOOR, rounded(event.confidence * INFERENCE));
   const derived = add(
@@ -122,7 +118,7 @@ function derive(run: Run, event: Memory, ended: readonly Memory[]): void {
 }
 
 function absorbByRules(run: Run, fact: Fact): Memory {
-  const known = repeatedBy(run, fact.unit);
+  const known = findRepeated(run, fact.unit);
   if (known) return confirm(run, known, fact);
   const matches = findMatches(run, fact);
   const newer = matches.find(({ effect, old }) => effect === "stale" && !standoff(run, fact, old));

@@ -2,8 +2,7 @@
 // counted in characters of parsed text, since a Worker's clock stands still while it computes.
 import { counted } from "../../../base/core/text/counted.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
-import { type Traits, withDefaults } from "./defaults.ts";
-import type { Fact, GivenFact } from "./memory.ts";
+import type { Traits } from "./defaults.ts";
 import type { Finding, FullReader, News, Reader, Reading } from "./reader.ts";
 import type { Steps } from "./slices.ts";
 
@@ -115,10 +114,6 @@ export class BudgetedReader implements Reader {
 
   traitsOf(unit: string): Traits {
     return this.#read(unit).traits;
-  }
-
-  complete(given: GivenFact): Fact {
-    return withDefaults(given, (unit) => this.traitsOf(unit));
   }
 
   indexKeys(unit: string): string[] {

@@ -1,14 +1,16 @@
 // Finds the few memories that a new fact has to be compared with.
-import type { Draft } from "./draft.ts";
 import { digest } from "./keys.ts";
 import type { Memory } from "./memory.ts";
-import type { News, Reader } from "./reader.ts";
+import type { News } from "./reader.ts";
+import type { Run } from "./steps.ts";
 
 /** These bound the work of one fact, however large the graph. Fewer long memories are compared than short ones. */
 const CANDIDATES = { underOneKey: 12, atMost: 40, atLeast: 6, cost: 600_000 };
 
+type Search = Pick<Run, "reader" | "draft">;
+
 /** The active memory that already says all that a text says. */
-export function findRepeated(reader: Reader, draft: Draft, unit: string): Memory | undefined {
+export function findRepeated({ reader, draft }: Search, unit: string): Memory | undefined {
   for (const key of reader.repeatKeys(unit)) {
     const found = draft
       .filedUnder(digest(key), CANDIDATES.underOneKey)
@@ -19,7 +21,7 @@ export function findRepeated(reader: Reader, draft: Draft, unit: string): Memory
 }
 
 /** The active memories that the news may affect, the likeliest first. */
-export function findRelated(reader: Reader, draft: Draft, news: News): Memory[] {
+export function findRelated({ reader, draft }: Search, news: News): Memory[] {
   const routine = reader.isRoutine(news);
   const found = new Map<string, { memory: Memory; weight: number }>();
   for (const key of reader.relatedKeys(news)) {

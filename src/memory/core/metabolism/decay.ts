@@ -92,5 +92,3 @@ export function expiresAt(memory: Memory, lifespan?: number): number | undefined
   const halvings = Math.max(0, Math.log2(memory.base_confidence / CONFIDENCE_FLOOR));
   return Math.floor(clock.start + halvings * clock.halfLife) + 1;
 }
-
-export const DECAYED = `Its confidence decayed under ${CONFIDENCE_FLOOR}`;

@@ -23,11 +23,11 @@ function confidenceOf({ type }: Traits, aboutUser: boolean): number {
   return aboutUser ? CONFIDENCE.aboutUser : CONFIDENCE.other;
 }
 
-export function withDefaults(given: GivenFact, traitsOf: (unit: string) => Traits): Fact {
+export function withDefaults(given: GivenFact, reader: { traitsOf(unit: string): Traits }): Fact {
   const { store, type, confidence, decay } = given;
   if (store && type && decay && confidence !== undefined)
     return { ...given, store, type, confidence, decay };
-  const traits = traitsOf(given.unit);
+  const traits = reader.traitsOf(given.unit);
   const aboutUser = store ? store === "profile" : traits.aboutUser;
   return {
     ...given,

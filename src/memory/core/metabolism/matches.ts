@@ -28,7 +28,7 @@ function matchOf(run: Comparing, fact: Fact, old: Memory): Match | undefined {
 }
 
 export function findMatches(run: Comparing, fact: Fact): Match[] {
-  return findRelated(run.reader, run.draft, fact)
+  return findRelated(run, fact)
     .filter(({ id }) => !fact.derived_from?.includes(id))
     .flatMap((old) => matchOf(run, fact, old) ?? []);
 }

@@ -1,5 +1,6 @@
 import { LIMITS, tooLarge } from "../../../base/core/limits.ts";
-import { confidenceAt, DECAYED, expiresAt, parseLifespan } from "./decay.ts";
+import { confidenceAt, expiresAt, parseLifespan } from "./decay.ts";
+import { withDefaults } from "./defaults.ts";
 import { healthOf } from "./health.ts";
 import { utcOffsetOf } from "./local-time.ts";
 import type { GivenFact } from "./memory.ts";
@@ -8,7 +9,7 @@ import type { Reader, Reading } from "./reader.ts";
 import { reconcile } from "./reconcile.ts";
 import type { MetabolizeReply } from "./reply.ts";
 import { checkInformation, type Information, type MetabolizeRequest } from "./request.ts";
-import { retire } from "./retire.ts";
+import { expire } from "./retire.ts";
 import type { Steps } from "./slices.ts";
 
 export interface Extras {
@@ -45,7 +46,7 @@ export function* extract(
 }
 
 function* completed(reader: Reader, given: readonly GivenFact[]): Iterable<Reading> {
-  for (const fact of given) yield { facts: [reader.complete(fact)], ignored: [] };
+  for (const fact of given) yield { facts: [withDefaults(fact, reader)], ignored: [] };
 }
 
 /** One stateless call: a graph and something new go in, and the next graph comes out. */
@@ -70,11 +71,7 @@ export function* metabolize(
   yield;
 
   const expired = memories.filter((memory) => (expiresAt(memory, lifespan) ?? Infinity) <= now);
-  const decay = retire(
-    graph,
-    expired.map(({ id }) => id),
-    { reason: DECAYED },
-  );
+  const decay = expire(graph, expired);
   graph.save(decay.changes);
 
   const source = request.agent_name ?? "agent";

@@ -1,5 +1,6 @@
 import { fail } from "../../../base/core/errors.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
+import { withDefaults } from "./defaults.ts";
 import { append } from "./draft.ts";
 import type { Change, Graph } from "./graph.ts";
 import { indexKeys } from "./keys.ts";
@@ -54,7 +55,7 @@ export function readNodes(reader: Reader, nodes: readonly Node[], place: string)
     }
     seen.set(id, at);
     const { unit, status = "ACTIVE", observed_at, confirmed_at = observed_at } = node;
-    const { store, type, decay, confidence } = reader.complete(node);
+    const { store, type, decay, confidence } = withDefaults(node, reader);
     const defaults = {
       id,
       unit,

@@ -1,6 +1,6 @@
 // Everything that metabolism needs to know about a language. `core/english` is the one implementation.
 import type { Traits } from "./defaults.ts";
-import type { Fact, GivenFact } from "./memory.ts";
+import type { Fact } from "./memory.ts";
 import type { Ignored } from "./reply.ts";
 
 export interface Reading {
@@ -34,8 +34,6 @@ export interface Reader {
    */
   extract(text: string, localTime: number, isChat?: boolean): Iterable<Reading>;
   traitsOf(unit: string): Traits;
-  /** Fills in the store, type, confidence and decay that the caller left out. */
-  complete(given: GivenFact): Fact;
 
   /** The keys under which a memory with this text is filed. */
   indexKeys(unit: string): string[];

@@ -1,7 +1,8 @@
 // Fits new facts into a graph. It only plans: the caller saves the changes, or refuses them.
 import { fail } from "../../../base/core/errors.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
-import { absorb, repeatedBy } from "./absorb.ts";
+import { absorb } from "./absorb.ts";
+import { findRepeated } from "./candidates.ts";
 import { confidenceAt } from "./decay.ts";
 import { Draft } from "./draft.ts";
 import type { Effects, Graph } from "./graph.ts";
@@ -12,8 +13,6 @@ import type { Reader } from "./reader.ts";
 import type { Report } from "./reply.ts";
 import type { Steps } from "./slices.ts";
 import { confirm, type ReconcileOptions, type Run } from "./steps.ts";
-
-export type { ReconcileOptions };
 
 export interface Plan extends Pick<Effects, "changes" | "writes"> {
   /** For each fact, the memory that holds it. None only when a whole call of several facts is replayed. */
@@ -47,13 +46,13 @@ export function* reconcile(
   // second retire A anew, so a call that has been here before is recognised, and only confirms.
   let replayed = false;
   for (const { unit } of batch.batch === undefined ? [] : facts) {
-    replayed ||= repeatedBy(run, unit)?.batch === batch.batch;
+    replayed ||= findRepeated(run, unit)?.batch === batch.batch;
     yield;
   }
   const ids: Plan["ids"] = [];
   for (const [at, fact] of facts.entries()) {
     checkIds(draft, fact, at);
-    const known = replayed ? repeatedBy(run, fact.unit) : undefined;
+    const known = replayed ? findRepeated(run, fact.unit) : undefined;
     ids.push(replayed ? known && confirm(run, known, fact).id : absorb(run, fact).id);
     yield;
   }

@@ -1,7 +1,7 @@
 import { quoted } from "../../../base/core/text/fold.ts";
 import { Draft } from "./draft.ts";
 import type { Effects, Graph } from "./graph.ts";
-import type { Memory } from "./memory.ts";
+import { CONFIDENCE_FLOOR, type Memory } from "./memory.ts";
 
 /** An overtaken memory was true once, so it keeps a little confidence. */
 const SUPERSEDED_CONFIDENCE = 0.3;
@@ -91,6 +91,11 @@ export function retire(graph: Graph, ids: readonly string[], retirement: Retirem
     if (memory && memory.status !== "ARCHIVED") retireInDraft(draft, memory, retirement);
   }
   return draft.effects();
+}
+
+export function expire(graph: Graph, decayed: readonly Memory[]): Effects {
+  const ids = decayed.map(({ id }) => id);
+  return retire(graph, ids, { reason: `Its confidence decayed under ${CONFIDENCE_FLOOR}` });
 }
 
 /** Plans the end of what was derived from a memory whose text is being corrected in place. */

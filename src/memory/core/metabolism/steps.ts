@@ -17,13 +17,15 @@ import type { Effect, Reader } from "./reader.ts";
 import type { ImmuneEvent } from "./reply.ts";
 import { joinInConflict, retireInDraft, withId } from "./retire.ts";
 
-interface Arrival {
+export interface ReconcileOptions {
   now: number;
   /** By default now. A time in the future counts as now. */
   observedAt?: number | undefined;
   source: string;
   /** Where the facts were read, if they were not heard from the user. */
   origin?: string | undefined;
+  lifespan?: number | undefined;
+  mayCorrect(store: Store): boolean;
 }
 
 const MOST_ORIGINS = 24;
@@ -40,7 +42,7 @@ export function originsOf(
 }
 
 /** The memory that holds a fact, with no reconciling. */
-function memoryOf(fact: Fact, id: string, { now, observedAt, source, origin }: Arrival): Memory {
+function memoryOf(fact: Fact, id: string, { now, observedAt, source, origin }: Run): Memory {
   return {
     id,
     unit: fact.unit,
@@ -56,17 +58,12 @@ function memoryOf(fact: Fact, id: string, { now, observedAt, source, origin }: A
     ...(origin ? { second_hand: true } : {}),
     ...originsOf(origin),
     version: 1,
-    observed_at: new Date(Math.min(observedAt ?? now, now)).toISOString(),
+    observed_at: new Date(observedAt).toISOString(),
     base_confidence: fact.confidence,
     confirmed_at: new Date(now).toISOString(),
     ...(fact.topic === undefined ? {} : { topic: fact.topic }),
     ...(fact.basis === undefined ? {} : { basis: fact.basis }),
   };
-}
-
-export interface ReconcileOptions extends Arrival {
-  lifespan?: number | undefined;
-  mayCorrect(store: Store): boolean;
 }
 
 /** The share of its doubt that a memory loses when another source confirms it. */

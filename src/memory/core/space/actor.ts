@@ -2,8 +2,11 @@ import { fail } from "../../../base/core/errors.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
 import type { Graph } from "../metabolism/graph.ts";
 import type { Memory } from "../metabolism/memory.ts";
+import type { Health } from "../metabolism/reply.ts";
 import { allowedActions } from "../shield/permission.ts";
 import type { Action, Context, Policy, Store } from "../shield/policy.ts";
+import type { SpaceView } from "./requests.ts";
+import type { Settings } from "./settings.ts";
 
 /** Who is at work in a space. All of it comes from the key and the host, none from the request. */
 export interface Actor {
@@ -36,7 +39,21 @@ export function requireMemory(graph: Graph, id: string): Memory {
 }
 
 /** What the policy and the key leave open. In observe mode the rest runs too, with a notice. */
-export function actionsOf(actor: Actor, policy: Policy, store: Store): Action[] {
+function actionsOf(actor: Actor, policy: Policy, store: Store): Action[] {
   if (!sees(actor, { store })) return [];
   return actor.bound ? allowedActions(policy, actor.context, store) : ["add", "correct", "delete"];
+}
+
+export function viewFor(
+  actor: Actor,
+  space: string,
+  settings: Settings,
+  health: Health,
+): SpaceView {
+  const { policy } = settings;
+  const may = {
+    profile: actionsOf(actor, policy, "profile"),
+    notes: actionsOf(actor, policy, "notes"),
+  };
+  return { space, ...settings, health, context: actor.context.kind, may };
 }

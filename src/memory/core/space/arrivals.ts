@@ -9,7 +9,7 @@ import { memoryId } from "./ids.ts";
 import type { Arrivals, Export, Import } from "./import.ts";
 import { settingsNotices } from "./imported-settings.ts";
 import type { SpaceMemory } from "./memory.ts";
-import { judged, type Plan, type Scene } from "./plan.ts";
+import { judged, type Plan, type Scene, writeOf } from "./plan.ts";
 import type { ImportReply } from "./requests.ts";
 import { DEFAULT_SETTINGS, fromSaved, type Settings } from "./settings.ts";
 import { type Past, wasUndone } from "./undo/revision.ts";
@@ -71,12 +71,7 @@ export function planImport(
     }),
   );
   const changes = memories.map((after) => ({ after }));
-  const writes = memories.map(({ store, id, unit }) => ({
-    store,
-    action: "add" as const,
-    id,
-    unit,
-  }));
+  const writes = memories.map((memory) => writeOf(memory, "add"));
   return { plan: judged(scene, "import", changes, writes), imported: memories.length, skipped };
 }
 

@@ -2,18 +2,25 @@
 import { fail } from "../../../base/core/errors.ts";
 import { quoted } from "../../../base/core/text/fold.ts";
 import { isUsersWord } from "../metabolism/backing.ts";
-import { DECAYED, slowerDecay } from "../metabolism/decay.ts";
+import { slowerDecay } from "../metabolism/decay.ts";
 import type { Effects, Graph } from "../metabolism/graph.ts";
 import { conflictsOfCorrection } from "../metabolism/matches.ts";
 import type { Memory } from "../metabolism/memory.ts";
 import { correctionNotice } from "../metabolism/messages.ts";
 import type { Reader } from "../metabolism/reader.ts";
-import { cascade, retire } from "../metabolism/retire.ts";
+import { cascade, expire, retire } from "../metabolism/retire.ts";
 import { isPlaceholder } from "../shield/placeholder.ts";
-import type { Action } from "../shield/policy.ts";
 import { requireMemory, visibleTo } from "./actor.ts";
 import { conflictId } from "./ids.ts";
-import { judged, mayCorrect, type Plan, type Scene, type Write, writesOf } from "./plan.ts";
+import {
+  judged,
+  mayCorrect,
+  type Plan,
+  type Scene,
+  type Write,
+  writeOf,
+  writesOf,
+} from "./plan.ts";
 import type { Keep, SideVersions } from "./requests.ts";
 
 export interface Edit {
@@ -21,8 +28,6 @@ export interface Edit {
   cascade_effects: string[];
   notices?: string[];
 }
-
-const write = ({ store, id, unit }: Memory, action: Action): Write => ({ store, action, id, unit });
 
 function edit(scene: Scene, kind: Plan["kind"], asked: Write[], effects: Effects): Edit {
   const plan = judged(scene, kind, effects.changes, [...asked, ...writesOf(effects)]);
@@ -46,14 +51,9 @@ export function planDelete(scene: Scene, id: string): Edit {
   const graph = visibleTo(scene.actor, scene.graph);
   const memory = requireMemory(graph, id);
   refuseIfOutOfReach(scene, memory);
-  const asked = write(memory, "delete");
   const reason = `Deleted by ${scene.actor.source}`;
-  return edit(
-    scene,
-    "delete",
-    [asked],
-    retire(graph, [id], { reason, mayRetire: mayRetire(scene) }),
-  );
+  const effects = retire(graph, [id], { reason, mayRetire: mayRetire(scene) });
+  return edit(scene, "delete", [writeOf(memory, "delete")], effects);
 }
 
 function checkVersion({ id, version }: Memory, expected: number | undefined): void {
@@ -91,7 +91,7 @@ export function planCorrection(
   };
   const second_hand = scene.secondHand || undefined;
   const after = { ...before, ...rewritten, second_hand, observed_at: at, confirmed_at: at };
-  const asked = [write(after, "correct")];
+  const asked = [writeOf(after, "correct")];
   if (unit === before.unit)
     return { plan: judged(scene, "correct", [], asked), cascade_effects: [] };
 
@@ -135,7 +135,7 @@ export function planSettlement(
       before,
       after: { ...before, conflicts_with: before.conflicts_with.filter((id) => !ids.includes(id)) },
     }));
-    const asked = sides.map((side) => write(side, "correct"));
+    const asked = sides.map((side) => writeOf(side, "correct"));
     return { plan: { ...judged(scene, "settle", changes, asked), kept: ids }, cascade_effects: [] };
   }
   const [kept, dropped] = keep === "old" ? sides : [sides[1], sides[0]];
@@ -152,21 +152,12 @@ export function planSettlement(
   const inherited = { store, second_hand, decay: slowerDecay(kept.decay, dropped.decay) };
   for (const { after } of effects.changes)
     if (after.id === kept.id) Object.assign(after, inherited);
-  const asked = write(dropped, isPlaceholder(kept.unit) ? "delete" : "correct");
+  const asked = writeOf(dropped, isPlaceholder(kept.unit) ? "delete" : "correct");
   const settled = edit(scene, "settle", [asked], effects);
   return { ...settled, plan: { ...settled.plan, kept: [kept.id] } };
 }
 
 export function planExpiry(scene: Scene, expired: readonly Memory[]): Plan {
-  const effects = retire(
-    scene.graph,
-    expired.map(({ id }) => id),
-    { reason: DECAYED },
-  );
-  return edit(
-    scene,
-    "expire",
-    expired.map((memory) => write(memory, "delete")),
-    effects,
-  ).plan;
+  const asked = expired.map((memory) => writeOf(memory, "delete"));
+  return edit(scene, "expire", asked, expire(scene.graph, expired)).plan;
 }

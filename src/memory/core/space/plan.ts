@@ -2,10 +2,10 @@ import { fail } from "../../../base/core/errors.ts";
 import { excerpt, fold, quoted } from "../../../base/core/text/fold.ts";
 import { spellings } from "../../../counters/core/definition.ts";
 import { Draft } from "../metabolism/draft.ts";
-import type { Change, Graph } from "../metabolism/graph.ts";
+import type { Change, Effects, Graph } from "../metabolism/graph.ts";
 import type { Memory } from "../metabolism/memory.ts";
 import { allows, refusal } from "../shield/permission.ts";
-import type { Store } from "../shield/policy.ts";
+import type { Action, Store } from "../shield/policy.ts";
 import { type Actor, sees } from "./actor.ts";
 import type { ChangeRecord, LoggedWrite } from "./log.ts";
 import type { Settings } from "./settings.ts";
@@ -98,42 +98,34 @@ export function judged(scene: Scene, kind: Plan["kind"], changes: Change[], writ
       allowed: !actor.bound || allows(policy, actor.context, write),
     }),
   );
-  const objections = new Set(
-    logged
-      .filter((write) => !write.allowed)
-      .map(({ store, action, id }) =>
-        refusal(policy, actor.context, { store, action, entry: action === "add" ? undefined : id }),
-      ),
-  );
-  if (objections.size > 0 && policy.mode === "block") {
+  const refusals = logged
+    .filter((write) => !write.allowed)
+    .map(({ store, action, id }) =>
+      refusal(policy, actor.context, { store, action, entry: action === "add" ? undefined : id }),
+    );
+  const objections = [...new Set(refusals)];
+  if (objections.length > 0 && policy.mode === "block") {
     const attempted = logged.map((write) =>
       graph.get(write.id ?? "") ? write : { ...write, id: undefined },
     );
-    return {
-      kind,
-      outcome: "refused",
-      changes: [],
-      writes: attempted,
-      objections: [...objections],
-    };
+    return { kind, outcome: "refused", changes: [], writes: attempted, objections };
   }
+  const outcome = objections.length > 0 ? "observed" : "applied";
   return {
     kind,
-    outcome: objections.size > 0 ? "observed" : "applied",
+    outcome,
     changes: withMendedConflicts(graph, changes),
     writes: logged,
-    objections: [...objections],
+    objections,
   };
 }
 
+export function writeOf({ store, id, unit }: Memory, action: Action): Write {
+  return { store, action, id, unit };
+}
+
 /** The writes of a plan from metabolism, each with the text that it is about. */
-export function writesOf({
-  changes,
-  writes,
-}: {
-  changes: Change[];
-  writes: readonly Write[];
-}): Write[] {
+export function writesOf({ changes, writes }: Pick<Effects, "changes" | "writes">): Write[] {
   const units = new Map(changes.map(({ after }) => [after.id, after.unit]));
-  return writes.map(({ store, action, id }) => ({ store, action, id, unit: units.get(id ?? "") }));
+  return writes.map(({ store, action, id }) => ({ store, action, id, unit: units.get(id) }));
 }

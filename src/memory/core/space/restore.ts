@@ -10,7 +10,7 @@ import { joinInConflict } from "../metabolism/retire.ts";
 import { requireMemory, visibleTo } from "./actor.ts";
 import type { Edit } from "./edit.ts";
 import { conflictId } from "./ids.ts";
-import { judged, type Scene, type Write } from "./plan.ts";
+import { judged, type Scene, writeOf } from "./plan.ts";
 import { activeAgain, type Past } from "./undo/revision.ts";
 
 /** The active memories that took a retired one's place, have its topic, or may contradict it. */
@@ -66,7 +66,7 @@ export function planRestore(reader: Reader, scene: Scene, past: Past, id: string
       restored.set(child.id, child);
   }
   const all = [...restored.values()];
-  const writes = all.map(({ store, id, unit }): Write => ({ store, action: "add", id, unit }));
+  const writes = all.map((memory) => writeOf(memory, "add"));
   const cascade_effects = all
     .slice(1)
     .map((child) => `${child.id} (${quoted(child.unit)}) is active again, with ${id}.`);

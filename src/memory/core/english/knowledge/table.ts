@@ -30,23 +30,12 @@ export function alternatives(choices: Record<string, string>): Alternatives {
   return table;
 }
 
-function choicesShared(
-  table: Alternatives,
-  a: string,
-  b: string,
-): { choice: string; agree: boolean }[] {
-  return (table.get(a) ?? []).flatMap(([choice, option]) =>
+/** The choice in which two words are different options, unless they agree in another. */
+export function choiceBetween(table: Alternatives, a: string, b: string): string | undefined {
+  const shared = (table.get(a) ?? []).flatMap(([choice, option]) =>
     (table.get(b) ?? [])
       .filter(([other]) => other === choice)
       .map(([, other]) => ({ choice, agree: other === option })),
   );
-}
-
-function areAlike(table: Alternatives, a: string, b: string): boolean {
-  return choicesShared(table, a, b).some(({ agree }) => agree);
-}
-
-/** The choice in which two words are different options, unless they agree in another. */
-export function choiceBetween(table: Alternatives, a: string, b: string): string | undefined {
-  return areAlike(table, a, b) ? undefined : choicesShared(table, a, b)[0]?.choice;
+  return shared.some(({ agree }) => agree) ? undefined : shared[0]?.choice;
 }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { VERSION } from "../base/core/version.ts";
-import { addAccessCommands } from "./commands/access.ts";
+import { addKeyCommands, addTenantCommands, addWebhookCommands } from "./commands/access.ts";
 import { addAgentCommands } from "./commands/agents.ts";
 import { addFusionCommands } from "./commands/counters.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
@@ -32,5 +32,7 @@ addAgentCommands(program);
 addFusionCommands(program);
 addReportCommand(program);
 addMemoryCommands(program);
-addAccessCommands(program);
+addKeyCommands(program);
+addTenantCommands(program);
+addWebhookCommands(program);
 addShieldCommands(program);

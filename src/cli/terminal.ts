@@ -38,6 +38,17 @@ export function table(rows: (string | number)[][], whenEmpty = ""): string {
   return lines.map((line) => line.trimEnd()).join("\n") || whenEmpty;
 }
 
+/** The first rows of a table, and how many more there are. */
+export function shortTable(rows: string[][], most: number): string {
+  const more = rows.length > most && `  and ${rows.length - most} more; --json lists them all`;
+  return joinLines([table(rows.slice(0, most)), more]);
+}
+
+/** Leaves out the lines that are empty or do not apply. */
+export function joinLines(lines: (string | false | undefined)[]): string {
+  return lines.filter(Boolean).join("\n");
+}
+
 /** Rewrites one line of a terminal while work goes on; with no text, clears it. Silent in a pipe. */
 export function progress(text = ""): void {
   if (!process.stderr.isTTY) return;

@@ -1,4 +1,4 @@
-import { fail, MemoryFusionError } from "../base/core/errors.ts";
+import { fail, MemoryFusionError, unlessRefused } from "../base/core/errors.ts";
 import { matchesAny } from "../base/core/input/names.ts";
 import { LIMITS } from "../base/core/limits.ts";
 import type { Client } from "./client.ts";
@@ -67,10 +67,8 @@ async function push(
   let changed = 0;
   for (;;) {
     const mark = cursors[forth];
-    const state = await from.getNodeState({ node, since: mark?.cursor }).catch((error: unknown) => {
-      if (error instanceof MemoryFusionError && error.code === "not_found") return undefined;
-      throw error;
-    });
+    const since = mark?.cursor;
+    const state = await unlessRefused("not_found", from.getNodeState({ node, since }));
     if (!state) return undefined;
     // The receiver would take half of another sync for the whole, and might ship on it.
     if (state.catching_up)

@@ -66,6 +66,15 @@ export function fail(code: ErrorCode, detail: string): never {
   throw new MemoryFusionError(code, detail);
 }
 
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is MemoryFusionError {
+  return error instanceof MemoryFusionError && codes.includes(error.code);
+}
+
+/** The call's result, or nothing if it is refused with this code. */
+export function unlessRefused<T>(code: ErrorCode, call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error: unknown) => (hasCode(error, code) ? undefined : Promise.reject(error)));
+}
+
 /** A result or a refusal as plain data, because an error loses its class over RPC. */
 export type Outcome<T> = { value: T } | ErrorReply;
 

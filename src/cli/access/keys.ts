@@ -1,6 +1,6 @@
 import type { KeyRecord } from "../../base/core/access/grant.ts";
+import { collect } from "../../client/collect.ts";
 import type { Input } from "../../service/api.ts";
-import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { show, table, warn } from "../terminal.ts";

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../base/core/limits.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import { type Client, createClient } from "../../client/client.ts";
-import { collect } from "../collect.ts";
+import { collect } from "../../client/collect.ts";
 import { confirm } from "../confirm.ts";
 import { connectAsAdmin, findService } from "../connect.ts";
 import type { Common } from "../options.ts";

@@ -2,8 +2,6 @@ import { type Command, Option } from "commander";
 import { RULES } from "../../counters/core/rules.ts";
 import { duration, example, integer, names, rule, run } from "../options.ts";
 
-const nodes = (): Promise<typeof import("../counters/nodes.ts")> => import("../counters/nodes.ts");
-
 function withRules(command: Command): Command {
   command
     .option("--basis <names>", "the dimensions, with commas between", names)
@@ -31,10 +29,10 @@ function addNodeCommands(program: Command): void {
   )
     .description("declare or change a node; a name that ends in * is a template")
     .option("--replace", "give it exactly these rules, and drop any other, a template's too")
-    .action(run(async () => (await nodes()).declare));
+    .action(run(async () => (await import("../counters/nodes.ts")).declare));
   example(node.command("show <name>"), "node show release-42")
     .description("show a node's decision and totals; a gate exits 0 on ship and 1 on wait")
-    .action(run(async () => (await nodes()).showNode));
+    .action(run(async () => (await import("../counters/nodes.ts")).showNode));
   example(node.command("wait <name>"), "node wait release-42 --timeout 30m")
     .description("wait for a node to ship; exits 1 if it has not by the time-out")
     .addOption(
@@ -42,14 +40,14 @@ function addNodeCommands(program: Command): void {
         .argParser(duration)
         .default(600_000, "10m"),
     )
-    .action(run(async () => (await nodes()).wait));
+    .action(run(async () => (await import("../counters/nodes.ts")).wait));
   example(node.command("list"), "node list", "node list --prefix usage-2026-11- --csv")
     .description("list the nodes and templates")
     .option("--prefix <text>", "only names that start with this")
     .addOption(
       new Option("--csv", "print each node's net totals, for a spreadsheet").conflicts("json"),
     )
-    .action(run(async () => (await import("../counters/list.ts")).list));
+    .action(run(async () => (await import("../counters/nodes.ts")).list));
   example(node.command("log <name>"), "node log release-42")
     .description("show a node's reports, changes of rules and changes of decision, newest first")
     .option("--limit <count>", "only this many entries", integer)
@@ -59,13 +57,13 @@ function addNodeCommands(program: Command): void {
     .action(run(async () => (await import("../counters/history.ts")).days));
   example(node.command("seal <name>"), "node seal release-42 --owner")
     .description("close a node to reports, rules and revocations, for good")
-    .action(run(async () => (await nodes()).seal));
+    .action(run(async () => (await import("../counters/nodes.ts")).seal));
   example(node.command("delete <name>"), "node delete release-42 --owner")
     .description("erase a node on this replica, or remove a template")
-    .action(run(async () => (await nodes()).remove));
+    .action(run(async () => (await import("../counters/nodes.ts")).remove));
   example(node.command("revoke <name> <source>"), "node revoke release-42 flaky-bot --owner")
     .description("stop counting a source on a node, for good")
-    .action(run(async () => (await nodes()).revoke));
+    .action(run(async () => (await import("../counters/nodes.ts")).revoke));
 }
 
 export function addFusionCommands(program: Command): void {

@@ -1,11 +1,6 @@
 import type { Command } from "commander";
 import { duration, example, integer, names, run } from "../options.ts";
 
-const daily = (): Promise<typeof import("../memory/daily.ts")> => import("../memory/daily.ts");
-const review = (): Promise<typeof import("../memory/review.ts")> => import("../memory/review.ts");
-const transfer = (): Promise<typeof import("../memory/transfer.ts")> =>
-  import("../memory/transfer.ts");
-
 /** A date or time as it is, or a length of time such as `2h` as that long ago. */
 function moment(text: string): string {
   return /^[\d.]+ ?[a-z]+$/.test(text) ? new Date(Date.now() - duration(text)).toISOString() : text;
@@ -37,26 +32,26 @@ export function addMemoryCommands(program: Command): void {
     .option("--basis <name>", "store it word for word, as a fact on this dimension of the space")
     .option("--origin <origin>", "where it was read, so that all from there can be undone")
     .option("--observed-at <time>", "when it was seen to be true (default: now)", moment)
-    .action(run(async () => (await daily()).remember));
+    .action(run(async () => (await import("../memory/daily.ts")).remember));
   add("recall [words...]", "recall where does the user live")
     .description("search a space; with no words, list its newest memories")
     .option("--store <store>", "profile or notes")
     .option("--status <status>", "active (default), superseded, archived or all")
     .option("--as-of <time>", "only what held at a UTC date or time, or 2h, 3d… ago", moment)
     .option("--limit <count>", "at most this many", integer, 20)
-    .action(run(async () => (await daily()).recall));
+    .action(run(async () => (await import("../memory/daily.ts")).recall));
   add("context [words...]", "context", "context --budget 2000 the billing service")
     .description("print what a space knows, for a model's prompt; words choose the notes")
     .option("--budget <characters>", "at most this many (default: 4000)", integer)
-    .action(run(async () => (await daily()).context));
+    .action(run(async () => (await import("../memory/daily.ts")).context));
   add("conflicts [id]", "conflicts", "conflicts m1-m3 --keep new")
     .description("list the open conflicts, or settle one")
     .option("--keep <side>", "old, new or both")
-    .action(run(async () => (await daily()).conflicts));
+    .action(run(async () => (await import("../memory/daily.ts")).conflicts));
   withFilters(add("changes", "changes --since 2d --owner"))
     .description("list a space's changes and refusals, newest first")
     .option("--limit <count>", "at most this many", integer, 20)
-    .action(run(async () => (await review()).changes));
+    .action(run(async () => (await import("../memory/review.ts")).changes));
   withFilters(
     add(
       "undo [changes...]",
@@ -67,21 +62,21 @@ export function addMemoryCommands(program: Command): void {
     .description("take back the changes that match every filter given")
     .option("--dry-run", "only say what would happen")
     .option("--preview <preview>", "from a dry run: do what it showed, or else nothing")
-    .action(run(async () => (await review()).undo));
+    .action(run(async () => (await import("../memory/review.ts")).undo));
   add("unarchive <id>", "unarchive m7")
     .description("make an archived or superseded memory active again")
     .option("--origin <origin>", "what prompted it, so that all from there can be undone")
-    .action(run(async () => (await review()).unarchive));
+    .action(run(async () => (await import("../memory/review.ts")).unarchive));
   add("erase <id>", "erase m7 --dry-run --owner", "erase c12 --owner")
     .description("erase a memory, or the text that a change brought, for good")
     .option("--dry-run", "only say what would go")
-    .action(run(async () => (await review()).erase));
+    .action(run(async () => (await import("../memory/review.ts")).erase));
   add("policy [settings...]", "policy", "policy scheduled=append_only mode=observe --owner")
     .description("show a space's policy and what this key may do, or change it")
     .option("--lifespan <time>", 'how fast memories decay, such as "90 days"; "" for never')
     .option("--basis <names>", 'what a fact must be about to get in; "" for anything', names)
     .option("--secrets <choice>", "mask or keep the keys, passwords and card numbers in new text")
-    .action(run(async () => (await review()).policy));
+    .action(run(async () => (await import("../memory/review.ts")).policy));
   add(
     "import <path>",
     "import ~/.hermes/memories --owner",
@@ -89,8 +84,8 @@ export function addMemoryCommands(program: Command): void {
   )
     .description("import a memory file, a folder of them, or an export")
     .option("--dry-run", "only say what would be imported")
-    .action(run(async () => (await transfer()).importPath));
+    .action(run(async () => (await import("../memory/transfer.ts")).importPath));
   add("export", "export --owner > backup.jsonl")
     .description("print a whole space with its history, one page of JSON a line")
-    .action(run(async () => (await transfer()).exportSpace));
+    .action(run(async () => (await import("../memory/transfer.ts")).exportSpace));
 }

@@ -1,9 +1,9 @@
 import { LIMITS } from "../../base/core/limits.ts";
 import { counted } from "../../base/core/text/counted.ts";
+import { collect } from "../../client/collect.ts";
 import { netTotals } from "../../counters/core/decision.ts";
 import { isCounter, type Rules } from "../../counters/core/definition.ts";
 import type { LogEntry } from "../../counters/core/log.ts";
-import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";
 import { inline, show, table } from "../terminal.ts";

@@ -1,12 +1,13 @@
-import { MemoryFusionError, OverloadedError } from "../../base/core/errors.ts";
+import { hasCode, OverloadedError } from "../../base/core/errors.ts";
 import { LIMITS } from "../../base/core/limits.ts";
 import { createClient } from "../../client/client.ts";
 import { pause } from "../../client/transport.ts";
-import { hasConditions, type NodeView } from "../../counters/core/decision.ts";
+import { nodesCsv } from "../../counters/core/csv.ts";
+import { hasConditions, type NodeSummary, type NodeView } from "../../counters/core/decision.ts";
 import { isCounter } from "../../counters/core/definition.ts";
 import { connect, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
-import { progress, show } from "../terminal.ts";
+import { print, progress, show, table, warn } from "../terminal.ts";
 import { describe, obstacles, type RuleFlags, rulesOf, showDecision } from "./standing.ts";
 
 const ANSWER_MS = 10_000;
@@ -21,9 +22,7 @@ export async function declare(
   const reply = await client
     .declareNode({ node, ...rulesOf(options), basis, replace })
     .catch((error: unknown) => {
-      if (error instanceof MemoryFusionError && error.code === "definition_mismatch") {
-        error.message += " To remove them, add --replace.";
-      }
+      if (hasCode(error, "definition_mismatch")) error.message += " To remove them, add --replace.";
       throw error;
     });
   const what = `${reply.created ? "Declared" : "Changed"} ${node.endsWith("*") ? "template" : "node"}`;
@@ -32,6 +31,41 @@ export async function declare(
 
 export async function showNode(node: string, options: Common): Promise<void> {
   showDecision(await (await connect(options)).getNode({ node }), options.json);
+}
+
+export async function list(options: Common & { prefix?: string; csv?: boolean }): Promise<void> {
+  const [nodes, templates, damaged]: [NodeSummary[], string[], string[]] = [[], [], []];
+  const query = { prefix: options.prefix, limit: LIMITS.page };
+  for await (const page of (await connect(options)).pages("listNodes", query)) {
+    nodes.push(...page.nodes);
+    templates.push(...page.templates);
+    damaged.push(...(page.damaged ?? []));
+  }
+  if (options.csv) {
+    print(nodesCsv(nodes));
+    for (const { node } of nodes.filter((each) => each.catching_up)) {
+      warn(`${node} is in the middle of a sync, so its totals may be short.`);
+      process.exitCode = 1;
+    }
+  } else {
+    const rows = nodes.map((each) => [
+      each.node,
+      ...(isCounter(each)
+        ? ["counter", `${each.score}`]
+        : [each.decision, `${each.score} of ${each.threshold}`]),
+      [each.sealed && "sealed", each.catching_up && "catching up"].filter(Boolean).join(", "),
+    ]);
+    show({ nodes, templates, ...(damaged.length > 0 && { damaged }) }, options.json, () =>
+      table(
+        [...rows, ...templates.map((template) => [template, "template"])],
+        options.prefix
+          ? "No node's name starts with that."
+          : "No nodes yet. `memory-fusion node declare` makes one.",
+      ),
+    );
+  }
+  for (const node of damaged) warn(`${node} is left out, because its stored data is damaged.`);
+  if (damaged.length > 0) process.exitCode = 2;
 }
 
 export async function wait(node: string, options: Common & { timeout: number }): Promise<void> {
@@ -59,8 +93,8 @@ export async function wait(node: string, options: Common & { timeout: number }):
       );
     } catch (error) {
       // A restart of the server should not fail the pipeline that waits on it.
-      const passing = error instanceof MemoryFusionError && error.code === "unavailable";
-      if (!passing || error instanceof OverloadedError || Date.now() >= deadline) throw error;
+      const passing = hasCode(error, "unavailable") && !(error instanceof OverloadedError);
+      if (!passing || Date.now() >= deadline) throw error;
       await pause(500);
     }
   }

@@ -8,7 +8,7 @@ import {
 } from "../../counters/core/decision.ts";
 import { isCounter, type Rules, rulesIn } from "../../counters/core/definition.ts";
 import type { FuseReply } from "../../counters/core/fuse.ts";
-import { inline, show, table } from "../terminal.ts";
+import { inline, joinLines, shortTable, show, table } from "../terminal.ts";
 
 /** Commander gives the others in camel case. */
 export type RuleFlags = Partial<Pick<Rules, "basis" | "threshold">>;
@@ -37,19 +37,15 @@ export function voices(sources: NodeView["sources"], dimension: string): string 
 }
 
 function receipts({ accepted = [], ignored = [] }: Partial<FuseReply>): string[] {
-  const rows = ignored
-    .slice(0, IGNORED_SHOWN)
-    .map((report) => [
-      "",
-      report.id,
-      report.reason,
-      report.detail ?? report.basis ?? report.node ?? "",
-    ]);
-  const rest = ignored.length - rows.length;
+  const rows = ignored.map(({ id, reason, detail, basis, node }) => [
+    "",
+    id,
+    reason,
+    detail ?? basis ?? node ?? "",
+  ]);
   return [
     `${counted(accepted.length, "report")} accepted, ${ignored.length} ignored`,
-    table(rows),
-    rest > 0 ? `  and ${rest} more; --json lists them all` : "",
+    shortTable(rows, IGNORED_SHOWN),
   ];
 }
 
@@ -65,7 +61,7 @@ export function obstacles(node: Standing): string[] {
 
 export function describe(node: Standing & Partial<NodeView & FuseReply>): string {
   const { pn_counter: totals, sources = {} } = node;
-  return [
+  return joinLines([
     isCounter(node)
       ? `${inline(node.node)} has a total of ${node.score}`
       : `${node.decision}: ${inline(node.node)} has a score of ${node.score} (threshold ${node.threshold})`,
@@ -76,9 +72,7 @@ export function describe(node: Standing & Partial<NodeView & FuseReply>): string
     node.sealed ? "sealed" : "",
     node.catching_up ? "catching up: the rest of a sync or a batch is due" : "",
     ...obstacles(node),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ]);
 }
 
 /** Prints a decision, and makes it the exit status. */

@@ -1,5 +1,5 @@
 import type { Role } from "../../base/core/access/grant.ts";
-import { fail, MemoryFusionError } from "../../base/core/errors.ts";
+import { fail, hasCode, MemoryFusionError } from "../../base/core/errors.ts";
 import { sameName } from "../../base/core/input/names.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import { createClient } from "../../client/client.ts";
@@ -10,7 +10,7 @@ import { allTenants } from "../access/tenants.ts";
 import { confirm } from "../confirm.ts";
 import { findService } from "../connect.ts";
 import type { Common } from "../options.ts";
-import { print, progress, table, warn } from "../terminal.ts";
+import { print, progress, show, table, warn } from "../terminal.ts";
 import { cursorFile } from "./cursors.ts";
 
 interface Flags extends Common {
@@ -161,7 +161,7 @@ export async function syncWith(node: string | undefined, flags: Flags): Promise<
 
   if (flags.every === undefined) {
     const result = await round();
-    print(flags.json ? JSON.stringify(result, null, 2) : words(result));
+    show(result, flags.json, words);
     if (troubles(result)) warn(troubles(result));
     if (result.failed.length > 0) process.exitCode = 2;
     return;
@@ -176,7 +176,7 @@ export async function syncWith(node: string | undefined, flags: Flags): Promise<
       if (first || nodes.length > 0) print(flags.json ? JSON.stringify(news) : words(news));
       now = troubles(result);
     } catch (error) {
-      if (!(error instanceof MemoryFusionError) || error.code !== "unavailable") throw error;
+      if (!hasCode(error, "unavailable")) throw error;
       now = `${error.message} Trying again.`;
     }
     if (now !== trouble) warn(now || "Back in sync.");

@@ -1,13 +1,13 @@
 import { LIMITS } from "../../base/core/limits.ts";
+import { collect } from "../../client/collect.ts";
 import { atOffset } from "../../memory/core/metabolism/local-time.ts";
 import type { DatedMemory, SpaceMemory } from "../../memory/core/space/memory.ts";
 import type { Conflict, Keep } from "../../memory/core/space/requests.ts";
 import type { Input, Output } from "../../service/api.ts";
-import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
 import type { Common } from "../options.ts";
-import { inline, show, table, warn } from "../terminal.ts";
+import { inline, joinLines, show, table, warn } from "../terminal.ts";
 
 export interface InSpace extends Common {
   space: string;
@@ -28,13 +28,11 @@ function describeIngest(reply: Output<"ingest">): string {
   ]);
   const ignored = reply.ignored.map(({ reason, text }) => ["", `ignored: ${reason}`, text]);
   const change = reply.change ? ` (change ${reply.change})` : "";
-  return [
+  return joinLines([
     inline(reply.ingestion_summary) + change,
     table([...touched, ...ignored]),
     ...(reply.notices ?? []),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ]);
 }
 
 export async function remember(

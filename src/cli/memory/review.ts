@@ -1,12 +1,12 @@
 // The owner's commands: what happened, taking it back, and what may happen.
-import { MemoryFusionError } from "../../base/core/errors.ts";
+import { unlessRefused } from "../../base/core/errors.ts";
 import { LIMITS } from "../../base/core/limits.ts";
+import { collect } from "../../client/collect.ts";
 import type { ChangeRecord } from "../../memory/core/space/log.ts";
 import type { ChangeFilter, SpaceView, UndoReply } from "../../memory/core/space/requests.ts";
 import { DEFAULT_SETTINGS } from "../../memory/core/space/settings.ts";
-import { collect } from "../collect.ts";
 import { connect } from "../connect.ts";
-import { inline, show, table } from "../terminal.ts";
+import { inline, joinLines, show, table } from "../terminal.ts";
 import type { InSpace } from "./daily.ts";
 
 const WRITES_SHOWN = 5;
@@ -24,7 +24,7 @@ function describeChange(change: ChangeRecord): string {
     .slice(0, WRITES_SHOWN)
     .map((write) => ["", write.action, write.store, write.id ?? "", write.unit ?? ""]);
   const rest = total_writes > rows.length && `  and ${total_writes - rows.length} more`;
-  return [inline(heading.filter(Boolean).join("  ")), table(rows), rest].filter(Boolean).join("\n");
+  return joinLines([inline(heading.filter(Boolean).join("  ")), table(rows), rest]);
 }
 
 export async function changes(options: InSpace & ChangeFilter & { limit: number }): Promise<void> {
@@ -52,7 +52,7 @@ function describeUndo(
     ? `This is change ${change}, and can be undone in turn.`
     : archived.length + restored.length > 0 &&
       `To do just this, replace --dry-run with --preview ${preview}`;
-  return [table(rows, change ? "" : "Nothing to undo."), afterwards].filter(Boolean).join("\n");
+  return joinLines([table(rows, change ? "" : "Nothing to undo."), afterwards]);
 }
 
 export async function undo(
@@ -142,10 +142,6 @@ export async function policy(
         secrets,
         policy: Object.fromEntries(settings.map(readSetting)),
       })
-    : await client.getSpace({ space }).catch((error: unknown) => {
-        if (error instanceof MemoryFusionError && error.code === "not_found")
-          return { space, ...DEFAULT_SETTINGS };
-        throw error;
-      });
-  show(view, options.json, describePolicy);
+    : await unlessRefused("not_found", client.getSpace({ space }));
+  show(view ?? { space, ...DEFAULT_SETTINGS }, options.json, describePolicy);
 }

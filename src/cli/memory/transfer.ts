@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { MemoryFusionError } from "../../base/core/errors.ts";
+import { hasCode, MemoryFusionError } from "../../base/core/errors.ts";
 import { LIMITS } from "../../base/core/limits.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import type { Client } from "../../client/client.ts";
@@ -9,7 +9,7 @@ import { MORE_PAGES } from "../../memory/core/space/arrivals.ts";
 import type { ImportReply } from "../../memory/core/space/requests.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
-import { inline, print, progress, table, warn } from "../terminal.ts";
+import { inline, joinLines, print, progress, shortTable, warn } from "../terminal.ts";
 import type { InSpace } from "./daily.ts";
 
 const MEMORY_FILE = /\.(md|markdown|txt|json|jsonl|ndjson|lisp)$/i;
@@ -55,8 +55,7 @@ async function send(
       ];
     }
   } catch (error) {
-    if (!divisible || !(error instanceof MemoryFusionError) || error.code !== "too_large")
-      throw error;
+    if (!divisible || !hasCode(error, "too_large")) throw error;
   }
   const half = Math.ceil(lines.length / 2);
   const first = await send(client, options, name, lines.slice(0, half), above);
@@ -80,18 +79,12 @@ function describe(
   dryRun?: boolean,
 ): string {
   const did = `${dryRun ? "would import" : "imported"} ${counted(imported, "memory", "memories")}`;
-  const rows = skipped
-    .slice(0, SKIPS_SHOWN)
-    .map(({ where, reason }) => ["", `skipped ${where}:`, reason]);
-  return [
+  const rows = skipped.map(({ where, reason }) => ["", `skipped ${where}:`, reason]);
+  return joinLines([
     `${inline(file)} (${format}): ${did}${changes.length > 0 ? ` as ${changes.join(", ")}` : ""}`,
-    table(rows),
-    skipped.length > rows.length &&
-      `  and ${skipped.length - rows.length} more; --json lists them all`,
+    shortTable(rows, SKIPS_SHOWN),
     ...notices.map((notice) => `  ${inline(notice)}`),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ]);
 }
 
 export async function importPath(path: string, options: Options): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { toWire } from "../../base/api/http.ts";
-import { MemoryFusionError } from "../../base/core/errors.ts";
+import { type MemoryFusionError, unlessRefused } from "../../base/core/errors.ts";
 import { createClient } from "../../client/client.ts";
 import { operations } from "../../service/api.ts";
 import { type Credentials, credentialsPath, readCredentials } from "../credentials.ts";
@@ -24,10 +24,7 @@ async function localKeys(
   known: Credentials,
 ): Promise<Credentials> {
   const admin = createClient({ url, key: adminToken });
-  const made = await admin.createTenant({ tenant: "local" }).catch((error: unknown) => {
-    if (error instanceof MemoryFusionError && error.code === "already_exists") return undefined;
-    throw error;
-  });
+  const made = await unlessRefused("already_exists", admin.createTenant({ tenant: "local" }));
   const works = (key: string): Promise<boolean> =>
     createClient({ url, key })
       .whoami()
@@ -90,16 +87,15 @@ export async function serve(options: {
   const host = bare.includes(":") ? `[${bare}]` : bare;
   checkFiles(folder, objects);
   const room = roomForObjects();
+  // The last server may have been killed before it could do this.
+  vacuumErased(objects);
   const settings = {
     ADMIN_TOKEN: adminToken,
     OPEN_OBJECTS: String(room ?? ""),
-    ALARMS_UNTIL: "",
+    ALARMS_UNTIL: room ? String(spreadAlarms(objects, room)) : "",
     LOCAL_WEBHOOKS: options.localWebhooks ? "on" : "",
     ...(options.log && { REQUEST_LOG: options.log }),
   };
-  // The last server may have been killed before it could do this.
-  vacuumErased(objects);
-  if (room) settings.ALARMS_UNTIL = String(spreadAlarms(objects, room));
   const onRequest = options.idle === undefined ? undefined : lock.noteUse;
   const workerd = await startWorkerd(`${host}:${options.port}`, objects, settings, onRequest);
   let stopping = false;

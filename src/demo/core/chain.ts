@@ -16,7 +16,8 @@ function audit(sent: Payload, result: FuseReply): Reply {
   const project = projectPrompt();
   const { natural_language: prose, code_shaped: code } = SOURCE_TEXT;
   const carries = (text: string): boolean => sent.reports.some((report) => report.text === text);
-  const saturation = "context_saturation_without_basis";
+  const isNoise = (id: string): boolean =>
+    wasIgnored(result, id, "context_saturation_without_basis");
   return {
     project_prompt_returned_separately: !carries(project.prompt),
     basis_tied_to_project_prompt: result.basis.every((each) => project.prompt.includes(each)),
@@ -30,12 +31,8 @@ function audit(sent: Payload, result: FuseReply): Reply {
     valid_project_reports_fused: project.basis.every((dimension) =>
       result.accepted.some((report) => report.basis === dimension),
     ),
-    natural_language_saturation_ignored: wasIgnored(
-      result,
-      "saturation-natural-language",
-      saturation,
-    ),
-    code_shaped_saturation_ignored: wasIgnored(result, "saturation-code-shaped", saturation),
+    natural_language_saturation_ignored: isNoise("saturation-natural-language"),
+    code_shaped_saturation_ignored: isNoise("saturation-code-shaped"),
     off_basis_horoscope_ignored: wasIgnored(result, "off-basis-horoscope", "off_basis"),
     final_decision: result.decision,
     final_trace: result.trace.at(-1),

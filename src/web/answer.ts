@@ -1,6 +1,6 @@
 // Asking the service from a component: reads that follow their input, and writes on demand.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type ErrorCode, MemoryFusionError } from "../client/index.ts";
+import { hasCode } from "../base/core/errors.ts";
 
 export interface Answer<Value> {
   /** The latest there is. It stays while the next is asked for, so that nothing flickers. */
@@ -24,10 +24,6 @@ export interface Asking {
 /** Long enough that a typed word is one request, since callers without a key are rate-limited. */
 export const TYPING_PAUSE_MS = 300;
 const OVERDUE_MS = 1_500;
-
-export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
-  return error instanceof MemoryFusionError && codes.includes(error.code);
-}
 
 export function isPassing(error: unknown): boolean {
   return hasCode(error, "unavailable", "rate_limited", "internal");

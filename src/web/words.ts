@@ -109,17 +109,6 @@ export function numberIn(text: string | undefined, label: string): number | unde
   return fail("bad_request", `${label} must be a whole number.`);
 }
 
-/** Named examples as the options of a choice. */
-export function titlesOf<Name extends string>(
-  examples: Record<Name, { title: string }>,
-): Record<Name, string> {
-  const titles = Object.entries<{ title: string }>(examples).map(([name, { title }]) => [
-    name,
-    title,
-  ]);
-  return Object.fromEntries(titles);
-}
-
 /** Users' own names as the options of a choice. */
 export function optionsOf(names: string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, name]));

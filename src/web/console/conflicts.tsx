@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { hasCode } from "../../base/core/errors.ts";
 import type { Memory } from "../../memory/core/metabolism/memory.ts";
 import type { Conflict, Keep } from "../../memory/core/space/requests.ts";
-import { hasCode } from "../answer.ts";
 import { MemoryCard } from "../ui/memory.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
@@ -80,7 +80,7 @@ function Pair({ space, conflict }: { space: Space; conflict: Conflict }): VNode 
   };
 
   return (
-    <li class="conflict">
+    <li class="card conflict">
       {side("old", conflict.new)}
       {mayRetire(conflict.old) && mayRetire(conflict.new) ? (
         <Opens look="quiet" task={settle("both")}>

@@ -1,10 +1,11 @@
 // The way into the console: whether the service has one, and whose key this is.
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { hasCode, useAction, useAnswer } from "../answer.ts";
+import { hasCode } from "../../base/core/errors.ts";
+import { useAction, useAnswer } from "../answer.ts";
 import { amend, here, note } from "../route.ts";
 import { anyone, connect } from "../service.ts";
-import { Button, Form, TextField } from "../ui/fields.tsx";
+import { Button, Form, TextField, useField } from "../ui/fields.tsx";
 import { Snippet } from "../ui/snippet.tsx";
 import { Answered, Problem } from "../ui/states.tsx";
 import { type Identity, isAdmin, keptKey, SessionContext } from "./session.ts";
@@ -41,13 +42,13 @@ async function enter(key: string | undefined): Promise<Entry> {
   } catch (error) {
     if (!hasCode(error, "unauthorized", "bad_request")) throw error;
     keptKey.write(undefined);
-    return { refusal: (error as Error).message };
+    return { refusal: error.message };
   }
 }
 
 function Stateless(): VNode {
   return (
-    <div class="door stack">
+    <div class="card stack door">
       <h1>This service stores nothing</h1>
       <p>
         Its durable routes are off, so there are no keys, nodes or memories to show. The{" "}
@@ -69,10 +70,11 @@ function SignIn({
   refusal?: string;
   onEntry: (entry: Entry) => void;
 }): VNode {
-  const [key, setKey] = useState("");
+  const key = useField();
   const action = useAction();
+  const signIn = (): Promise<void> => enter(key.value.trim()).then(onEntry);
   return (
-    <Form class="door stack" onSubmit={() => action.run(() => enter(key.trim()).then(onEntry))}>
+    <Form class="card stack door" onSubmit={() => action.run(signIn)}>
       <h1>Open the console</h1>
       <p>See what your agents remember, who changed it, and take any of it back.</p>
       <TextField
@@ -82,8 +84,7 @@ function SignIn({
         label="Key"
         placeholder="mf_…"
         hint="It is kept in this tab only, and sent only to this service."
-        value={key}
-        onChange={setKey}
+        {...key}
       />
       <Problem error={action.error ?? (refusal && !action.busy ? new Error(refusal) : undefined)} />
       <Button look="primary">{action.busy ? "Signing in…" : "Sign in"}</Button>

@@ -1,7 +1,7 @@
 // How much a counter gained on each of its last days.
 import type { VNode } from "preact";
-import type { Day } from "../../counters/core/decision.ts";
-import { netTotals } from "../../counters/core/decision.ts";
+import { collect } from "../../client/collect.ts";
+import { type Day, netTotals } from "../../counters/core/decision.ts";
 import { amend, param } from "../route.ts";
 import { Select } from "../ui/fields.tsx";
 import { Answered } from "../ui/states.tsx";
@@ -61,11 +61,9 @@ export function Days({ node, basis }: { node: string; basis: string[] }): VNode 
   const { client } = useSession();
   const options = optionsOf(basis);
   const { value: dimension } = param("on", options);
-  const answer = useLive(node, async () => {
-    const days: Day[] = [];
-    for await (const page of client.pages("getNodeDays", { node })) days.push(...page.days);
-    return days;
-  });
+  const answer = useLive(node, () =>
+    collect(client.pages("getNodeDays", { node }), (page) => page.days),
+  );
   return (
     <>
       <div class="spread section">

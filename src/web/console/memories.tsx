@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { unlessRefused } from "../../base/core/errors.ts";
 import { randomHex } from "../../base/core/random.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import { STORES } from "../../memory/core/metabolism/memory.ts";
@@ -16,7 +17,7 @@ import { optionsOf, plain } from "../words.ts";
 import { Heading } from "./heading.tsx";
 import { Listed, type Pager, useList } from "./list.tsx";
 import { ownsSpaces, searching, useSession } from "./session.ts";
-import { absentIfMissing, mayWrite, type Space } from "./space.ts";
+import { mayWrite, type Space } from "./space.ts";
 import { Opens, type Result, Task } from "./task.tsx";
 import { Export, Import } from "./transfer.tsx";
 
@@ -136,7 +137,8 @@ export function Memories({ space }: { space: Space }): VNode {
     // An id finds its memory whatever the filters say, and may also be a word in others.
     const others = memories.filter((memory) => memory.id !== id);
     const named =
-      !paging.cursor && (await client.getMemory({ space: space.name, id }).catch(absentIfMissing));
+      !paging.cursor &&
+      (await unlessRefused("not_found", client.getMemory({ space: space.name, id })));
     return { items: named ? [named, ...others] : others, cursor };
   };
   const list = useList(query, page, searching(query.q));

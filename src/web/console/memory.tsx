@@ -1,10 +1,10 @@
 // One memory: what it says, what it is tied to, and every version that it has had.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { hasCode } from "../../base/core/errors.ts";
 import type { Memory } from "../../memory/core/metabolism/memory.ts";
 import { isPlaceholder } from "../../memory/core/shield/placeholder.ts";
 import type { HistoryEntry } from "../../memory/core/space/log.ts";
-import { hasCode } from "../answer.ts";
 import { go, here, hrefOf, type Route } from "../route.ts";
 import { TextField } from "../ui/fields.tsx";
 import { MemoryCard, StatusTag } from "../ui/memory.tsx";
@@ -108,41 +108,29 @@ function Actions({ space, memory }: { space: Space; memory: Memory }): VNode {
 }
 
 function Ties({ memory }: { memory: Memory }): VNode {
-  const { derived_from, conflicts_with, links, replaced_by } = memory;
-  const ties = {
-    "Replaced by": replaced_by ? [replaced_by] : [],
-    "Follows from": derived_from,
-    "In conflict with": conflicts_with,
-    "Came after": links.filter((id) => !derived_from.includes(id) && !conflicts_with.includes(id)),
-  };
+  const { derived_from, conflicts_with, links, replaced_by, observed_at } = memory;
+  const link = (item: string): VNode => (
+    <a key={item} href={hrefOf({ ...here(), item })}>
+      {item}
+    </a>
+  );
+  const earlier = links.filter((id) => !derived_from.includes(id) && !conflicts_with.includes(id));
+  const facts = Object.entries({
+    "Replaced by": replaced_by ? [link(replaced_by)] : [],
+    "Follows from": derived_from.map(link),
+    "In conflict with": conflicts_with.map(link),
+    "Came after": earlier.map(link),
+    "Stated by": [memory.sources.join(", ") || "unknown"],
+    "Last seen true": observed_at ? [<Time key="at" at={observed_at} />] : [],
+  }).filter(([, values]) => values.length > 0);
   return (
     <dl class="facts">
-      {Object.entries(ties)
-        .filter(([, ids]) => ids.length > 0)
-        .map(([tie, ids]) => (
-          <div key={tie}>
-            <dt>{tie}</dt>
-            <dd class="row">
-              {ids.map((item) => (
-                <a key={item} href={hrefOf({ ...here(), item })}>
-                  {item}
-                </a>
-              ))}
-            </dd>
-          </div>
-        ))}
-      <div>
-        <dt>Stated by</dt>
-        <dd>{memory.sources.join(", ") || "unknown"}</dd>
-      </div>
-      {memory.observed_at && (
-        <div>
-          <dt>Last seen true</dt>
-          <dd>
-            <Time at={memory.observed_at} />
-          </dd>
+      {facts.map(([name, values]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd class="row">{values}</dd>
         </div>
-      )}
+      ))}
     </dl>
   );
 }

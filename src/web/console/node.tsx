@@ -1,10 +1,9 @@
 // One node: its decision or its totals, its rules, and its evidence by source.
 import type { VNode } from "preact";
+import { hasCode } from "../../base/core/errors.ts";
 import { nodesCsv } from "../../counters/core/csv.ts";
-import type { NodeView, Totals } from "../../counters/core/decision.ts";
-import { hasConditions } from "../../counters/core/decision.ts";
+import { hasConditions, type NodeView, type Totals } from "../../counters/core/decision.ts";
 import { isCounter } from "../../counters/core/definition.ts";
-import { hasCode } from "../answer.ts";
 import { go, here } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";
 import { curl, Snippet } from "../ui/snippet.tsx";
@@ -108,11 +107,6 @@ function Body({ view }: { view: NodeView }): VNode {
       {!onlyCounts(view) && (
         <div class="standing">
           <Decision standing={view} />
-          <Bars
-            label="Evidence by dimension"
-            totals={view.pn_counter}
-            missing={view.missing_basis}
-          />
         </div>
       )}
       {(onlyCounts(view) || view.remaining) && (

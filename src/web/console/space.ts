@@ -1,11 +1,11 @@
 // Which spaces there are, and the one that is open.
 
+import { unlessRefused } from "../../base/core/errors.ts";
 import { matchesAny, sameName } from "../../base/core/input/names.ts";
 import type { Client } from "../../client/index.ts";
 import { allows, DEFAULT_POLICY } from "../../memory/core/shield/permission.ts";
 import type { Action, Store } from "../../memory/core/shield/policy.ts";
 import type { SpaceView } from "../../memory/core/space/requests.ts";
-import { hasCode } from "../answer.ts";
 import { PAGE_SIZE } from "./list.tsx";
 import { type Identity, roleAllows } from "./session.ts";
 
@@ -30,11 +30,6 @@ export function homeSpace(patterns: string[] | undefined): string {
   return patterns?.[0]?.replace("*", DEFAULT_SPACE) ?? DEFAULT_SPACE;
 }
 
-export function absentIfMissing(error: unknown): undefined {
-  if (hasCode(error, "not_found")) return undefined;
-  throw error;
-}
-
 /** A tenant may have a space for each user, so only the first page is listed. */
 export async function readSpaces(client: Client, me: Identity, wanted?: string): Promise<Spaces> {
   const { spaces, templates = [], cursor } = await client.listSpaces({ limit: PAGE_SIZE });
@@ -46,7 +41,7 @@ export async function readSpaces(client: Client, me: Identity, wanted?: string):
   const chosen = asked ?? listed(home) ?? names[0] ?? home;
   const name = listed(chosen) ?? chosen;
   const read = async (space?: string): Promise<SpaceView | undefined> =>
-    space ? client.getSpace({ space }).catch(absentIfMissing) : undefined;
+    space ? unlessRefused("not_found", client.getSpace({ space })) : undefined;
   const own = await read(cursor === null ? listed(name) : name);
   // They are in the order of their names, so the last that matches has the longest prefix.
   const template = templates.findLast((each) => matchesAny([each], name));

@@ -1,9 +1,8 @@
 // What the admin token sees: the tenants, and a way into each as its owner.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Output } from "../../client/index.ts";
 import { hrefOf } from "../route.ts";
-import { TextField } from "../ui/fields.tsx";
+import { TextField, useField } from "../ui/fields.tsx";
 import { Secret } from "../ui/snippet.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Heading } from "./heading.tsx";
@@ -17,32 +16,32 @@ function shown({ tenant, key }: Output<"createTenant">): Result {
 
 function NewTenant(): VNode {
   const { client } = useSession();
-  const [tenant, setTenant] = useState("");
+  const name = useField();
   return (
     <Task
       title="New tenant"
       verb="Make the tenant"
       ifLost="If the tenant is now in the list, make a new owner key for it there."
-      onRun={() => client.createTenant({ tenant }).then(shown)}
+      onRun={() => client.createTenant({ tenant: name.value }).then(shown)}
     >
-      <TextField required label="Name" placeholder="north" value={tenant} onChange={setTenant} />
+      <TextField required label="Name" placeholder="north" {...name} />
     </Task>
   );
 }
 
 function DeleteTenant({ tenant }: { tenant: string }): VNode {
   const { client } = useSession();
-  const [typed, setTyped] = useState("");
+  const typed = useField();
   return (
     <Task
       danger
       title={`Delete ${tenant}?`}
       verb="Delete"
-      disabled={typed.trim() !== tenant}
+      disabled={typed.value.trim() !== tenant}
       onRun={() => client.deleteTenant({ tenant }).then(() => undefined)}
     >
       <p>Its keys, webhooks, nodes and spaces are erased. This cannot be undone.</p>
-      <TextField label="Type its name" value={typed} onChange={setTyped} />
+      <TextField label="Type its name" {...typed} />
     </Task>
   );
 }

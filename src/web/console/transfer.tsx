@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { LIMITS } from "../../base/core/limits.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import { decodeText } from "../../base/core/text/decode.ts";
+import { collect } from "../../client/collect.ts";
 import type { ImportReply } from "../../memory/core/space/requests.ts";
 import { useAnswer } from "../answer.ts";
 import { Capped } from "../ui/capped.tsx";
@@ -73,12 +74,8 @@ export function Import({ space }: { space: string }): VNode {
 
 export function Export({ space }: { space: string }): VNode {
   const { client } = useSession();
-  async function read(): Promise<string[]> {
-    const lines: string[] = [];
-    for await (const page of client.pages("exportSpace", { space }))
-      lines.push(JSON.stringify(page));
-    return lines;
-  }
+  const read = (): Promise<string[]> =>
+    collect(client.pages("exportSpace", { space }), (page) => [JSON.stringify(page)]);
   return (
     <Download file={`${space}.jsonl`} read={read}>
       Export

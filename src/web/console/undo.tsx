@@ -1,7 +1,8 @@
 // An undo is pinned to the service's own dry run, and then reported as it really went.
 import type { VNode } from "preact";
+import { hasCode } from "../../base/core/errors.ts";
 import type { ChangeFilter, UndoReply, UndoRequest } from "../../memory/core/space/requests.ts";
-import { hasCode, useAnswer } from "../answer.ts";
+import { useAnswer } from "../answer.ts";
 import { Capped } from "../ui/capped.tsx";
 import { Answered, Tag, type Tone } from "../ui/states.tsx";
 import { figure } from "../words.ts";

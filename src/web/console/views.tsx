@@ -1,10 +1,9 @@
 // The console's frame. It offers only the views that the key can use.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { isLimited } from "../../base/core/access/grant.ts";
 import { matchesAny, nameProblem } from "../../base/core/input/names.ts";
 import { go, here, hrefOf } from "../route.ts";
-import { Button, Select, TextField } from "../ui/fields.tsx";
+import { Button, Select, TextField, useField } from "../ui/fields.tsx";
 import { Answered, Tag } from "../ui/states.tsx";
 import { optionsOf } from "../words.ts";
 import { Changes } from "./changes.tsx";
@@ -69,10 +68,10 @@ function InTenant({ view }: { view: View }): VNode {
 
 function OpenSpace({ view }: { view: View }): VNode {
   const { me } = useSession();
-  const [typed, setTyped] = useState("");
+  const name = useField();
 
   async function open(): Promise<undefined> {
-    const space = typed.trim();
+    const space = name.value.trim();
     const problem = space.includes("*") ? "must not hold *" : nameProblem(space);
     if (problem) throw new Error(`Name ${problem}.`);
     if (!matchesAny(me.spaces, space)) throw new Error("This key cannot open that space.");
@@ -81,13 +80,7 @@ function OpenSpace({ view }: { view: View }): VNode {
 
   return (
     <Task title="Open a space" verb="Open" onRun={open}>
-      <TextField
-        required
-        label="Name"
-        hint="A new space is made by its first write."
-        value={typed}
-        onChange={setTyped}
-      />
+      <TextField required label="Name" hint="A new space is made by its first write." {...name} />
     </Task>
   );
 }

@@ -10,6 +10,7 @@ import {
   DIMENSION,
   deliver,
   type Evidence,
+  type Holdings,
   heldBy,
   merged,
   type Network,
@@ -22,11 +23,25 @@ import {
 import { Part } from "./part.tsx";
 import { Quota } from "./quota.tsx";
 
-interface TallyProps {
-  name: string;
+/** A total, and the reports that went into it. */
+interface Count {
   value: number;
   sent: Evidence[];
   held: Evidence[];
+}
+
+function countsOf(
+  { counter, register }: Holdings,
+  sent: Evidence[],
+): Record<keyof Holdings, Count> {
+  return {
+    counter: { value: counterValue(counter), sent, held: heldBy(counter, sent) },
+    register: { value: total(register.evidence), sent, held: register.evidence },
+  };
+}
+
+interface TallyProps extends Count {
+  name: string;
   /** What a report that is not held is called here. */
   absent: "not here" | "lost";
 }
@@ -39,8 +54,8 @@ function timesHeld(held: Evidence[], { id }: Evidence): number {
 function Tally({ name, value, sent, held, absent }: TallyProps): VNode {
   return (
     <div class="tally">
-      <span>{name}</span>
-      <ul aria-label={`Reports in: ${name}`}>
+      <small>{name}</small>
+      <ul class="row" aria-label={`Reports in: ${name}`}>
         {sent.map((evidence) => {
           const times = timesHeld(held, evidence);
           const sign = evidence.delta > 0 ? "good" : "bad";
@@ -68,32 +83,20 @@ interface ReplicaProps {
 }
 
 function ReplicaCard({ replica, network, onChange }: ReplicaProps): VNode {
-  const { name, connected, counter, register } = replica;
-  const { sent } = network;
-  const last = sent.at(-1) as Evidence;
+  const { name, connected } = replica;
+  const { counter, register } = countsOf(replica, network.sent);
+  const last = network.sent.at(-1) as Evidence;
   return (
-    <section class={`replica ${connected ? "" : "cut"}`} aria-label={name}>
-      <header>
+    <section class={`pane replica ${connected ? "" : "cut"}`} aria-label={name}>
+      <header class="row">
         <h3>{name}</h3>
         <Tag tone={connected ? "good" : "warn"}>{connected ? "connected" : "cut off"}</Tag>
         <Button look="quiet" onClick={() => onChange(setConnected(network, [name], !connected))}>
           {connected ? "Cut off" : "Reconnect"}
         </Button>
       </header>
-      <Tally
-        name="Counter"
-        value={counterValue(counter)}
-        sent={sent}
-        held={heldBy(counter, sent)}
-        absent="not here"
-      />
-      <Tally
-        name="Register"
-        value={total(register.evidence)}
-        sent={sent}
-        held={register.evidence}
-        absent="not here"
-      />
+      <Tally name="Counter" {...counter} absent="not here" />
+      <Tally name="Register" {...register} absent="not here" />
       <div class="row">
         <Button onClick={() => onChange(report(network, name, 1))}>Pass +1</Button>
         <Button onClick={() => onChange(report(network, name, -1))}>Fail −1</Button>
@@ -111,7 +114,7 @@ function Outcome({ name, value, sent, held }: Omit<TallyProps, "absent">): VNode
     repeated > 0 && `${counted(repeated, "report")} counted more than once`,
   ].filter(Boolean);
   return (
-    <div class="outcome">
+    <div class="card outcome">
       <Tally name={name} value={value} sent={sent} held={held} absent="lost" />
       <p class={faults.length > 0 ? "bad" : "good"}>
         {faults.join(", ") || "Every report counted once"}
@@ -123,7 +126,7 @@ function Outcome({ name, value, sent, held }: Omit<TallyProps, "absent">): VNode
 export function Counter(): VNode {
   const [network, setNetwork] = useState(workedExample);
   const { replicas, sent } = network;
-  const { counter, register } = merged(replicas);
+  const { counter, register } = countsOf(merged(replicas), sent);
   const apart = replicas.filter(({ connected }) => !connected).map(({ name }) => name);
   const merges = replicas.map((replica) => {
     const state = { crdt: "pn_counter", version: 1, basis: [DIMENSION], ...replica.counter };
@@ -170,18 +173,8 @@ export function Counter(): VNode {
           </div>
         </div>
         <div class="outcomes" role="status">
-          <Outcome
-            name="PN-Counter"
-            value={counterValue(counter)}
-            sent={sent}
-            held={heldBy(counter, sent)}
-          />
-          <Outcome
-            name="Last write wins"
-            value={total(register.evidence)}
-            sent={sent}
-            held={register.evidence}
-          />
+          <Outcome name="PN-Counter" {...counter} />
+          <Outcome name="Last write wins" {...register} />
         </div>
       </section>
       <Quota />

@@ -35,7 +35,7 @@ export function Demo(): VNode {
       <Counter />
       <Shield />
       <Metabolism />
-      <section class="closing" aria-label="Next">
+      <section class="spread closing" aria-label="Next">
         <div>
           <h2>Put it in front of your agents</h2>
           <p>

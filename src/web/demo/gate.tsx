@@ -7,9 +7,9 @@ import { receiptsOf } from "../../counters/core/trace.ts";
 import { basisFromPrompt } from "../../demo/core/prompt/basis.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
-import { Button, Choice, Form, TextField, useTyped } from "../ui/fields.tsx";
+import { Button, Choice, Form, Remove, TextField, useField, useTyped } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
-import { Bars, Decision } from "../ui/standing.tsx";
+import { Decision } from "../ui/standing.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
 import { inLabels, listed, numberIn, RULE_LABELS } from "../words.ts";
 import { Part } from "./part.tsx";
@@ -37,37 +37,25 @@ function Basis({
   basis: string[];
   onChange: (basis: string[]) => void;
 }): VNode {
-  const [typed, setTyped] = useState("");
+  const another = useField();
 
   function add(): void {
-    onChange([...spellings([...basis, ...listed(typed)]).values()]);
-    setTyped("");
+    onChange([...spellings([...basis, ...listed(another.value)]).values()]);
+    another.onChange("");
   }
 
   return (
     <>
-      <ul class="chips" aria-label="Basis">
+      <ul class="row chips" aria-label="Basis">
         {basis.map((dimension, at) => (
           <li key={dimension}>
             {dimension}
-            <Button
-              look="icon"
-              label={`Remove ${dimension}`}
-              onClick={() => onChange(basis.toSpliced(at, 1))}
-            >
-              ×
-            </Button>
+            <Remove what={dimension} onClick={() => onChange(basis.toSpliced(at, 1))} />
           </li>
         ))}
       </ul>
       <Form class="joined" onSubmit={add}>
-        <TextField
-          bare
-          label="Another dimension"
-          placeholder="Another dimension"
-          value={typed}
-          onChange={setTyped}
-        />
+        <TextField bare label="Another dimension" placeholder="Another dimension" {...another} />
         <Button>Add</Button>
       </Form>
     </>
@@ -202,11 +190,6 @@ export function Gate(): VNode {
               fused ? (
                 <>
                   <Decision standing={fused.reply} />
-                  <Bars
-                    label="Evidence by dimension"
-                    totals={fused.reply.pn_counter}
-                    missing={fused.reply.missing_basis}
-                  />
                   <small>
                     {counted(fused.reply.accepted.length, "report")} counted,{" "}
                     {fused.reply.ignored.length} ignored.

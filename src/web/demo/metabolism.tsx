@@ -4,11 +4,10 @@ import { memoryNumber } from "../../memory/core/space/ids.ts";
 import { TYPING_PAUSE_MS, useAnswer } from "../answer.ts";
 import { anyone } from "../service.ts";
 import { Digest } from "../ui/digest.tsx";
-import { Button, Choice, TextField } from "../ui/fields.tsx";
+import { Button, Remove, TextField } from "../ui/fields.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Answered, Empty } from "../ui/states.tsx";
-import { titlesOf } from "../words.ts";
-import { Part } from "./part.tsx";
+import { Examples, Part } from "./part.tsx";
 import { STORIES, type Story } from "./stories.ts";
 
 type Known = Story["known"];
@@ -30,13 +29,7 @@ function Before({ known, onChange }: { known: Known; onChange: (known: Known) =>
               value={memory.unit}
               onChange={(unit) => onChange(known.with(at, { ...memory, unit }))}
             />
-            <Button
-              look="icon"
-              label={`Remove ${memory.id}`}
-              onClick={() => onChange(known.toSpliced(at, 1))}
-            >
-              ×
-            </Button>
+            <Remove what={memory.id} onClick={() => onChange(known.toSpliced(at, 1))} />
           </li>
         ))}
       </ul>
@@ -46,7 +39,6 @@ function Before({ known, onChange }: { known: Known; onChange: (known: Known) =>
 }
 
 export function Metabolism(): VNode {
-  const [chosen, setChosen] = useState<keyof typeof STORIES>("acquisition");
   const [story, setStory] = useState<Story>(STORIES.acquisition);
 
   const request = {
@@ -62,11 +54,6 @@ export function Metabolism(): VNode {
     },
     { pauseMs: TYPING_PAUSE_MS },
   );
-
-  function choose(name: keyof typeof STORIES): void {
-    setChosen(name);
-    setStory(STORIES[name]);
-  }
 
   const after = answer.pending ? undefined : answer.value?.reply.updated_memory_graph.nodes;
 
@@ -90,13 +77,7 @@ export function Metabolism(): VNode {
         <div class="pane">
           <div class="spread">
             <h3 class="step">New information</h3>
-            <Choice
-              bare
-              label="Example story"
-              options={titlesOf(STORIES)}
-              value={chosen}
-              onChange={choose}
-            />
+            <Examples label="Example story" examples={Object.values(STORIES)} onChoose={setStory} />
           </div>
           <TextField
             bare

@@ -1,5 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Choice } from "../ui/fields.tsx";
 import { Snippet } from "../ui/snippet.tsx";
+import { optionsOf } from "../words.ts";
 
 export const PARTS = {
   gate: {
@@ -55,4 +58,23 @@ export function Part({ id, lead, suggestion, curl, curlTitle, children }: PartPr
       </div>
     </section>
   );
+}
+
+interface ExamplesProps<Example> {
+  label: string;
+  /** The first is chosen at the start. */
+  examples: Example[];
+  onChoose: (example: Example) => void;
+}
+
+export function Examples<Example extends { title: string }>(props: ExamplesProps<Example>): VNode {
+  const { label, examples, onChoose } = props;
+  const titles = examples.map(({ title }) => title);
+  const [chosen, setChosen] = useState(titles[0] ?? "");
+
+  function choose(title: string): void {
+    setChosen(title);
+    onChoose(examples[titles.indexOf(title)] as Example);
+  }
+  return <Choice bare label={label} options={optionsOf(titles)} value={chosen} onChange={choose} />;
 }

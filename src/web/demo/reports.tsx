@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Receipt } from "../../counters/core/receipt.ts";
 import type { Report } from "../../counters/core/report.ts";
-import { Button, TextField } from "../ui/fields.tsx";
+import { type Binding, Remove, TextField } from "../ui/fields.tsx";
 import { Tag } from "../ui/states.tsx";
 import { inLabels, numberIn, REASONS } from "../words.ts";
 
@@ -48,41 +48,25 @@ export function Reports({ rows, receipts, onChange }: ReportsProps): VNode {
         <small>Delta</small>
       </li>
       {rows.map((row, at) => {
-        const edit = (change: Partial<Row>): void => onChange(rows.with(at, { ...row, ...change }));
+        const bound = (field: "id" | "basis" | "delta"): Binding<string> => ({
+          value: row[field],
+          onChange: (value) => onChange(rows.with(at, { ...row, [field]: value })),
+        });
         const receipt = receipts?.get(row.key);
         const name = `report ${at + 1}`;
         return (
           <li key={row.key} class={receipt?.accepted === false ? "ignored" : undefined}>
-            <TextField
-              bare
-              code
-              label={`Id of ${name}`}
-              value={row.id}
-              onChange={(id) => edit({ id })}
-            />
+            <TextField bare code label={`Id of ${name}`} {...bound("id")} />
             <TextField
               bare
               label={`Dimension of ${name}`}
               placeholder="none"
               list="dimensions"
-              value={row.basis}
-              onChange={(basis) => edit({ basis })}
+              {...bound("basis")}
             />
-            <TextField
-              bare
-              label={`Delta of ${name}`}
-              placeholder="1"
-              value={row.delta}
-              onChange={(delta) => edit({ delta })}
-            />
+            <TextField bare label={`Delta of ${name}`} placeholder="1" {...bound("delta")} />
             <span class="outcome">{receipt && <Outcome receipt={receipt} />}</span>
-            <Button
-              look="icon"
-              label={`Remove ${name}`}
-              onClick={() => onChange(rows.toSpliced(at, 1))}
-            >
-              ×
-            </Button>
+            <Remove what={name} onClick={() => onChange(rows.toSpliced(at, 1))} />
             {row.text && <q>{row.text}</q>}
           </li>
         );

@@ -9,9 +9,9 @@ import { Choice, TextField } from "../ui/fields.tsx";
 import { Levels, Permissions } from "../ui/policy.tsx";
 import { curl } from "../ui/snippet.tsx";
 import { Answered, Tag } from "../ui/states.tsx";
-import { CONTEXTS, titlesOf } from "../words.ts";
+import { CONTEXTS } from "../words.ts";
 import { CALLS, type Example, FOLDER, HOME, KNOWN } from "./calls.ts";
-import { Part } from "./part.tsx";
+import { Examples, Part } from "./part.tsx";
 
 function Ruling({ verdict: { decision, writes, message } }: { verdict: Verdict }): VNode {
   const otherwise =
@@ -39,7 +39,6 @@ function Ruling({ verdict: { decision, writes, message } }: { verdict: Verdict }
 }
 
 export function Shield(): VNode {
-  const [chosen, setChosen] = useState<keyof typeof CALLS>("wipe");
   const [call, setCall] = useState<Example>(CALLS.wipe);
   const [policy, setPolicy] = useState<Policy>({ ...DEFAULT_POLICY, folders: [FOLDER] });
   const { tool, input, context } = call;
@@ -59,11 +58,6 @@ export function Shield(): VNode {
     { pauseMs: TYPING_PAUSE_MS },
   );
 
-  function choose(name: keyof typeof CALLS): void {
-    setChosen(name);
-    setCall(CALLS[name]);
-  }
-
   return (
     <Part
       id="shield"
@@ -74,13 +68,7 @@ export function Shield(): VNode {
       <div class="panes">
         <div class="pane">
           <h3 class="step">Tool call</h3>
-          <Choice
-            bare
-            label="Example call"
-            options={titlesOf(CALLS)}
-            value={chosen}
-            onChange={choose}
-          />
+          <Examples label="Example call" examples={Object.values(CALLS)} onChoose={setCall} />
           <div class={fields.length > 1 ? "pairs" : undefined}>
             {fields.map(([name, value]) => (
               <TextField

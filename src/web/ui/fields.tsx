@@ -1,16 +1,20 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 
-interface Bound<Value> {
-  label: string;
+/** The props that tie a control to a value. */
+export interface Binding<Value> {
   value: Value;
   onChange: (value: Value) => void;
 }
 
-interface TextProps extends Bound<string> {
+interface FieldProps<Value> extends Binding<Value> {
+  label: string;
   /** The label is only for screen readers: a column's heading or the place already says it. */
   bare?: boolean;
   hint?: string;
+}
+
+interface TextProps extends FieldProps<string> {
   placeholder?: string;
   required?: boolean;
   code?: boolean;
@@ -51,12 +55,17 @@ export function TextField(props: TextProps): VNode {
   );
 }
 
+/** The text of a field that stands alone. */
+export function useField(initial = ""): Binding<string> {
+  const [value, onChange] = useState(initial);
+  return { value, onChange };
+}
+
 interface Typed<Fields> {
   typed: Fields;
   /** Only the fields that differ from what is there, which is all that a save should send. */
   edits: Partial<Fields>;
-  /** The props that tie a control to a field. */
-  bound: <Name extends keyof Fields>(name: Name) => Omit<Bound<Fields[Name]>, "label">;
+  bound: <Name extends keyof Fields>(name: Name) => Binding<Fields[Name]>;
   edit: (change: Partial<Fields>) => void;
   discard: () => void;
 }
@@ -82,11 +91,9 @@ export function useTyped<Fields extends Record<string, string>>(present: Fields)
   };
 }
 
-interface OptionsProps<Value extends string> extends Bound<Value> {
+interface OptionsProps<Value extends string> extends FieldProps<Value> {
   /** Each value with its label, in order. */
   options: Record<Value, string>;
-  bare?: boolean;
-  hint?: string;
 }
 
 export function Select<Value extends string>(props: OptionsProps<Value>): VNode {
@@ -121,7 +128,7 @@ export function Choice<Value extends string>(props: OptionsProps<Value>): VNode 
   return (
     <fieldset class="field">
       <legend class={bare ? "unseen" : undefined}>{label}</legend>
-      <div class="choice">
+      <div class="row choice">
         {Object.entries<string>(options).map(([option, text]) => (
           <label key={option}>
             <input
@@ -159,6 +166,14 @@ export function Button({ onClick, look, label, disabled, children }: ButtonProps
     >
       {children}
     </button>
+  );
+}
+
+export function Remove({ what, onClick }: { what: string; onClick: () => void }): VNode {
+  return (
+    <Button look="icon" label={`Remove ${what}`} onClick={onClick}>
+      ×
+    </Button>
   );
 }
 

@@ -25,8 +25,8 @@ export function MemoryCard({ memory, isNew, children }: MemoryCardProps): VNode 
   const { id, unit, status, store, decay, confidence, conflicts_with } = memory;
   const why = memory.archived_reason ?? memory.note;
   return (
-    <article class={`memory ${plain(status)}`} aria-label={`Memory ${id}`}>
-      <header>
+    <article class={`card stack memory ${plain(status)}`} aria-label={`Memory ${id}`}>
+      <header class="row">
         <code>{id}</code>
         <StatusTag status={status} />
         {isNew && <Tag tone="accent">new</Tag>}

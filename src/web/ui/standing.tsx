@@ -25,6 +25,7 @@ function Reasons({ title, reasons }: { title: string; reasons: string[] }): VNod
   );
 }
 
+/** The decision, and beside it the evidence on each dimension. */
 export function Decision({ standing }: { standing: Standing & Partial<NodeView> }): VNode {
   const { decision, score, threshold, coverage_score, basis, waiting_for } = standing;
   const objections = Object.entries(standing.sources ?? {}).flatMap(([source, { negative }]) =>
@@ -33,16 +34,26 @@ export function Decision({ standing }: { standing: Standing & Partial<NodeView> 
       .map(([dimension, amount]) => `${source}, ${figure(-amount)} on ${dimension}`),
   );
   return (
-    <div class={`verdict ${decision === "ship" ? "good" : "warn"}`} role="status">
-      <strong>{decision === "ship" ? "Ship" : "Wait"}</strong>
-      <p>
-        Score {figure(score)}, threshold {figure(threshold)}. Evidence on {coverage_score} of{" "}
-        {counted(basis.length, "dimension")}.
-      </p>
-      <Reasons title="Blocked" reasons={waiting_for.filter(tellsOfFailure)} />
-      <Reasons title="Waiting for" reasons={waiting_for.filter((line) => !tellsOfFailure(line))} />
-      <Reasons title="Against" reasons={objections} />
-    </div>
+    <>
+      <div class={`verdict ${decision === "ship" ? "good" : "warn"}`} role="status">
+        <strong>{decision === "ship" ? "Ship" : "Wait"}</strong>
+        <p>
+          Score {figure(score)}, threshold {figure(threshold)}. Evidence on {coverage_score} of{" "}
+          {counted(basis.length, "dimension")}.
+        </p>
+        <Reasons title="Blocked" reasons={waiting_for.filter(tellsOfFailure)} />
+        <Reasons
+          title="Waiting for"
+          reasons={waiting_for.filter((line) => !tellsOfFailure(line))}
+        />
+        <Reasons title="Against" reasons={objections} />
+      </div>
+      <Bars
+        label="Evidence by dimension"
+        totals={standing.pn_counter}
+        missing={standing.missing_basis}
+      />
+    </>
   );
 }
 
@@ -53,7 +64,7 @@ export function Usage({ standing }: { standing: Standing }): VNode {
       {([dimension, net]) => {
         const quota = demandOf(standing.max_per_basis, dimension);
         return (
-          <li key={dimension} class="card">
+          <li key={dimension} class="card stack">
             {dimension}
             <strong>{figure(net)}</strong>
             {quota !== undefined && (

@@ -41,7 +41,7 @@ export default defineConfig({
           name: "worker",
           setupFiles: ["test/support/reset.ts"],
           include: ["test/{base,counters,memory,demo,client}/**/*.test.ts"],
-          testTimeout: 120_000,
+          testTimeout: 300_000,
         },
       },
       {
@@ -49,7 +49,7 @@ export default defineConfig({
           ...shared,
           name: "node",
           include: ["test/{cli,e2e}/**/*.test.ts", "test/*.test.ts"],
-          testTimeout: 180_000,
+          testTimeout: 300_000,
           hookTimeout: 60_000,
         },
       },

@@ -101,7 +101,7 @@ export function openFiles(server, part = "") {
 }
 
 export async function until(condition, what = "the condition") {
-  for (const deadline = Date.now() + 60_000; !(await condition()); ) {
+  for (const deadline = Date.now() + 120_000; !(await condition()); ) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }

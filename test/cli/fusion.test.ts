@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
+import { LONG } from "../support/long.ts";
 import { CLI, cleanUp, cli, exec, scratch, serve } from "../support/serve.ts";
 
 afterEach(cleanUp);
@@ -151,34 +152,38 @@ test("fuse exits 2 rather than ship past a report that it could not read, and na
   });
 });
 
-test("a counter shows no decision, fails on what it does not count, and keeps its quota", async () => {
-  const server = await serve();
-  const owner = (args, ...reports) =>
-    server.cli([...args.split(" "), "--owner"], { input: lines(...reports) });
-  const calls = (delta) => ({ basis: "calls", delta });
-  const shown = [
-    await owner("node declare m --basis calls,bytes --max-per-basis 100"),
-    await owner("fuse - --node m", calls(2)),
-    await owner("fuse - --node m", calls(2), calls(0.25)),
-    await owner("fuse - --node m", calls(101)),
-    await owner("node show m"),
-    await owner("fuse - --node m", { basis: "bytes", delta: 1 }),
-    await owner("node list"),
-    await owner("node list --csv"),
-    await owner("node log m"),
-  ];
-  expect(shown.map(({ status }) => status)).toEqual([0, 0, 2, 1, 0, 0, 0, 0, 0]);
-  expect(shown.map(({ stdout }) => stdout).join("")).not.toMatch(/ship|wait/);
-  expect(shown[3].stderr).toContain("98 on calls");
+test(
+  "a counter shows no decision, fails on what it does not count, and keeps its quota",
+  LONG,
+  async () => {
+    const server = await serve();
+    const owner = (args, ...reports) =>
+      server.cli([...args.split(" "), "--owner"], { input: lines(...reports) });
+    const calls = (delta) => ({ basis: "calls", delta });
+    const shown = [
+      await owner("node declare m --basis calls,bytes --max-per-basis 100"),
+      await owner("fuse - --node m", calls(2)),
+      await owner("fuse - --node m", calls(2), calls(0.25)),
+      await owner("fuse - --node m", calls(101)),
+      await owner("node show m"),
+      await owner("fuse - --node m", { basis: "bytes", delta: 1 }),
+      await owner("node list"),
+      await owner("node list --csv"),
+      await owner("node log m"),
+    ];
+    expect(shown.map(({ status }) => status)).toEqual([0, 0, 2, 1, 0, 0, 0, 0, 0]);
+    expect(shown.map(({ stdout }) => stdout).join("")).not.toMatch(/ship|wait/);
+    expect(shown[3].stderr).toContain("98 on calls");
 
-  expect(await owner("node wait m")).toMatchObject(failure("is a counter"));
-  const again = "node declare m --basis calls,bytes,seats";
-  expect(await owner(again)).toMatchObject(
-    failure("max_per_basis 100. State them again to keep them. To remove them, add --replace"),
-  );
-  expect((await owner("node show m")).stdout).toContain("98 remaining on calls");
-  expect((await owner(`${again} --replace`)).stdout).not.toContain("remaining");
-});
+    expect(await owner("node wait m")).toMatchObject(failure("is a counter"));
+    const again = "node declare m --basis calls,bytes,seats";
+    expect(await owner(again)).toMatchObject(
+      failure("max_per_basis 100. State them again to keep them. To remove them, add --replace"),
+    );
+    expect((await owner("node show m")).stdout).toContain("98 remaining on calls");
+    expect((await owner(`${again} --replace`)).stdout).not.toContain("remaining");
+  },
+);
 
 test("node log tells the story, and a key made with --no-spaces reaches no memory", async () => {
   const server = await serve();

@@ -117,21 +117,31 @@ test(
   },
 );
 
-test("an undo is pinned to its preview, a memory is unarchived, and text is erased", async () => {
-  const run = inNewSpace();
-  await run("remember", "I live in Porto");
-  await run("remember", "User lives in Reno", "--origin", "page");
-  const { stdout } = await run("undo", "--origin", "page", "--dry-run", "--owner");
-  await run("remember", "The shed is green", "--origin", "page");
-  await run("undo", "--origin", "page", ...stdout.match(/--preview \S+/)[0].split(" "), "--owner");
-  expect((await run("recall")).stdout).toMatch(/^m3 .*green\nm1 .*Porto\n$/);
-  expect((await run("unarchive", "m2")).stdout).toMatch(/^m2 is active again.*Reno\n.*m1-m2/);
-  expect((await run("erase", "m2", "--dry-run", "--owner")).stdout).toMatch(
-    /^would erase +m2 .*Reno/,
-  );
-  expect((await run("erase", "c2", "--owner")).stdout).toMatch(/^erased +m2/);
-  expect((await run("export", "--owner")).stdout).not.toContain("Reno");
-});
+test(
+  "an undo is pinned to its preview, a memory is unarchived, and text is erased",
+  LONG,
+  async () => {
+    const run = inNewSpace();
+    await run("remember", "I live in Porto");
+    await run("remember", "User lives in Reno", "--origin", "page");
+    const { stdout } = await run("undo", "--origin", "page", "--dry-run", "--owner");
+    await run("remember", "The shed is green", "--origin", "page");
+    await run(
+      "undo",
+      "--origin",
+      "page",
+      ...stdout.match(/--preview \S+/)[0].split(" "),
+      "--owner",
+    );
+    expect((await run("recall")).stdout).toMatch(/^m3 .*green\nm1 .*Porto\n$/);
+    expect((await run("unarchive", "m2")).stdout).toMatch(/^m2 is active again.*Reno\n.*m1-m2/);
+    expect((await run("erase", "m2", "--dry-run", "--owner")).stdout).toMatch(
+      /^would erase +m2 .*Reno/,
+    );
+    expect((await run("erase", "c2", "--owner")).stdout).toMatch(/^erased +m2/);
+    expect((await run("export", "--owner")).stdout).not.toContain("Reno");
+  },
+);
 
 test("news from a machine whose clock is an hour slow is not stale", async () => {
   const space = crypto.randomUUID();

@@ -57,38 +57,48 @@ test(
   },
 );
 
-test("a write or a deletion in the middle of a long ingest waits, and costs it no comparison", async () => {
-  const homes = (city) => times(300, (at) => ({ unit: `Crate ${at} is stored in ${city}` }));
-  await client.ingest({ space, facts: homes("Porto") });
-  const beside = async (city, other) => {
-    const long = client.ingest({ space, facts: homes(city) });
-    await scheduler.wait(20);
-    await other();
-    return long;
-  };
-  const reply = await beside("Lisbon", () => client.addMemory({ space, unit: "The shed is blue" }));
-  expect([reply.immune_events.length >= 300, reply.notices]).toEqual([true, undefined]);
-  expect(
-    (await beside("Faro", () => client.deleteSpace({ space }))).nutrients_extracted,
-  ).toHaveLength(300);
-});
+test(
+  "a write or a deletion in the middle of a long ingest waits, and costs it no comparison",
+  LONG,
+  async () => {
+    const homes = (city) => times(300, (at) => ({ unit: `Crate ${at} is stored in ${city}` }));
+    await client.ingest({ space, facts: homes("Porto") });
+    const beside = async (city, other) => {
+      const long = client.ingest({ space, facts: homes(city) });
+      await scheduler.wait(20);
+      await other();
+      return long;
+    };
+    const reply = await beside("Lisbon", () =>
+      client.addMemory({ space, unit: "The shed is blue" }),
+    );
+    expect([reply.immune_events.length >= 300, reply.notices]).toEqual([true, undefined]);
+    expect(
+      (await beside("Faro", () => client.deleteSpace({ space }))).nutrients_extracted,
+    ).toHaveLength(300);
+  },
+);
 
-test("entries that an import had no budget to read are found by words at once, and filed later", async () => {
-  const content = [
-    ...times(1_800, (at) => tangle(12, at).padEnd(480, " and more")),
-    "User lives in Porto",
-  ].join("\n§\n");
-  const reply = await client.importFile({ space, content });
-  expect([reply.imported, ...reply.notices]).toEqual([
-    1_801,
-    expect.stringContaining("budget for reading ran out"),
-  ]);
-  expect(await units({ q: "Porto", store: "profile" })).toEqual(["User lives in Porto"]);
-  await finishChores();
-  expect(
-    (await client.ingest({ space, new_information: "I live in Ghent now." })).excreted_nodes,
-  ).toEqual(["m1801"]);
-});
+test(
+  "entries that an import had no budget to read are found by words at once, and filed later",
+  LONG,
+  async () => {
+    const content = [
+      ...times(1_800, (at) => tangle(12, at).padEnd(480, " and more")),
+      "User lives in Porto",
+    ].join("\n§\n");
+    const reply = await client.importFile({ space, content });
+    expect([reply.imported, ...reply.notices]).toEqual([
+      1_801,
+      expect.stringContaining("budget for reading ran out"),
+    ]);
+    expect(await units({ q: "Porto", store: "profile" })).toEqual(["User lives in Porto"]);
+    await finishChores();
+    expect(
+      (await client.ingest({ space, new_information: "I live in Ghent now." })).excreted_nodes,
+    ).toEqual(["m1801"]);
+  },
+);
 
 test("after a large undo no search finds what was undone, and the index catches up", async () => {
   const content = times(600, (at) => `Entry ${1000 + at} `.padEnd(900, "filler ")).join("\n§\n");

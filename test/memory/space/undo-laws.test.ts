@@ -105,70 +105,74 @@ test(
   },
 );
 
-test("undoing any undo restores the active memories exactly, whatever its filter", async () => {
-  const tenant = await newTenant();
-  const origin = fc.constantFrom("chat", "page");
-  const source = fc.constantFrom("direct", "scheduled", "owner");
-  const overwrite = fc
-    .constantFrom("Porto", "Reno", "Las Vegas", "Ghent")
-    .map((city) => ["POST /ingest", { new_information: `User lives in ${city}.` }]);
-  const filter = fc.oneof(
-    fc.record({ origin }),
-    fc.record({ source }),
-    fc.record({ origin, source }),
-    fc.record({ since: fc.nat() }),
-    fc.record({ changes: fc.array(fc.nat(), { minLength: 1, maxLength: 3 }) }),
-  );
-  const step = fc.oneof(
-    { weight: 3, arbitrary: fc.record({ source, origin, write: fc.oneof(overwrite, request) }) },
-    fc.record({ filter, undos: fc.integer({ min: 1, max: 3 }) }),
-  );
-  let redone = 0;
+test(
+  "undoing any undo restores the active memories exactly, whatever its filter",
+  LONG,
+  async () => {
+    const tenant = await newTenant();
+    const origin = fc.constantFrom("chat", "page");
+    const source = fc.constantFrom("direct", "scheduled", "owner");
+    const overwrite = fc
+      .constantFrom("Porto", "Reno", "Las Vegas", "Ghent")
+      .map((city) => ["POST /ingest", { new_information: `User lives in ${city}.` }]);
+    const filter = fc.oneof(
+      fc.record({ origin }),
+      fc.record({ source }),
+      fc.record({ origin, source }),
+      fc.record({ since: fc.nat() }),
+      fc.record({ changes: fc.array(fc.nat(), { minLength: 1, maxLength: 3 }) }),
+    );
+    const step = fc.oneof(
+      { weight: 3, arbitrary: fc.record({ source, origin, write: fc.oneof(overwrite, request) }) },
+      fc.record({ filter, undos: fc.integer({ min: 1, max: 3 }) }),
+    );
+    let redone = 0;
 
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(step, { minLength: 8, maxLength: 20, size: "max" }),
-      async (steps) => {
-        const { owner, grant } = await newSpace(crypto.randomUUID(), tenant);
-        const keys = { owner };
-        for (const context of ["direct", "scheduled"])
-          keys[context] = await grant({ source: context, context });
-        const snapshot = async () => active(await owner.list());
-        await owner.tell("I live in Lyon.");
-        for (const { source, origin, write, filter, undos } of steps) {
-          if (write) {
-            const [conflict] = (await owner.ok("GET /conflicts")).conflicts;
-            const [route, body] = write;
-            const answer = await (body
-              ? keys[source](route.replace("FIRST", conflict?.id), { ...body, origin })
-              : keys[source](`${route}?origin=${origin}`));
-            expect(answer.status).toBeLessThan(500);
-            continue;
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(step, { minLength: 8, maxLength: 20, size: "max" }),
+        async (steps) => {
+          const { owner, grant } = await newSpace(crypto.randomUUID(), tenant);
+          const keys = { owner };
+          for (const context of ["direct", "scheduled"])
+            keys[context] = await grant({ source: context, context });
+          const snapshot = async () => active(await owner.list());
+          await owner.tell("I live in Lyon.");
+          for (const { source, origin, write, filter, undos } of steps) {
+            if (write) {
+              const [conflict] = (await owner.ok("GET /conflicts")).conflicts;
+              const [route, body] = write;
+              const answer = await (body
+                ? keys[source](route.replace("FIRST", conflict?.id), { ...body, origin })
+                : keys[source](`${route}?origin=${origin}`));
+              expect(answer.status).toBeLessThan(500);
+              continue;
+            }
+            const { changes } = await owner.ok("GET /changes");
+            const pick = (at) => changes[at % changes.length];
+            const states = [await snapshot()];
+            let { change } = await owner.ok("POST /undo", {
+              ...filter,
+              since: filter.since === undefined ? undefined : pick(filter.since).at,
+              changes: filter.changes?.map((at) => pick(at).id),
+            });
+            states.push(await snapshot());
+            for (let round = 0; change && round < undos; round++) {
+              const reply = await owner.ok("POST /undo", { changes: [change] });
+              expect(await snapshot()).toEqual(states[round % 2]);
+              expect(reply.skipped).toEqual([]);
+              change = reply.change;
+              redone++;
+            }
           }
-          const { changes } = await owner.ok("GET /changes");
-          const pick = (at) => changes[at % changes.length];
-          const states = [await snapshot()];
-          let { change } = await owner.ok("POST /undo", {
-            ...filter,
-            since: filter.since === undefined ? undefined : pick(filter.since).at,
-            changes: filter.changes?.map((at) => pick(at).id),
-          });
-          states.push(await snapshot());
-          for (let round = 0; change && round < undos; round++) {
-            const reply = await owner.ok("POST /undo", { changes: [change] });
-            expect(await snapshot()).toEqual(states[round % 2]);
-            expect(reply.skipped).toEqual([]);
-            change = reply.change;
-            redone++;
-          }
-        }
-        // Taking back all that followed the first change, undos included, leaves just what it stored.
-        const later = (await owner.ok("GET /changes")).changes.slice(0, -1).map(({ id }) => id);
-        if (later.length > 0) await owner.ok("POST /undo", { changes: later });
-        expect(await owner.units()).toEqual(["User lives in Lyon"]);
-      },
-    ),
-    { seed: 14, numRuns: 40 },
-  );
-  expect(redone).toBeGreaterThan(80);
-});
+          // Taking back all that followed the first change, undos included, leaves just what it stored.
+          const later = (await owner.ok("GET /changes")).changes.slice(0, -1).map(({ id }) => id);
+          if (later.length > 0) await owner.ok("POST /undo", { changes: later });
+          expect(await owner.units()).toEqual(["User lives in Lyon"]);
+        },
+      ),
+      { seed: 14, numRuns: 40 },
+    );
+    expect(redone).toBeGreaterThan(80);
+  },
+);

@@ -2,14 +2,18 @@
 // a call, and count a failure as a pass, so every call names its release and no other answers it.
 import { DurableObject } from "cloudflare:workers";
 import { isMemberAddress } from "../../src/base/core/access/address.ts";
+import { eventualOutcome, type Outcome, unwrap } from "../../src/base/core/errors.ts";
 import { VERSION } from "../../src/base/core/version.ts";
 import type { DurableBindings } from "./bindings.ts";
 import { host } from "./host.ts";
 
 export class ReleaseObject extends DurableObject<DurableBindings> {
-  callInRelease(release: string, method: string, args: unknown[]): unknown {
+  /** An error loses its class over RPC, so a refusal crosses as data, and `stubOf` throws it again. */
+  callInRelease(release: string, method: string, args: unknown[]): Promise<Outcome<unknown>> {
     if (release !== VERSION) throw new Error(`callInRelease: ${release} called ${VERSION}.`);
-    return (Reflect.get(this, method) as (...args: unknown[]) => unknown).apply(this, args);
+    const call = async (): Promise<unknown> =>
+      Reflect.apply(Reflect.get(this, method) as () => unknown, this, args);
+    return eventualOutcome(call());
   }
 }
 
@@ -32,7 +36,7 @@ export function stubOf<Class extends ReleaseObject>(
       if (method === "then") return undefined;
       return async (...args: unknown[]) => {
         if (room) await room.enter(isMemberAddress(name) ? "member" : "tenant", `${stub.id}`);
-        return object.callInRelease(VERSION, method, args);
+        return unwrap(await object.callInRelease(VERSION, method, args));
       };
     },
   });

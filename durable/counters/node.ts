@@ -11,11 +11,11 @@ import { type Command, changesSummary, plan, type Writer } from "../../src/count
 import type { Receipt } from "../../src/counters/core/receipt.ts";
 import type { Incoming, State } from "../../src/counters/core/state.ts";
 import { Batcher } from "../base/batcher.ts";
-import { type Lent, Listing } from "../base/listing.ts";
 import { isCreated } from "../base/migrate.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
 import { Schedule } from "../base/schedule.ts";
+import { type CachedSummary, SummaryCache } from "../base/summary-cache.ts";
 import { Waiters } from "../base/waiters.ts";
 import { dump, load } from "./backup.ts";
 import { stateAfter } from "./feed.ts";
@@ -42,7 +42,7 @@ export interface Fused {
 /** One tenant's node. Every call answers `undefined` while there is no such node. */
 export class FusionNode extends ReleaseObject {
   #loaded: StoredLedger | undefined;
-  readonly #listing = new Listing("node", this.ctx, this.env);
+  readonly #summaryCache = new SummaryCache("node", this.ctx, this.env);
   readonly #readers = new Waiters();
   readonly #batcher = new Batcher<FuseCall, Answer<Fused>>();
   readonly #schedule = new Schedule(this.ctx, {
@@ -52,7 +52,7 @@ export class FusionNode extends ReleaseObject {
     },
     handOver: {
       due: () => (this.#ledger?.hold ? undefined : this.#ledger?.outbox.due),
-      run: () => this.#ledger?.outbox.handOver(this.#listing.tenant),
+      run: () => this.#ledger?.outbox.handOver(this.#summaryCache.tenant),
     },
   });
 
@@ -101,7 +101,7 @@ export class FusionNode extends ReleaseObject {
         }),
       );
     };
-    return this.#listing.write(saveAll, () => commands.some(isListed));
+    return this.#summaryCache.write(saveAll, () => commands.some(isListed));
   }
 
   override alarm(): Promise<void> {
@@ -118,7 +118,7 @@ export class FusionNode extends ReleaseObject {
     const { storage } = this.ctx;
     if (isCreated(storage)) return;
     storage.transactionSync(() => StoredLedger.create(storage, definition, Date.now()));
-    this.#listing.start();
+    this.#summaryCache.start();
   }
 
   /** Changes the rules or adds a mark, and answers with the node as it then is. */
@@ -162,11 +162,11 @@ export class FusionNode extends ReleaseObject {
     this.#loaded = undefined;
   }
 
-  summary(name: string): Answer<Lent<NodeSummary>> {
+  summary(name: string): Answer<CachedSummary<NodeSummary>> {
     this.spellAs(name);
     // While it is catching up it is not cached, since that ends without a write.
     return this.#read((ledger, now) =>
-      this.#listing.lend(
+      this.#summaryCache.offer(
         summaryOf(ledger, ledger.cursor(), now),
         isHeld(ledger.hold, now) ? 0 : undefined,
       ),
@@ -202,7 +202,7 @@ export class FusionNode extends ReleaseObject {
   }
 
   load(part: NodePart): Promise<Answer<void>> {
-    return this.#listing.write(() =>
+    return this.#summaryCache.write(() =>
       this.#read((ledger) => this.#transact(ledger, () => load(ledger, this.ctx.storage.kv, part))),
     );
   }

@@ -55,7 +55,6 @@ export class Outbox {
       ({ size }) => size,
     ).rows.map(({ number }) => number);
     const lineage = kv.get("replica");
-    // A refusal means that the tenant was deleted, and its webhooks with it.
     await tenant.acceptMessages(numbers.map((number) => this.#read(number)));
     // The node may have been erased meanwhile, and even made again.
     if (kv.get("replica") !== lineage) return;

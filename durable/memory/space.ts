@@ -35,11 +35,11 @@ import {
 import type { SpaceSummary } from "../../src/memory/core/space/summary.ts";
 import type { DurableBindings } from "../base/bindings.ts";
 import { host } from "../base/host.ts";
-import { type Lent, Listing } from "../base/listing.ts";
 import { isCreated, migrate } from "../base/migrate.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
 import { Schedule } from "../base/schedule.ts";
+import { type CachedSummary, SummaryCache } from "../base/summary-cache.ts";
 import { type Context, type ContextQuery, context } from "./context.ts";
 import { endpointOf } from "./embeddings.ts";
 import { Encoder } from "./encoder.ts";
@@ -80,7 +80,7 @@ async function planAhead<T>(reader: BudgetedReader, steps: Steps<T>): Promise<T 
 
 /** One tenant's space. Every call answers `undefined` while there is no such space. */
 export class Space extends ReleaseObject {
-  readonly #listing = new Listing("space", this.ctx, this.env);
+  readonly #summaryCache = new SummaryCache("space", this.ctx, this.env);
   readonly #encoder: Encoder | undefined;
   /** Writes take turns, so that none comes between a plan that is made in slices and its transaction. */
   readonly #inQueue = pLimit(1);
@@ -146,7 +146,7 @@ export class Space extends ReleaseObject {
     const { kv } = this.ctx.storage;
     const name = this.#exists() ? undefined : kv.get<string>("name");
     if (name === undefined) return;
-    const template = await this.#listing.tenant.templateFor("space", name);
+    const template = await eventualOutcome(this.#summaryCache.tenant.templateFor("space", name));
     if ("error" in template || this.#exists() || !isCreated(this.ctx.storage)) return;
     if (template.value) kv.put("settings", JSON.parse(template.value));
     else kv.delete("settings");
@@ -176,7 +176,7 @@ export class Space extends ReleaseObject {
   }
 
   #commit<T>(work: (space: SpaceStore) => Outcome<T>, dryRun = false): Promise<Answer<T>> {
-    return this.#listing.write(() => {
+    return this.#summaryCache.write(() => {
       if (!isCreated(this.ctx.storage)) return undefined;
       return dryRun ? this.#rehearse(work) : this.#transact(work);
     });
@@ -191,9 +191,9 @@ export class Space extends ReleaseObject {
   }
 
   /** It holds until a memory fades or expires, which a read may carry out. */
-  summary(): Answer<Lent<SpaceSummary>> {
+  summary(): Answer<CachedSummary<SpaceSummary>> {
     return this.#read((space) =>
-      this.#listing.lend(reads.summary(space), space.memories.nextDue() ?? undefined),
+      this.#summaryCache.offer(reads.summary(space), space.memories.nextDue() ?? undefined),
     );
   }
 

@@ -91,7 +91,7 @@ test("a tenant with 1,100 members is erased in steps that each stay under 1,000 
   // Only one of them is really woken, which is all that the test needs.
   intercept(async (_, send, address) => {
     erased++;
-    if (address.endsWith(":n")) await send();
+    return address.endsWith(":n") ? send() : { value: undefined };
   });
   const alarm = vi.spyOn(Tenant.prototype, "alarm").mockImplementation(function () {
     return this.ctx.storage.setAlarm(Date.now() + 60_000);

@@ -1,4 +1,3 @@
-import { type Outcome, outcomeOf } from "../../../src/base/core/errors.ts";
 import { randomHex } from "../../../src/base/core/random.ts";
 import { fold } from "../../../src/base/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
@@ -24,38 +23,26 @@ export class Directory extends ReleaseObject {
     migrate(ctx.storage, MIGRATIONS);
   }
 
-  #find(name: string): TenantEntry | undefined {
+  find(name: string): TenantEntry | undefined {
     const select = "SELECT * FROM tenants WHERE folded = ? AND (name = ? OR older)";
     const rows = this.#sql.exec<TenantEntry>(select, fold(name), name);
     return rowNamed(rows.toArray(), "tenant", name);
   }
 
   /** Gives a free name a random id, so that a tenant made again under it starts empty. */
-  claim(
-    name: string,
-    backup: string | null = null,
-    older = false,
-  ): Outcome<TenantEntry | undefined> {
-    return outcomeOf(() => {
-      if (this.#find(name)) return undefined;
-      const insert = "INSERT INTO tenants VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL) RETURNING *";
-      const row = [fold(name), name, Number(older), randomHex(12), backup];
-      return this.#sql.exec<TenantEntry>(insert, ...row).one();
-    });
+  claim(name: string, backup: string | null = null, older = false): TenantEntry | undefined {
+    if (this.find(name)) return undefined;
+    const insert = "INSERT INTO tenants VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL) RETURNING *";
+    const row = [fold(name), name, Number(older), randomHex(12), backup];
+    return this.#sql.exec<TenantEntry>(insert, ...row).one();
   }
 
-  find(name: string): Outcome<TenantEntry | undefined> {
-    return outcomeOf(() => this.#find(name));
-  }
-
-  list(paging: Paging): Outcome<{ tenants: { tenant: string }[]; cursor: string | null }> {
-    return outcomeOf(() => {
-      const select = "SELECT name FROM tenants WHERE (folded, name) > (?, ?) ORDER BY folded, name";
-      const last = cursorName(paging.cursor);
-      const after = this.#sql.exec<{ name: string }>(select, fold(last), last);
-      const { rows, cursor } = takePage(after, paging.limit, (row) => cursorAt(row.name));
-      return { tenants: rows.map(({ name }) => ({ tenant: name })), cursor };
-    });
+  list(paging: Paging): { tenants: { tenant: string }[]; cursor: string | null } {
+    const select = "SELECT name FROM tenants WHERE (folded, name) > (?, ?) ORDER BY folded, name";
+    const last = cursorName(paging.cursor);
+    const after = this.#sql.exec<{ name: string }>(select, fold(last), last);
+    const { rows, cursor } = takePage(after, paging.limit, (row) => cursorAt(row.name));
+    return { tenants: rows.map(({ name }) => ({ tenant: name })), cursor };
   }
 
   /** The tenant that has this id, or had it before it was restored. */

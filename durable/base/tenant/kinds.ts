@@ -1,8 +1,8 @@
 // A tenant lists two kinds of member. What one holds is known only to the feature that brings it.
 import { type Answer, fail } from "../../../src/base/core/errors.ts";
 import type { DurableBindings } from "../bindings.ts";
-import type { Lent } from "../listing.ts";
 import type { ReleaseObject } from "../release.ts";
+import type { CachedSummary } from "../summary-cache.ts";
 import type { Kind } from "./members.ts";
 
 export const BINDINGS = { node: "NODES", space: "SPACES" } as const;
@@ -12,7 +12,7 @@ export interface MemberObject extends ReleaseObject {
   /** Takes what its feature gave to `Tenant.create`. One that exists stays as it is. */
   create(seed: unknown): void;
   hasData(): boolean;
-  summary(name: string): Answer<Lent<object>>;
+  summary(name: string): Answer<CachedSummary<object>>;
   erase(): Promise<void>;
 }
 

@@ -5,9 +5,9 @@ import { VERSION } from "../../../src/base/core/version.ts";
 import type { DurableBindings } from "../bindings.ts";
 import { damaged, readPatiently } from "../damage.ts";
 import { host } from "../host.ts";
-import type { Lent } from "../listing.ts";
 import { stubOf } from "../release.ts";
 import { fitsRow } from "../rows.ts";
+import type { CachedSummary } from "../summary-cache.ts";
 import { type MemberObject, objectsOf } from "./kinds.ts";
 import {
   addMember,
@@ -19,20 +19,20 @@ import {
   setSummary,
 } from "./members.ts";
 
-/** What a list shows of a member: its summary as the JSON of a `Lent`, or else its name. */
+/** What a list shows of a member: its summary as the JSON of a `CachedSummary`, or else its name. */
 export type Entry = [list: "summaries" | "templates" | "damaged", text: string];
 
-type Kept = Lent<unknown> & { epoch: string };
+type Kept = CachedSummary<unknown> & { epoch: string };
 
 /**
- * Keeps a tenant's table of members in step with their objects. Apart from `withdraw`, calls about
- * one member must not overlap. See listing.ts for the objects' side of the summaries.
+ * Keeps a tenant's table of members in step with their objects. Apart from `invalidate`, calls about
+ * one member must not overlap. See summary-cache.ts for the objects' side of the summaries.
  */
 export class Roster {
   readonly #sql: SqlStorage;
   readonly #env: DurableBindings;
   readonly #tenantId: string;
-  /** Members that have been asked for a summary, and have not withdrawn it before it arrived. */
+  /** Members that have been asked for a summary, and have not invalidated it before it arrived. */
   readonly #asked = new Set<string>();
 
   constructor(sql: SqlStorage, env: DurableBindings, tenantId: string) {
@@ -50,7 +50,7 @@ export class Roster {
   }
 
   /** The name is that in the object's address. */
-  withdraw(kind: Kind, name: string): void {
+  invalidate(kind: Kind, name: string): void {
     this.#asked.delete(`${kind}/${name}`);
     setSummary(this.#sql, kind, name, null);
   }

@@ -6,7 +6,7 @@ import type {
   SigningWebhook,
   Webhook,
 } from "../../../src/base/core/access/webhook.ts";
-import { eventualOutcome, fail, type Outcome, outcomeOf } from "../../../src/base/core/errors.ts";
+import { fail } from "../../../src/base/core/errors.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
@@ -33,7 +33,7 @@ const ERASE_RETRY_MS = 30_000;
 
 /** A page of a tenant's nodes or spaces. */
 export interface MemberPage {
-  /** As JSON, since the types of what crosses RPC must be plain. Each is a `Lent` summary. */
+  /** As JSON, since the types of what crosses RPC must be plain. Each is a `CachedSummary`. */
   summaries: string[];
   templates: string[];
   damaged: string[];
@@ -80,17 +80,14 @@ export class Tenant extends ReleaseObject {
     return this.ctx.storage.kv.get(OPEN_AS) !== undefined;
   }
 
-  #openSql(): SqlStorage {
-    if (!this.#isOpen) fail("unauthorized", "This key's tenant was deleted.");
-    return this.ctx.storage.sql;
+  get #sql(): SqlStorage {
+    return this.#isOpen
+      ? this.ctx.storage.sql
+      : fail("unauthorized", "This key's tenant was deleted.");
   }
 
-  #open<T>(work: (sql: SqlStorage) => T): Outcome<T> {
-    return outcomeOf(() => work(this.#openSql()));
-  }
-
-  #inTurn<T>(work: (sql: SqlStorage) => Promise<T>): Promise<Outcome<T>> {
-    return eventualOutcome(this.#inQueue(() => work(this.#openSql())));
+  #inTurn<T>(work: (sql: SqlStorage) => Promise<T>): Promise<T> {
+    return this.#inQueue(() => work(this.#sql));
   }
 
   /** It does no harm to an open tenant, so the admin can mend one whose making was cut short. */
@@ -99,91 +96,81 @@ export class Tenant extends ReleaseObject {
     this.ctx.storage.kv.put(OPEN_AS, this.ctx.id.name);
   }
 
-  addKey(hash: string, record: KeyRecord): Outcome<void> {
-    return this.#open((sql) => keys.addKey(sql, hash, record));
+  addKey(hash: string, record: KeyRecord): void {
+    keys.addKey(this.#sql, hash, record);
   }
 
   /** Whether the tenant can be used, and what each call for it needs to know. */
-  status(): Outcome<{ hasWebhooks: boolean }> {
+  status(): { hasWebhooks: boolean } {
     // Only a tenant that the directory lists is asked, so there should be data.
-    if (!isCreated(this.ctx.storage))
-      return { error: "damaged", detail: "This tenant's stored data is missing." };
-    return this.#open((sql) => ({ hasWebhooks: webhooks.countWebhooks(sql) > 0 }));
+    if (!isCreated(this.ctx.storage)) fail("damaged", "This tenant's stored data is missing.");
+    return { hasWebhooks: webhooks.countWebhooks(this.#sql) > 0 };
   }
 
-  findKey(hash: string): Outcome<{ key: KeyRecord | undefined; hasWebhooks: boolean }> {
-    const status = this.status();
-    if ("error" in status) return status;
-    return { value: { ...status.value, key: keys.findKey(this.ctx.storage.sql, hash) } };
+  findKey(hash: string): { key: KeyRecord | undefined; hasWebhooks: boolean } {
+    return { ...this.status(), key: keys.findKey(this.#sql, hash) };
   }
 
-  listKeys(paging: Paging): Outcome<{ keys: keys.HashedKey[]; cursor: string | null }> {
-    return this.#open((sql) => keys.listKeys(sql, paging));
+  listKeys(paging: Paging): { keys: keys.HashedKey[]; cursor: string | null } {
+    return keys.listKeys(this.#sql, paging);
   }
 
   /** Whether there was such a key. The directory hears first, so that a failure can be mended by a retry. */
-  async removeKey(id: string): Promise<Outcome<boolean>> {
-    const hash = this.#open((sql) => keys.hashOfKey(sql, id));
-    if ("error" in hash) return hash;
-    if (!hash.value) return { value: false };
-    await this.#directory.noteRevoked(hash.value);
-    return this.#open((sql) => {
-      keys.removeKey(sql, id);
-      return true;
-    });
+  async removeKey(id: string): Promise<boolean> {
+    const hash = keys.hashOfKey(this.#sql, id);
+    if (!hash) return false;
+    await this.#directory.noteRevoked(hash);
+    keys.removeKey(this.#sql, id);
+    return true;
   }
 
-  addWebhook(webhook: SigningWebhook): Outcome<void> {
-    return this.#open((sql) => webhooks.addWebhook(sql, webhook));
+  addWebhook(webhook: SigningWebhook): void {
+    webhooks.addWebhook(this.#sql, webhook);
   }
 
-  listWebhooks(): Outcome<Webhook[]> {
-    return this.#open((sql) => webhooks.allWebhooks(sql).map(webhooks.withoutSecret));
+  listWebhooks(): Webhook[] {
+    return webhooks.allWebhooks(this.#sql).map(webhooks.withoutSecret);
   }
 
   /** For a backup, with their secrets. */
-  dumpWebhooks(): Outcome<SigningWebhook[]> {
-    return this.#open(webhooks.allWebhooks);
+  dumpWebhooks(): SigningWebhook[] {
+    return webhooks.allWebhooks(this.#sql);
   }
 
-  enableWebhook(id: string): Outcome<Webhook | undefined> {
-    return this.#open((sql) => {
-      this.#sender.enable(id);
-      const webhook = webhooks.findWebhook(sql, id);
-      return webhook && webhooks.withoutSecret(webhook);
-    });
+  enableWebhook(id: string): Webhook | undefined {
+    if (this.#isOpen) this.#sender.enable(id);
+    const webhook = webhooks.findWebhook(this.#sql, id);
+    return webhook && webhooks.withoutSecret(webhook);
   }
 
-  removeWebhook(id: string): Outcome<boolean> {
-    return this.#open((sql) => webhooks.removeWebhook(sql, id));
+  removeWebhook(id: string): boolean {
+    return webhooks.removeWebhook(this.#sql, id);
   }
 
-  acceptMessages(raised: Raised[]): Outcome<void> {
-    return this.#open(() => this.#sender.accept(raised));
+  acceptMessages(raised: Raised[]): void {
+    if (this.#isOpen) this.#sender.accept(raised);
   }
 
-  dumpMessages(cursor: string | undefined): Outcome<ReturnType<typeof messages.page>> {
-    return this.#open((sql) => messages.page(sql, cursor));
+  dumpMessages(cursor: string | undefined): ReturnType<typeof messages.page> {
+    return messages.page(this.#sql, cursor);
   }
 
-  loadMessage(webhook: string, message: Message): Outcome<void> {
-    return this.#open(() => this.#sender.load(webhook, message));
+  loadMessage(webhook: string, message: Message): void {
+    if (this.#isOpen) this.#sender.load(webhook, message);
   }
 
-  has(kind: members.Kind, name: string): Outcome<boolean> {
-    return this.#open((sql) => members.findMember(sql, kind, name) !== undefined);
+  has(kind: members.Kind, name: string): boolean {
+    return members.findMember(this.#sql, kind, name) !== undefined;
   }
 
   /** Where a member's object is. */
-  addressOf(kind: members.Kind, name: string): Outcome<string | undefined> {
-    return this.#open((sql) => {
-      const member = members.findMember(sql, kind, name);
-      return member && this.#roster.addressOf(member);
-    });
+  addressOf(kind: members.Kind, name: string): string | undefined {
+    const member = members.findMember(this.#sql, kind, name);
+    return member && this.#roster.addressOf(member);
   }
 
   /** As `addressOf`, for a member whose object holds nothing: refuses if that is damage. */
-  checkIntact(kind: members.Kind, name: string): Promise<Outcome<string | undefined>> {
+  checkIntact(kind: members.Kind, name: string): Promise<string | undefined> {
     return this.#inTurn(async () => {
       const member = await this.#roster.findMade(kind, name);
       return member && this.#roster.addressOf(member);
@@ -192,27 +179,23 @@ export class Tenant extends ReleaseObject {
 
   /** Answers as soon as there is such a member, and otherwise after `waitMs`. */
   async waitFor(kind: members.Kind, name: string, waitMs: number): Promise<void> {
-    const found = this.#open((sql) => members.findMember(sql, kind, name));
-    if ("value" in found && !found.value?.made) await this.#readers.wait(`${kind}/${name}`, waitMs);
+    if (!members.findMember(this.#sql, kind, name)?.made)
+      await this.#readers.wait(`${kind}/${name}`, waitMs);
   }
 
-  withdraw(kind: members.Kind, name: string): Outcome<void> {
-    return this.#open(() => this.#roster.withdraw(kind, name));
+  invalidate(kind: members.Kind, name: string): void {
+    if (this.#isOpen) this.#roster.invalidate(kind, name);
   }
 
   /** Wakes only the members whose summaries it lacks. Others get their turns in between. */
-  async list(
-    kind: members.Kind,
-    filter: members.Filter,
-    paging: Paging,
-  ): Promise<Outcome<MemberPage>> {
+  async list(kind: members.Kind, filter: members.Filter, paging: Paging): Promise<MemberPage> {
     const page: MemberPage = { summaries: [], templates: [], damaged: [], cursor: null };
     let [count, weight] = [0, 0];
     let cursor: string | null | undefined = paging.cursor;
     while (cursor !== null && count < paging.limit && weight < PAGE_CHARACTERS) {
       const wanted = Math.min(SIDE_BY_SIDE, paging.limit - count);
-      const after = cursor;
-      const step: Outcome<string | null> = await this.#inTurn(async (sql) => {
+      const after: string | undefined = cursor;
+      cursor = await this.#inTurn(async (sql) => {
         const next = members.membersAfter(sql, kind, filter, cursorName(after), wanted + 1);
         const some = next.slice(0, wanted);
         for (const entry of await Promise.all(some.map((member) => this.#roster.entryOf(member)))) {
@@ -221,16 +204,14 @@ export class Tenant extends ReleaseObject {
         }
         return next.length > wanted ? cursorAt(some.at(-1)?.name ?? "") : null;
       });
-      if ("error" in step) return step;
-      cursor = step.value;
       count += wanted;
     }
-    return { value: { ...page, cursor: cursor ?? null } };
+    return { ...page, cursor: cursor ?? null };
   }
 
   /** The template that a member of this name would start from, as JSON. */
-  templateFor(kind: members.Kind, name: string): Outcome<string | undefined> {
-    return this.#open((sql) => members.templateFor(sql, kind, name));
+  templateFor(kind: members.Kind, name: string): string | undefined {
+    return members.templateFor(this.#sql, kind, name);
   }
 
   /**
@@ -242,16 +223,15 @@ export class Tenant extends ReleaseObject {
     name: string,
     json: string,
     expected?: string | null,
-  ): Outcome<string | null> {
-    return this.#open((sql) => {
-      const found = members.findMember(sql, kind, name)?.template ?? null;
-      if (expected === undefined || expected === found) members.putTemplate(sql, kind, name, json);
-      return found;
-    });
+  ): string | null {
+    const found = members.findMember(this.#sql, kind, name)?.template ?? null;
+    if (expected === undefined || expected === found)
+      members.putTemplate(this.#sql, kind, name, json);
+    return found;
   }
 
   /** Whether the member is new. Only then does its object get the `seed` to start from. */
-  create(kind: members.Kind, name: string, seed: unknown): Promise<Outcome<boolean>> {
+  create(kind: members.Kind, name: string, seed: unknown): Promise<boolean> {
     return this.#inTurn(async () => {
       const isNew = await this.#roster.make(kind, name, seed);
       this.#readers.wake(`${kind}/${name}`);
@@ -260,12 +240,12 @@ export class Tenant extends ReleaseObject {
   }
 
   /** For a restore: lists a member or template before it is loaded, so that an older name stays one. */
-  expect(kind: members.Kind, name: string, older: boolean): Outcome<void> {
-    return this.#open((sql) => void members.addMember(sql, kind, name, older));
+  expect(kind: members.Kind, name: string, older: boolean): void {
+    members.addMember(this.#sql, kind, name, older);
   }
 
   /** Whether there was such a node, template or space. */
-  remove(kind: members.Kind, name: string): Promise<Outcome<boolean>> {
+  remove(kind: members.Kind, name: string): Promise<boolean> {
     return this.#inTurn(async (sql) => {
       const member = members.findMember(sql, kind, name);
       if (member) await this.#roster.erase(member);
@@ -275,19 +255,17 @@ export class Tenant extends ReleaseObject {
   }
 
   /** Whether it holds nothing but keys. */
-  isUnused(): Outcome<boolean> {
-    return this.#open(
-      (sql) => members.someMembers(sql, 1).length + webhooks.countWebhooks(sql) === 0,
-    );
+  isUnused(): boolean {
+    return members.someMembers(this.#sql, 1).length + webhooks.countWebhooks(this.#sql) === 0;
   }
 
-  memberAfter(kind: members.Kind, after: string): Outcome<members.Member | undefined> {
-    return this.#open((sql) => members.membersAfter(sql, kind, {}, after, 1)[0]);
+  memberAfter(kind: members.Kind, after: string): members.Member | undefined {
+    return members.membersAfter(this.#sql, kind, {}, after, 1)[0];
   }
 
   /** Locks every key out at once, erases what one request can, and leaves the rest to the alarm. */
-  erase(): Promise<Outcome<void>> {
-    return eventualOutcome(this.#inQueue(() => this.#eraseSome()));
+  erase(): Promise<void> {
+    return this.#inQueue(() => this.#eraseSome());
   }
 
   override alarm(): Promise<void> {

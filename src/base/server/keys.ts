@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Directory, TenantEntry } from "../../../durable/base/directory/directory.ts";
 import { stubOf } from "../../../durable/base/release.ts";
 import { type Grant, type KeyRecord, withReach } from "../core/access/grant.ts";
-import { fail, unwrap } from "../core/errors.ts";
+import { eventualOutcome, fail, unwrap } from "../core/errors.ts";
 import { sameName } from "../core/input/names.ts";
 import { randomHex, toHex } from "../core/random.ts";
 import { fold, quoted } from "../core/text/fold.ts";
@@ -61,7 +61,7 @@ export function directory(env: DurableEnv): DurableObjectStub<Directory> {
 }
 
 export async function findTenant(env: DurableEnv, name: string): Promise<TenantEntry> {
-  const tenant = unwrap(await directory(env).find(name.trim().normalize()));
+  const tenant = await directory(env).find(name.trim().normalize());
   return tenant ?? fail("not_found", `There is no tenant ${quoted(name)}.`);
 }
 
@@ -97,7 +97,7 @@ async function lookUp(env: DurableEnv, key: string): Promise<Caller | undefined>
   // Waking an object makes its files, so a made-up id must not get as far as one.
   const tenant = remembered ?? (await directory(env).findById(id));
   if (!tenant) return undefined;
-  const outcome = await stubOf(env.TENANTS, tenant.id).findKey(await hashOf(key));
+  const outcome = await eventualOutcome(stubOf(env.TENANTS, tenant.id).findKey(await hashOf(key)));
   if ("error" in outcome && remembered) {
     // The tenant was deleted, and may since have been restored under a new id.
     tenants.delete(id);
@@ -120,7 +120,7 @@ async function identify(
   if (caller) {
     if (named === undefined || sameName(named, caller.tenant)) return caller;
     // This refuses another spelling of an older name, as everywhere else.
-    if (fold(named) === fold(caller.tenant)) unwrap(await directory(env).find(named));
+    if (fold(named) === fold(caller.tenant)) await directory(env).find(named);
     fail("forbidden", `This key is not one of the tenant ${quoted(named)}.`);
   }
   if (!(await isAdminToken(env, token))) {
@@ -134,7 +134,7 @@ async function identify(
     fail("unauthorized", `The admin token only manages tenants. ${advice}`);
   }
   const { id, name } = refuseIfRestoring(await findTenant(env, named));
-  const { hasWebhooks } = unwrap(await stubOf(env.TENANTS, id).status());
+  const { hasWebhooks } = await stubOf(env.TENANTS, id).status();
   return { tenantId: id, tenant: name, key: ADMIN, hasWebhooks };
 }
 

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { damaged, isCorruption } from "../../../durable/base/damage.ts";
-import type { Lent } from "../../../durable/base/listing.ts";
 import { stubOf } from "../../../durable/base/release.ts";
 import type { Paging } from "../../../durable/base/rows.ts";
+import type { CachedSummary } from "../../../durable/base/summary-cache.ts";
 import { type MemberObject, objectsOf } from "../../../durable/base/tenant/kinds.ts";
 import type { Kind } from "../../../durable/base/tenant/members.ts";
 import type { Tenant } from "../../../durable/base/tenant/tenant.ts";
@@ -45,8 +45,10 @@ export async function listMembers<Summary>(
   cursor: string | null;
 }> {
   const patterns = kind === "node" ? call.caller.key.nodes : call.caller.key.spaces;
-  const page = unwrap(await tenantOf(call).list(kind, { patterns, prefix }, paging));
-  const summaries = page.summaries.map((json) => (JSON.parse(json) as Lent<Summary>).summary);
+  const page = await tenantOf(call).list(kind, { patterns, prefix }, paging);
+  const summaries = page.summaries.map(
+    (json) => (JSON.parse(json) as CachedSummary<Summary>).summary,
+  );
   return { ...page, summaries, damaged: page.damaged.length > 0 ? page.damaged : undefined };
 }
 
@@ -95,12 +97,12 @@ export function callsTo<Class extends MemberObject>(
       } catch (error) {
         if (!(await isCorruption(error))) throw error;
         // Lists then name it. This also fails if the corrupt file was the tenant's own.
-        unwrap(await tenantOf(call).withdraw(kind, name));
+        await tenantOf(call).invalidate(kind, name);
         return damaged(kind, name);
       }
     };
 
-    let address = seen.get(key) ?? unwrap(await tenantOf(call).addressOf(kind, name));
+    let address = seen.get(key) ?? (await tenantOf(call).addressOf(kind, name));
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       if (address) {
         const answer = await send(address);
@@ -111,7 +113,7 @@ export function callsTo<Class extends MemberObject>(
         seen.delete(key);
         // An older one that is deleted and made again has another address.
         const tried: string = address;
-        address = unwrap(await tenantOf(call).checkIntact(kind, name));
+        address = await tenantOf(call).checkIntact(kind, name);
         if (address && address !== tried) continue;
       }
       if (!create) return otherwise ? otherwise() : missing(kind, name);

@@ -1,4 +1,3 @@
-import { unwrap } from "../../base/core/errors.ts";
 import type { Members } from "../../base/server/feature.ts";
 import { tenantOf } from "../../base/server/members.ts";
 import { NODE_RECORDS, type NodePart } from "../core/backup.ts";
@@ -20,14 +19,14 @@ export const nodes: Members<(typeof NODE_RECORDS)[number]> = {
 
   async load(call, record) {
     if (record.type === "template") {
-      unwrap(await tenantOf(call).expect("node", record.definition.node, !record.exact));
+      await tenantOf(call).expect("node", record.definition.node, !record.exact);
       return void (await putTemplate(call, record.definition));
     }
     const { name, part } = record;
     // An older node's rules may spell its name otherwise than its tenant does.
     const definition = record.definition && { ...record.definition, node: name };
     if (part === 0 && definition) {
-      unwrap(await tenantOf(call).expect("node", name, !record.exact));
+      await tenantOf(call).expect("node", name, !record.exact);
       await createNode(call, definition);
     }
     return onNode(call, name, (node) => node.load({ ...record, definition }));

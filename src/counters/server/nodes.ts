@@ -1,5 +1,5 @@
 import type { Checked } from "../../base/api/operation.ts";
-import { fail, unwrap } from "../../base/core/errors.ts";
+import { fail } from "../../base/core/errors.ts";
 import { sameName } from "../../base/core/input/names.ts";
 import { fold, quoted } from "../../base/core/text/fold.ts";
 import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
@@ -35,9 +35,7 @@ async function readNode(
   if (isTemplate(node)) {
     if (wait > 0) fail("bad_request", "A template never ships. Wait for one of its nodes.");
     const template = await fromTemplate(call, node);
-    return unwrap(await tenantOf(call).has("node", node))
-      ? emptyView(template)
-      : missing("node", node);
+    return (await tenantOf(call).has("node", node)) ? emptyView(template) : missing("node", node);
   }
   const deadline = Date.now() + wait * 1000;
   let unborn: Definition | undefined;
@@ -97,7 +95,7 @@ export const counterHandlers: Handlers<Operations> = {
     requireEveryDimension(call);
     const template = replace || isTemplate(node) ? undefined : await templateFor(call, node);
     const definition = defineUnder(template, node, rules);
-    if (replace === false && unwrap(await tenantOf(call).has("node", node))) {
+    if (replace === false && (await tenantOf(call).has("node", node))) {
       refuseDroppedRules(await readNode({ node, wait: 0 }, call), definition, rules);
     }
     const created = isTemplate(node)
@@ -154,8 +152,6 @@ export const counterHandlers: Handlers<Operations> = {
 
   async deleteNode({ node }, call) {
     requireEveryDimension(call);
-    return unwrap(await tenantOf(call).remove("node", node))
-      ? { deleted: node }
-      : missing("node", node);
+    return (await tenantOf(call).remove("node", node)) ? { deleted: node } : missing("node", node);
   },
 };

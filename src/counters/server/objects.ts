@@ -1,6 +1,5 @@
 // How handlers reach a tenant's nodes and their templates.
 import type { FusionNode } from "../../../durable/counters/node.ts";
-import { unwrap } from "../../base/core/errors.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
 import { callsTo, type InTenant, tenantOf } from "../../base/server/members.ts";
 import type { Definition } from "../core/definition.ts";
@@ -10,11 +9,11 @@ export const onNode = callsTo<FusionNode>("node", (node, name) => node.spellAs(n
 
 /** Whether the node is new. One that exists keeps its definition. */
 export async function createNode(call: InTenant, definition: Definition): Promise<boolean> {
-  return unwrap(await tenantOf(call).create("node", definition.node, definition));
+  return tenantOf(call).create("node", definition.node, definition);
 }
 
 export async function templateFor(call: InTenant, name: string): Promise<Definition | undefined> {
-  const json = unwrap(await tenantOf(call).templateFor("node", name));
+  const json = await tenantOf(call).templateFor("node", name);
   return json && JSON.parse(json);
 }
 
@@ -25,7 +24,7 @@ export async function putTemplate(
   createOnly = false,
 ): Promise<boolean> {
   const [json, expected] = [JSON.stringify(template), createOnly ? null : undefined];
-  return unwrap(await tenantOf(call).putTemplate("node", template.node, json, expected)) === null;
+  return (await tenantOf(call).putTemplate("node", template.node, json, expected)) === null;
 }
 
 export function writerOf({ caller: { key, hasWebhooks } }: KeyedCall): Writer {

@@ -1,4 +1,4 @@
-import { fail, unwrap } from "../../base/core/errors.ts";
+import { fail } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import type { Members } from "../../base/server/feature.ts";
 import { tenantOf } from "../../base/server/members.ts";
@@ -27,16 +27,16 @@ export const spaces: Members<(typeof SPACE_RECORDS)[number]> = {
   async load(call, record) {
     const [tenant, { name }] = [tenantOf(call), record];
     if (record.type === "space_template") {
-      unwrap(await tenant.expect("space", name, !record.exact));
+      await tenant.expect("space", name, !record.exact);
       const json = JSON.stringify(fromSaved(record));
-      return void unwrap(await tenant.putTemplate("space", name, json));
+      return void (await tenant.putTemplate("space", name, json));
     }
     const { readImport } = await import("../core/space/import.ts");
     const file = readImport(record.page, name);
     if (!("pages" in file) || file.skipped.length > 0) {
       fail("bad_request", `The backup of the space ${quoted(name)} cannot be read.`);
     }
-    unwrap(await tenant.expect("space", name, !record.exact));
+    await tenant.expect("space", name, !record.exact);
     await createSpace(call, name);
     return onSpace(call, name, (space) => space.load(file));
   },

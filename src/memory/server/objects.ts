@@ -1,6 +1,5 @@
 // How handlers reach a tenant's spaces and their templates.
 import type { Space } from "../../../durable/memory/space.ts";
-import { unwrap } from "../../base/core/errors.ts";
 import { contextOf } from "../../base/server/context.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
 import { callsTo, type InTenant, tenantOf } from "../../base/server/members.ts";
@@ -10,14 +9,14 @@ import type { Settings } from "../core/space/settings.ts";
 export const onSpace = callsTo<Space>("space");
 
 export async function templateFor(call: InTenant, name: string): Promise<Settings | undefined> {
-  const json = unwrap(await tenantOf(call).templateFor("space", name));
+  const json = await tenantOf(call).templateFor("space", name);
   return json && JSON.parse(json);
 }
 
 export async function createSpace(call: InTenant, name: string): Promise<void> {
   // The space takes its template itself, but by then it is too late to refuse the name.
   await templateFor(call, name);
-  unwrap(await tenantOf(call).create("space", name, name));
+  await tenantOf(call).create("space", name, name);
 }
 
 export function actorOf({ caller: { key }, request }: KeyedCall): Actor {

@@ -1,7 +1,7 @@
 // A space's settings, and templates: the settings that new spaces start with, by a prefix of their names.
 
 import type { Ticket } from "../../../durable/memory/replies.ts";
-import { fail, unwrap } from "../../base/core/errors.ts";
+import { fail } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import type { KeyedCall } from "../../base/server/handler.ts";
 import { tenantOf } from "../../base/server/members.ts";
@@ -36,8 +36,7 @@ function templateView(space: string, settings: Settings, actor: Actor): SpaceVie
 }
 
 export async function readTemplate(call: KeyedCall, name: string): Promise<SpaceView> {
-  const settings =
-    unwrap(await tenantOf(call).has("space", name)) && (await templateFor(call, name));
+  const settings = (await tenantOf(call).has("space", name)) && (await templateFor(call, name));
   if (!settings) fail("not_found", `There is no template ${quoted(name)}. PUT makes one.`);
   return templateView(name, settings, actorOf(call));
 }
@@ -52,7 +51,7 @@ export async function changeTemplate(
   for (let expected: string | null = null; ; ) {
     const settings = withChange(expected ? JSON.parse(expected) : DEFAULT_SETTINGS, change);
     const put = tenantOf(call).putTemplate("space", name, JSON.stringify(settings), expected);
-    const found: string | null = unwrap(await put);
+    const found: string | null = await put;
     if (found === expected) return templateView(name, settings, actorOf(call));
     expected = found;
   }

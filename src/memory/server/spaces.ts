@@ -1,6 +1,6 @@
 import type { Ticket } from "../../../durable/memory/replies.ts";
 import type { Ingested, ReadIngest } from "../../../durable/memory/writes.ts";
-import { fail, unwrap } from "../../base/core/errors.ts";
+import { fail } from "../../base/core/errors.ts";
 import { toTimestamp } from "../../base/core/input/fields.ts";
 import { fold } from "../../base/core/text/fold.ts";
 import type { Handlers, KeyedCall } from "../../base/server/handler.ts";
@@ -203,7 +203,7 @@ const plain: SpaceHandlers = {
   },
 
   async deleteSpace({ space }, call) {
-    return unwrap(await tenantOf(wholeSpace(call)).remove("space", space))
+    return (await tenantOf(wholeSpace(call)).remove("space", space))
       ? { deleted: space }
       : missing("space", space);
   },

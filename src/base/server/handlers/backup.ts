@@ -5,7 +5,7 @@ import { notServed } from "../../../../durable/base/tenant/kinds.ts";
 import type { Kind } from "../../../../durable/base/tenant/members.ts";
 import type { backupOperations } from "../../api/backup.ts";
 import type { BaseRecord } from "../../core/backup.ts";
-import { fail, MemoryFusionError, unwrap } from "../../core/errors.ts";
+import { eventualOutcome, fail, MemoryFusionError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { Members, Piece } from "../feature.ts";
@@ -52,21 +52,20 @@ async function step(
 ): Promise<Step> {
   const tenant = tenantOf(call);
   if (stage === "keys") {
-    const { keys, cursor } = unwrap(await tenant.listKeys({ limit: LIMITS.page, cursor: inner }));
+    const { keys, cursor } = await tenant.listKeys({ limit: LIMITS.page, cursor: inner });
     const records = keys.map((key): BackupRecord => ({ type: "key", ...key }));
     if (cursor !== null) return [records, { stage, name, inner: cursor }];
-    for (const webhook of unwrap(await tenant.dumpWebhooks()))
-      records.push({ type: "webhook", webhook });
+    for (const webhook of await tenant.dumpWebhooks()) records.push({ type: "webhook", webhook });
     return [records, { stage: "messages", name }];
   }
   if (stage === "messages") {
-    const { messages, cursor } = unwrap(await tenant.dumpMessages(inner));
+    const { messages, cursor } = await tenant.dumpMessages(inner);
     const records = messages.map((each): BackupRecord => ({ type: "message", ...each }));
     if (cursor !== null) return [records, { stage, name, inner: cursor }];
     const ids = await directory(call.env).idsOf(call.caller.tenantId);
     return [[...records, { type: "tenant_end", ids }], undefined];
   }
-  const member = inner ? undefined : unwrap(await tenant.memberAfter(stage, name));
+  const member = inner ? undefined : await tenant.memberAfter(stage, name);
   if (!inner && !member) return [[], { stage: stage === "node" ? "space" : "keys", name: "" }];
   const members = kinds.find(({ kind }) => kind === stage) ?? notServed(stage);
   const [place, exact] = [{ stage, name: member?.name ?? name }, member && !member.older];
@@ -92,7 +91,7 @@ export const backUpTenant: Handler<ReturnType<typeof backupOperations>["backUpTe
     if (!(error instanceof MemoryFusionError) || error.code !== "unauthorized") throw error;
     return fail("not_found", `The tenant ${quoted(name)} is being deleted.`);
   };
-  const first = await stubOf(env.TENANTS, id).status();
+  const first = await eventualOutcome(stubOf(env.TENANTS, id).status());
   if ("error" in first && first.error === "damaged")
     fail("damaged", `The stored data of the tenant ${quoted(name)} is missing.`);
 

@@ -4,7 +4,7 @@ import type { TenantEntry } from "../../../../durable/base/directory/directory.t
 import { stubOf } from "../../../../durable/base/release.ts";
 import type { backupOperations } from "../../api/backup.ts";
 import type { BaseRecord } from "../../core/backup.ts";
-import { fail, unwrap } from "../../core/errors.ts";
+import { eventualOutcome, fail } from "../../core/errors.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handler } from "../handler.ts";
@@ -24,14 +24,14 @@ async function tenantFor(
   const tenants = directory(env);
   const begins = first?.type === "tenant";
   const older = begins && !first.exact;
-  const found = await tenants.find(name);
+  const found = await eventualOutcome(tenants.find(name));
   if ("error" in found) return fail("already_exists", found.detail);
-  const entry = found.value ?? (begins && unwrap(await tenants.claim(name, backup, older)));
+  const entry = found.value ?? (begins && (await tenants.claim(name, backup, older)));
   if (!entry) return fail("not_found", `The restore of the tenant ${quoted(name)} has not begun.`);
   if (entry.backup === backup) return entry;
   // Nothing is overwritten in a `local` that holds only keys, and those go on working.
   const mayFill = begins && name === FIRST_TENANT && !entry.restoring;
-  if (mayFill && unwrap(await stubOf(env.TENANTS, entry.id).isUnused())) {
+  if (mayFill && (await stubOf(env.TENANTS, entry.id).isUnused())) {
     await tenants.beginRestore(entry.id, backup, older);
     forgetKeysOf(entry.id);
     return { ...entry, backup, restoring: 1 };
@@ -51,14 +51,14 @@ async function load(call: InTenant, record: BaseRecord): Promise<void> {
       return tenant.open();
     case "dropped":
     case "damaged":
-      return void unwrap(await tenant.remove(record.kind, record.name));
+      return void (await tenant.remove(record.kind, record.name));
     case "key":
       if (await directory(env).wasRevoked(record.hash)) return;
-      return unwrap(await tenant.addKey(record.hash, record.record));
+      return tenant.addKey(record.hash, record.record);
     case "webhook":
-      return unwrap(await tenant.addWebhook(record.webhook));
+      return tenant.addWebhook(record.webhook);
     case "message":
-      return unwrap(await tenant.loadMessage(record.webhook, record.message));
+      return tenant.loadMessage(record.webhook, record.message);
     case "tenant_end":
       await directory(env).finishRestore(call.caller.tenantId, record.ids);
       return forgetKeysOf(call.caller.tenantId);

@@ -3,7 +3,7 @@ import { stubOf } from "../../../../durable/base/release.ts";
 import type { Reply } from "../../api/operation.ts";
 import type { tenantOperations } from "../../api/tenants.ts";
 import { FIRST_OWNER } from "../../core/access/grant.ts";
-import { fail, unwrap } from "../../core/errors.ts";
+import { eventualOutcome, fail } from "../../core/errors.ts";
 import { quoted } from "../../core/text/fold.ts";
 import { contextOf } from "../context.ts";
 import type { DurableEnv } from "../env.ts";
@@ -18,27 +18,27 @@ async function addOwnerKey(
   const { key, hash, record } = await mintKey(tenant.id, FIRST_OWNER);
   const stub = stubOf(env.TENANTS, tenant.id);
   await stub.open();
-  unwrap(await stub.addKey(hash, record));
+  await stub.addKey(hash, record);
   return { tenant: tenant.name, id: record.id, key };
 }
 
 export const tenantHandlers: Handlers<typeof tenantOperations> = {
   async createTenant({ tenant }, { env }) {
-    const claimed = await directory(env).claim(tenant);
+    const claimed = await eventualOutcome(directory(env).claim(tenant));
     if ("error" in claimed) return fail("already_exists", claimed.detail);
     if (claimed.value) return addOwnerKey(env, claimed.value);
     const advice = "If its key is lost, POST /api/tenants/{tenant}/keys.";
     return fail("already_exists", `The tenant ${quoted(tenant)} exists. ${advice}`);
   },
 
-  listTenants: async (paging, { env }) => unwrap(await directory(env).list(paging)),
+  listTenants: async (paging, { env }) => await directory(env).list(paging),
 
   createOwnerKey: async ({ tenant }, { env }) => addOwnerKey(env, await findTenant(env, tenant)),
 
   async deleteTenant({ tenant }, { env }) {
     const { id, name } = await findTenant(env, tenant);
     try {
-      unwrap(await stubOf(env.TENANTS, id).erase());
+      await stubOf(env.TENANTS, id).erase();
     } finally {
       forgetKeysOf(id);
     }
@@ -47,17 +47,17 @@ export const tenantHandlers: Handlers<typeof tenantOperations> = {
 
   async createKey(grant, call) {
     const { key, hash, record } = await mintKey(call.caller.tenantId, grant);
-    unwrap(await wholeTenant(call).addKey(hash, record));
+    await wholeTenant(call).addKey(hash, record);
     return { ...record, key };
   },
 
   async listKeys(paging, call) {
-    const { keys, cursor } = unwrap(await wholeTenant(call).listKeys(paging));
+    const { keys, cursor } = await wholeTenant(call).listKeys(paging);
     return { keys: keys.map(({ record }) => record), cursor };
   },
 
   async revokeKey({ id }, call) {
-    if (!unwrap(await wholeTenant(call).removeKey(id))) {
+    if (!(await wholeTenant(call).removeKey(id))) {
       fail("not_found", "There is no key with that id. GET /api/keys lists the ids.");
     }
     forgetKeysOf(call.caller.tenantId);

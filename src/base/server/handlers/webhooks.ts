@@ -1,6 +1,6 @@
 import type { webhookOperations } from "../../api/webhooks.ts";
 import { NEW_WEBHOOK, newSecret } from "../../core/access/webhook.ts";
-import { fail, unwrap } from "../../core/errors.ts";
+import { fail } from "../../core/errors.ts";
 import { randomHex } from "../../core/random.ts";
 import type { Handlers } from "../handler.ts";
 import { forgetKeysOf } from "../keys.ts";
@@ -13,18 +13,17 @@ export const webhookHandlers: Handlers<typeof webhookOperations> = {
   async createWebhook(request, call) {
     const made = { id: `wh_${randomHex(6)}`, ...request, created_at: new Date().toISOString() };
     const webhook = { ...made, ...NEW_WEBHOOK, secret: newSecret() };
-    unwrap(await wholeTenant(call).addWebhook(webhook));
+    await wholeTenant(call).addWebhook(webhook);
     // What is remembered of a key includes whether its tenant has webhooks.
     forgetKeysOf(call.caller.tenantId);
     return webhook;
   },
 
-  listWebhooks: async (_, call) => ({ webhooks: unwrap(await wholeTenant(call).listWebhooks()) }),
+  listWebhooks: async (_, call) => ({ webhooks: await wholeTenant(call).listWebhooks() }),
 
-  enableWebhook: async ({ id }, call) =>
-    unwrap(await wholeTenant(call).enableWebhook(id)) ?? missing(),
+  enableWebhook: async ({ id }, call) => (await wholeTenant(call).enableWebhook(id)) ?? missing(),
 
   async deleteWebhook({ id }, call) {
-    return unwrap(await wholeTenant(call).removeWebhook(id)) ? { deleted: id } : missing();
+    return (await wholeTenant(call).removeWebhook(id)) ? { deleted: id } : missing();
   },
 };

@@ -4,21 +4,21 @@ import { stubOf } from "./release.ts";
 import type { Kind } from "./tenant/members.ts";
 import type { Tenant } from "./tenant/tenant.ts";
 
-/** A summary for a list, and until when the tenant may keep it, unless it is withdrawn. */
-export interface Lent<Summary> {
+/** A summary for a list, and until when the tenant may keep it, unless it is invalidated. */
+export interface CachedSummary<Summary> {
   summary: Summary;
   until: number;
 }
 
 /**
  * A node's or space's entry in its tenant's list. The tenant keeps the summary, so that a list need
- * not wake the object. The object withdraws it before it commits a change, so that no crash can
+ * not wake the object. The object invalidates it before it commits a change, so that no crash can
  * leave a stale one.
  */
-export class Listing {
+export class SummaryCache {
   /** An object that has just woken cannot know, and so assumes that the tenant has its summary. */
-  #isLent = true;
-  #withdrawal: Promise<void> | undefined;
+  #mayBeCached = true;
+  #invalidation: Promise<void> | undefined;
   readonly #kind: Kind;
   readonly #ctx: DurableObjectState;
   readonly #env: DurableBindings;
@@ -33,31 +33,31 @@ export class Listing {
     return stubOf(this.#env.TENANTS, splitAddress(this.#ctx.id.name as string).tenantId);
   }
 
-  /** A summary that crosses a withdrawal on its way could reach the tenant after it. */
-  lend<Summary>(summary: Summary, until = Number.MAX_SAFE_INTEGER): Lent<Summary> {
-    if (this.#withdrawal || until <= Date.now()) return { summary, until: 0 };
-    this.#isLent = true;
+  /** A summary that crosses an invalidation on its way could reach the tenant after it. */
+  offer<Summary>(summary: Summary, until = Number.MAX_SAFE_INTEGER): CachedSummary<Summary> {
+    if (this.#invalidation || until <= Date.now()) return { summary, until: 0 };
+    this.#mayBeCached = true;
     return { summary, until };
   }
 
   /** For an object that has just been made, and so was never listed. */
   start(): void {
-    this.#isLent = false;
+    this.#mayBeCached = false;
   }
 
   /** Runs a transaction once the tenant has no summary that it would make stale. */
   async write<T>(transaction: () => T, changesSummary = (): boolean => true): Promise<T> {
-    while (this.#isLent && changesSummary()) {
-      this.#withdrawal ??= this.#withdraw().finally(() => {
-        this.#withdrawal = undefined;
+    while (this.#mayBeCached && changesSummary()) {
+      this.#invalidation ??= this.#invalidate().finally(() => {
+        this.#invalidation = undefined;
       });
-      await this.#withdrawal;
+      await this.#invalidation;
     }
     return transaction();
   }
 
-  async #withdraw(): Promise<void> {
-    await this.tenant.withdraw(this.#kind, splitAddress(this.#ctx.id.name as string).name);
-    this.#isLent = false;
+  async #invalidate(): Promise<void> {
+    await this.tenant.invalidate(this.#kind, splitAddress(this.#ctx.id.name as string).name);
+    this.#mayBeCached = false;
   }
 }

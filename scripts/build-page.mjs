@@ -4,17 +4,27 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, root, write } from "./output.mjs";
 
-/** The page shares the API's schemas, but never shows what they say of their routes and fields. */
+/** Fields' descriptions, the rules' help, and each operation's summary, example and schema of its reply. */
+const DESCRIPTIONS = [
+  /\.describe\(\s*"[^"\\]*",?\s*\)/g,
+  /^ +(summary|description|meaning|examples):\s+"[^"\\]*",$/gm,
+  /^ {4}(example|output): .*(\n {6}.*)*(\n {4}[)}].*)?,$/gm,
+];
+
+/** The page shares the API's table of operations, but never shows what that describes. */
 const withoutDescriptions = {
   name: "without-descriptions",
   setup: (build) =>
-    build.onLoad({ filter: /src[\\/](base|counters|memory|demo)[\\/].*\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(
-        /\.describe\(\s*"[^"\\]*",?\s*\)|^ +(summary|description|meaning|examples):\s+"[^"\\]*",$/gm,
-        "",
-      ),
-      loader: "ts",
-    })),
+    build.onLoad(
+      { filter: /src[\\/](base|counters|memory|demo|service)[\\/].*\.ts$/ },
+      ({ path }) => ({
+        contents: DESCRIPTIONS.reduce(
+          (text, each) => text.replace(each, ""),
+          readFileSync(path, "utf8"),
+        ),
+        loader: "ts",
+      }),
+    ),
 };
 
 await bundle("page/built", {

@@ -43,7 +43,7 @@ function layerOf(path) {
 }
 const ONLY_IN = { hono: "server", "node:": "cli", "cloudflare:": "durable" };
 
-const SHARED_WITH_SERVER = ["batcher", "damage", "host", "release", "tenant/kinds"].map(
+const SHARED_WITH_SERVER = ["damage", "host", "release", "tenant/kinds"].map(
   (name) => `durable/base/${name}.ts`,
 );
 

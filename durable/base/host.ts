@@ -19,8 +19,6 @@ interface ServeBindings {
 
 /** Cloudflare looks after files and connections itself, so it lacks all that is optional. */
 interface Host {
-  /** Whether small requests share calls to an object. That pays only if one isolate gets them all. */
-  sharesCalls: boolean;
   /** How many webhook messages a tenant may have on their way; see `Sender`. */
   messagesAtOnce: { shared: number; all: number };
   /** Webhooks are sent through this, which refuses private addresses. */
@@ -32,14 +30,12 @@ interface Host {
 }
 
 const cloudflare: Host = {
-  sharesCalls: false,
   // An object may await six replies, and further requests queue while their time runs. One of the
   // six is left for the tenant's own calls.
   messagesAtOnce: { shared: 4, all: 5 },
 };
 
 const serve = (bound: ServeBindings): Host => ({
-  sharesCalls: true,
   messagesAtOnce: { shared: 16, all: Number.POSITIVE_INFINITY },
   publicNetwork: bound.LOCAL_WEBHOOKS ? undefined : bound.PUBLIC_NETWORK,
   summaryEpoch: bound.SUMMARY_EPOCH,

@@ -10,7 +10,6 @@ import { type MergeReply, mergeReply } from "../../src/counters/core/merge.ts";
 import { type Command, changesSummary, plan, type Writer } from "../../src/counters/core/plan.ts";
 import type { Receipt } from "../../src/counters/core/receipt.ts";
 import type { Incoming, State } from "../../src/counters/core/state.ts";
-import { Batcher } from "../base/batcher.ts";
 import { isCreated } from "../base/migrate.ts";
 import { ReleaseObject } from "../base/release.ts";
 import type { Paging } from "../base/rows.ts";
@@ -20,9 +19,6 @@ import { Waiters } from "../base/waiters.ts";
 import { dump, load } from "./backup.ts";
 import { stateAfter } from "./feed.ts";
 import { StoredLedger } from "./ledger.ts";
-
-/** Keeps a batch of replies, each with the node's status, under the 32 MiB limit of an RPC message. */
-const SHARED_DIMENSIONS = 1_000;
 
 const RELEASE: Command = {
   type: "release",
@@ -39,12 +35,17 @@ export interface Fused {
   receipts: Receipt[];
 }
 
+const fused: Replier<Fused> = (ledger, { receipts = [] }, now) => ({
+  status: statusOf(ledger, now),
+  receipts,
+});
+
 /** One tenant's node. Every call answers `undefined` while there is no such node. */
 export class FusionNode extends ReleaseObject {
   #loaded: StoredLedger | undefined;
   readonly #summaryCache = new SummaryCache("node", this.ctx, this.env);
   readonly #readers = new Waiters();
-  readonly #batcher = new Batcher<FuseCall, Answer<Fused>>();
+  #turn: { calls: FuseCall[]; answers: Promise<Answer<Fused>[]> } | undefined;
   readonly #schedule = new Schedule(this.ctx, {
     release: {
       due: () => this.#ledger?.hold && endOf(this.#ledger.hold),
@@ -126,21 +127,19 @@ export class FusionNode extends ReleaseObject {
     return (await this.#run([command], (ledger, _, now) => fullView(ledger, now)))[0];
   }
 
-  /** The requests of one turn share a transaction, and its wait for the disk. */
-  fuse(calls: FuseCall[]): Promise<Answer<Fused>[]> {
-    const reply: Replier<Fused> = (ledger, { receipts = [] }, now) => ({
-      status: statusOf(ledger, now),
-      receipts,
-    });
-    return Promise.all(
-      calls.map((call) => this.#batcher.add("", call, (all) => this.#run(all, reply))),
-    );
-  }
-
-  /** As `fuse`, unless the replies might not fit in one message. Each request must then come alone. */
-  async fuseShared(calls: FuseCall[]): Promise<(Answer<Fused> | "alone")[]> {
-    const dimensions = calls.length * (this.#ledger?.definition.basis.length ?? 0);
-    return dimensions > SHARED_DIMENSIONS ? calls.map(() => "alone") : this.fuse(calls);
+  /** The requests of one turn of the event loop share a transaction, and its wait for the disk. */
+  async fuse(call: FuseCall): Promise<Answer<Fused>> {
+    if (!this.#turn) {
+      const calls: FuseCall[] = [];
+      const answers = scheduler.wait(0).then(() => {
+        this.#turn = undefined;
+        return this.#run(calls, fused);
+      });
+      this.#turn = { calls, answers };
+    }
+    const { calls, answers } = this.#turn;
+    const place = calls.push(call) - 1;
+    return (await answers)[place];
   }
 
   async merge(incoming: Incoming, by: Writer): Promise<Answer<MergeReply>> {

@@ -234,8 +234,10 @@ describe("a seal", () => {
     const logged = await runInDurableObject(
       tenant.object(env.NODES, "n"),
       async (node, { storage }) => {
-        await node.fuse(
-          times(1_500, () => ({ type: "fuse", stated: {}, reports: [{ basis: "tests" }], by })),
+        await Promise.all(
+          times(1_500, () =>
+            node.fuse({ type: "fuse", stated: {}, reports: [{ basis: "tests" }], by }),
+          ),
         );
         return storage.sql.exec("SELECT count(*) AS count FROM log").one().count;
       },

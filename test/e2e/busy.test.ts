@@ -1,4 +1,4 @@
-// A busy node, whose requests share calls and commits, and whose index of ids lags its journal.
+// A busy node, whose requests share commits, and whose index of ids lags its journal.
 
 import { once } from "node:events";
 import { connect } from "node:net";

@@ -1,10 +1,7 @@
 // Reports on their way to a durable node.
 
-import { Batcher } from "../../../durable/base/batcher.ts";
-import { host } from "../../../durable/base/host.ts";
-import type { FuseCall, Fused, FusionNode } from "../../../durable/counters/node.ts";
 import type { Checked } from "../../base/api/operation.ts";
-import { type Answer, fail } from "../../base/core/errors.ts";
+import { fail } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
 import type { Handler, KeyedCall } from "../../base/server/handler.ts";
 import { idempotencyKeyOf } from "../../base/server/idempotency.ts";
@@ -41,26 +38,6 @@ async function requestOf(
   return fail("bad_request", `${quoted(stray)} is not read beside reports. ${advice}`);
 }
 
-/** So many requests of this size fit in one message, and so do their receipts. Larger ones go alone. */
-const SHARED_REQUESTS = 50;
-const SHARED_BYTES = 4_000;
-const batcher = new Batcher<FuseCall, Answer<Fused> | "alone">(SHARED_REQUESTS);
-
-/** A call to an object costs more than counting a report, so small requests share one where they can. */
-async function sendReports(
-  { request, caller }: KeyedCall,
-  node: string,
-  stub: DurableObjectStub<FusionNode>,
-  call: FuseCall,
-): Promise<Answer<Fused>> {
-  const bytes = Number(request.headers.get("Content-Length") ?? Number.POSITIVE_INFINITY);
-  const shared =
-    host.sharesCalls && bytes <= SHARED_BYTES
-      ? await batcher.add(`${caller.tenantId}/${node}`, call, (calls) => stub.fuseShared(calls))
-      : "alone";
-  return shared === "alone" ? (await stub.fuse([call]))[0] : shared;
-}
-
 /** The rules of a node that its first report makes. It refuses whatever rules the new node would. */
 async function firstRules(
   call: KeyedCall,
@@ -86,7 +63,7 @@ export const fuseNode: Handler<Operations["fuseNode"]> = async (input, call) => 
   const { status, receipts } = await onNode(
     call,
     node,
-    (stub) => sendReports(call, node, stub, { type: "fuse", stated, reports, by, split }),
+    (stub) => stub.fuse({ type: "fuse", stated, reports, by, split }),
     { create: async () => createNode(call, await firstRules(call, node, stated)) },
   );
   const refusal = refusalOf(status, receipts);

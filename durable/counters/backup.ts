@@ -84,9 +84,9 @@ export function dump(
 }
 
 /** Loads the next part into a node that was made for them. One that it has had is passed over. */
-export function load(ledger: StoredLedger, kv: SyncKvStorage, part: NodePart): void {
+export function load(ledger: StoredLedger, kv: SyncKvStorage, part: NodePart): boolean {
   const expected = kv.get<number>("parts_loaded") ?? 0;
-  if (part.part < expected) return;
+  if (part.part < expected) return false;
   if (part.part > expected) fail("bad_request", `Part ${expected} of this node is missing.`);
   ledger.save(planLoad(ledger, part));
   for (const json of part.log ?? []) ledger.log.append(JSON.parse(json));
@@ -96,4 +96,5 @@ export function load(ledger: StoredLedger, kv: SyncKvStorage, part: NodePart): v
   // What the backup's log holds does not use up the room for late reports.
   if (ledger.loggedSinceSeal() > 0) kv.put("sealed_at", ledger.log.length);
   kv.put("parts_loaded", expected + 1);
+  return true;
 }

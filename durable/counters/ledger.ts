@@ -3,12 +3,7 @@ import { decide, type Standing } from "../../src/counters/core/decision.ts";
 import type { Definition } from "../../src/counters/core/definition.ts";
 import type { Tally } from "../../src/counters/core/draft.ts";
 import type { Hold, Runs } from "../../src/counters/core/holds.ts";
-import {
-  countedTallies,
-  type Ledger,
-  type Plan,
-  standingOf,
-} from "../../src/counters/core/ledger.ts";
+import { after, type Ledger, type Plan } from "../../src/counters/core/ledger.ts";
 import * as records from "../../src/counters/core/records/index.ts";
 import type { Slot } from "../../src/counters/core/records/slot.ts";
 import { migrate } from "../base/migrate.ts";
@@ -71,7 +66,7 @@ export class StoredLedger implements Ledger {
     this.#tallies = new TallyTable(sql);
     this.tallies = this.#tallies.byKey;
     this.slots = new SlotTable(sql, this.#tallies);
-    this.standing = standingOf(this.definition, this.marks, countedTallies(this));
+    this.standing = after(this, this.definition).standing;
   }
 
   held(wanted: readonly Slot[]): Slot[] {

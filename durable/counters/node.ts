@@ -1,4 +1,4 @@
-import { type Answer, outcomeOf } from "../../src/base/core/errors.ts";
+import { type Answer, type Outcome, outcomeOf, unwrap } from "../../src/base/core/errors.ts";
 import { sameName } from "../../src/base/core/input/names.ts";
 import type { NodePart } from "../../src/counters/core/backup.ts";
 import type { Day, NodeStatus, NodeSummary, NodeView } from "../../src/counters/core/decision.ts";
@@ -45,7 +45,7 @@ export class FusionNode extends ReleaseObject {
   #loaded: StoredLedger | undefined;
   readonly #summaryCache = new SummaryCache("node", this.ctx, this.env);
   readonly #readers = new Waiters();
-  #turn: { calls: FuseCall[]; answers: Promise<Answer<Fused>[]> } | undefined;
+  #turn: { calls: FuseCall[]; answers: Promise<Outcome<Fused>[]> } | undefined;
   readonly #schedule = new Schedule(this.ctx, {
     release: {
       due: () => this.#ledger?.hold && endOf(this.#ledger.hold),
@@ -68,7 +68,7 @@ export class FusionNode extends ReleaseObject {
 
   #read<T>(work: (ledger: StoredLedger, now: number) => T): Answer<T> {
     const ledger = this.#ledger;
-    return ledger && outcomeOf(() => work(ledger, Date.now()));
+    return ledger && work(ledger, Date.now());
   }
 
   #transact<T>(ledger: StoredLedger, work: () => T): T {
@@ -82,14 +82,13 @@ export class FusionNode extends ReleaseObject {
   }
 
   /** Plans and saves each command in turn, in one transaction. One that is refused changes nothing. */
-  #run<T>(commands: Command[], reply: Replier<T>): Promise<Answer<T>[]> {
-    const isListed = (command: Command): boolean => {
-      const changes = this.#read((ledger, now) =>
-        changesSummary(ledger, plan(ledger, command, now)),
-      );
-      return changes !== undefined && "value" in changes && changes.value;
-    };
-    const saveAll = (): Answer<T>[] => {
+  #run<T>(commands: Command[], reply: Replier<T>): Promise<Outcome<T>[]> {
+    const isListed = (command: Command): boolean | undefined =>
+      this.#read((ledger, now) => {
+        const planned = outcomeOf(() => plan(ledger, command, now));
+        return "value" in planned && changesSummary(ledger, planned.value);
+      });
+    const saveAll = (): Outcome<T>[] => {
       const [ledger, now] = [this.#ledger, Date.now()];
       if (!ledger) return [];
       return this.#transact(ledger, () =>
@@ -103,6 +102,10 @@ export class FusionNode extends ReleaseObject {
       );
     };
     return this.#summaryCache.write(saveAll, () => commands.some(isListed));
+  }
+
+  async #runOne<T>(command: Command, reply: Replier<T>): Promise<Answer<T>> {
+    return (await this.#run([command], reply)).map(unwrap)[0];
   }
 
   override alarm(): Promise<void> {
@@ -123,8 +126,8 @@ export class FusionNode extends ReleaseObject {
   }
 
   /** Changes the rules or adds a mark, and answers with the node as it then is. */
-  async change(command: Command): Promise<Answer<NodeView>> {
-    return (await this.#run([command], (ledger, _, now) => fullView(ledger, now)))[0];
+  change(command: Command): Promise<Answer<NodeView>> {
+    return this.#runOne(command, (ledger, _, now) => fullView(ledger, now));
   }
 
   /** The requests of one turn of the event loop share a transaction, and its wait for the disk. */
@@ -139,18 +142,15 @@ export class FusionNode extends ReleaseObject {
     }
     const { calls, answers } = this.#turn;
     const place = calls.push(call) - 1;
-    return (await answers)[place];
+    const outcome = (await answers)[place];
+    return outcome && unwrap(outcome);
   }
 
-  async merge(incoming: Incoming, by: Writer): Promise<Answer<MergeReply>> {
-    const [answer] = await this.#run(
-      [{ type: "merge", incoming, by }],
-      (ledger, plan, now, from) => ({
-        ...mergeReply(ledger, plan, incoming, now),
-        learned: { from, to: ledger.cursor() },
-      }),
-    );
-    return answer;
+  merge(incoming: Incoming, by: Writer): Promise<Answer<MergeReply>> {
+    return this.#runOne({ type: "merge", incoming, by }, (ledger, plan, now, from) => ({
+      ...mergeReply(ledger, plan, incoming, now),
+      learned: { from, to: ledger.cursor() },
+    }));
   }
 
   /** Gives it the name that its tenant lists. Before 0.3.0, a PUT in another case changed only this one. */
@@ -196,11 +196,11 @@ export class FusionNode extends ReleaseObject {
     return this.#read((ledger) => ledger.days.page(paging, ledger.standing.pn_counter));
   }
 
-  dump(cursor: string | undefined): Answer<ReturnType<typeof dump>> {
+  dump(cursor: string | undefined): ReturnType<typeof dump> {
     return this.#read((ledger) => dump(ledger, cursor));
   }
 
-  load(part: NodePart): Promise<Answer<void>> {
+  load(part: NodePart): Promise<Answer<boolean>> {
     return this.#summaryCache.write(() =>
       this.#read((ledger) => this.#transact(ledger, () => load(ledger, this.ctx.storage.kv, part))),
     );

@@ -1,11 +1,5 @@
 import pLimit from "p-limit";
-import {
-  type Answer,
-  eventualOutcome,
-  type Outcome,
-  outcomeOf,
-  unwrap,
-} from "../../src/base/core/errors.ts";
+import { type Answer, eventualOutcome, MemoryFusionError } from "../../src/base/core/errors.ts";
 import { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
 import { atOnce, type Steps } from "../../src/memory/core/metabolism/slices.ts";
 import type { Actor } from "../../src/memory/core/space/actor.ts";
@@ -62,7 +56,7 @@ type Work<T, Planned = unknown> = (
   space: SpaceStore,
   reader: BudgetedReader,
   planned?: Planned,
-) => Outcome<T>;
+) => writes.Judged<T>;
 
 /** Reading and planning come before the transaction, in slices, so that other requests get their turns. */
 interface WriteOptions<Planned> {
@@ -103,29 +97,27 @@ export class Space extends ReleaseObject {
   }
 
   /** Judging, writing and logging are one transaction, with no `await` between a check and its write. */
-  #transact<T>(work: (space: SpaceStore) => Outcome<T>): Outcome<T> {
-    const outcome = outcomeOf(() =>
-      this.ctx.storage.transactionSync(() => {
-        const space = this.#store();
-        space.expire();
-        return work(space);
-      }),
-    );
-    if ("error" in outcome) return outcome;
+  #transact<T>(work: (space: SpaceStore) => writes.Judged<T>): T {
+    const result = this.ctx.storage.transactionSync(() => {
+      const space = this.#store();
+      space.expire();
+      return work(space);
+    });
     this.#schedule.update();
-    return outcome.value;
+    if (result instanceof MemoryFusionError) throw result;
+    return result;
   }
 
   /** Does the work and rolls it back, so that a dry run cannot differ from the real one. */
-  #rehearse<T>(work: (space: SpaceStore) => Outcome<T>): Outcome<T> {
+  #rehearse<T>(work: (space: SpaceStore) => writes.Judged<T>): T {
     try {
       return this.#transact((space) => {
-        throw new Rehearsed("A dry run", { cause: work(space) });
+        const result = work(space);
+        throw result instanceof MemoryFusionError ? result : new Rehearsed("", { cause: result });
       });
     } catch (error) {
       if (!(error instanceof Rehearsed)) throw error;
-      const outcome = error.cause as Outcome<T>;
-      return "value" in outcome ? { value: { ...outcome.value, change: null } } : outcome;
+      return { ...(error.cause as T), change: null };
     }
   }
 
@@ -138,7 +130,7 @@ export class Space extends ReleaseObject {
   }
 
   #read<T>(work: (space: SpaceStore) => T): Answer<T> {
-    return this.#exists() ? this.#transact((space) => ({ value: work(space) })) : undefined;
+    return this.#exists() ? this.#transact(work) : undefined;
   }
 
   /** Until a write has made the space, each attempt starts from its template as that is by then. */
@@ -163,8 +155,7 @@ export class Space extends ReleaseObject {
     return this.#inQueue(async () => {
       if (!isCreated(storage)) return undefined;
       // What an earlier release stored is refiled first, so that this write finds it.
-      if (this.#store().isStale)
-        await this.#commit((space) => ({ value: space.refile(newReader()) }));
+      if (this.#store().isStale) await this.#commit((space) => space.refile(newReader()));
       const before = options.plan && this.#store();
       const revision = before?.revision;
       const planned = before && (await options.plan?.(before, reader));
@@ -175,7 +166,7 @@ export class Space extends ReleaseObject {
     });
   }
 
-  #commit<T>(work: (space: SpaceStore) => Outcome<T>, dryRun = false): Promise<Answer<T>> {
+  #commit<T>(work: (space: SpaceStore) => writes.Judged<T>, dryRun = false): Promise<Answer<T>> {
     return this.#summaryCache.write(() => {
       if (!isCreated(this.ctx.storage)) return undefined;
       return dryRun ? this.#rehearse(work) : this.#transact(work);
@@ -215,10 +206,8 @@ export class Space extends ReleaseObject {
 
   /** Only refiling needs a write. A read expires what is due, and leaves the tenant its summary. */
   async #upkeep(): Promise<void> {
-    const answer = this.#store().hasChores
-      ? await this.#write((space, reader) => ({ value: space.fileUnread(reader) }))
-      : this.#read(() => undefined);
-    if (answer) unwrap(answer);
+    if (this.#store().hasChores) await this.#write((space, reader) => space.fileUnread(reader));
+    else this.#read(() => undefined);
   }
 
   view(actor: Actor): Answer<SpaceView> {
@@ -230,10 +219,8 @@ export class Space extends ReleaseObject {
     // An ingest that gave no fact takes its id, but does not make the space exist.
     if (!isCreated(this.ctx.storage)) return undefined;
     return this.#transact(({ settings, sql }) => ({
-      value: {
-        settings: this.#exists() ? settings : undefined,
-        isRetry: ticket !== undefined && isTaken(sql, ticket),
-      },
+      settings: this.#exists() ? settings : undefined,
+      isRetry: ticket !== undefined && isTaken(sql, ticket),
     }));
   }
 
@@ -249,8 +236,7 @@ export class Space extends ReleaseObject {
 
   async context(actor: Actor, query: ContextQuery): Promise<Answer<Context>> {
     const meaning = await this.#encoder?.meaningOf(query.q);
-    const answer = this.#read((space) => context(space, actor, { ...query, ...meaning }));
-    return answer && "value" in answer ? { value: await answer.value } : answer;
+    return this.#read((space) => context(space, actor, { ...query, ...meaning }));
   }
 
   memory(actor: Actor, id: string): Answer<ReturnType<typeof reads.memory>> {
@@ -273,7 +259,7 @@ export class Space extends ReleaseObject {
     return this.#start((space) => {
       space.configure(withChange(space.settings, change));
       space.expire();
-      return { value: reads.view(space, actor) };
+      return reads.view(space, actor);
     });
   }
 
@@ -292,13 +278,11 @@ export class Space extends ReleaseObject {
       return writes.ingest(space, reader, actor, request, ticket, planned);
     };
     const answer = await this.#start(work, { plan });
-    if (!this.#encoder || !answer || "error" in answer || last === 0) return answer;
-    const facts = newFacts(answer.value.updated_memory_graph.nodes, last);
+    if (!this.#encoder || !answer || last === 0) return answer;
+    const facts = newFacts(answer.updated_memory_graph.nodes, last);
     const vectors = await this.#encoder.ifQuick(facts.slice(0, BY_MEANING));
     const related = vectors && this.#read((space) => relatedTo(space, actor, facts, last, vectors));
-    return related && "value" in related
-      ? { value: { ...answer.value, related: related.value } }
-      : answer;
+    return related ? { ...answer, related } : answer;
   }
 
   correct(
@@ -334,7 +318,7 @@ export class Space extends ReleaseObject {
   }
 
   undo(actor: Actor, request: UndoRequest): Promise<Answer<UndoReply>> {
-    return this.#write((space, reader) => ({ value: writes.undo(space, reader, actor, request) }));
+    return this.#write((space, reader) => writes.undo(space, reader, actor, request));
   }
 
   #eraseTexts<Planned, T>(
@@ -347,10 +331,9 @@ export class Space extends ReleaseObject {
       if (!dryRun) await host.disk?.markForVacuum(this.ctx.id);
       return planned;
     };
-    return this.#write(
-      (space, _, planned) => ({ value: carryOut(space, planned ?? atOnce(steps(space))) }),
-      { plan, dryRun },
-    );
+    const work: Work<T, Planned> = (space, _, planned) =>
+      carryOut(space, planned ?? atOnce(steps(space)));
+    return this.#write(work, { plan, dryRun });
   }
 
   eraseMemory(actor: Actor, id: string, dryRun: boolean): Promise<Answer<EditReply>> {
@@ -375,15 +358,14 @@ export class Space extends ReleaseObject {
     name: string | undefined,
     dryRun: boolean,
   ): Promise<Answer<ImportReply>> {
-    const work: Work<ImportReply> = (space, reader) => ({
-      value: importInto(space, reader, actor, file, { name, dryRun }),
-    });
+    const work: Work<ImportReply> = (space, reader) =>
+      importInto(space, reader, actor, file, { name, dryRun });
     const options = { read: file, dryRun };
     return dryRun ? this.#write(work, options) : this.#start(work, options);
   }
 
-  load(file: Export): Promise<Answer<void>> {
-    return this.#start((space) => ({ value: restoreInto(space, file) }), { read: file });
+  load(file: Export): Promise<Answer<boolean>> {
+    return this.#start((space) => restoreInto(space, file), { read: file });
   }
 
   erase(): Promise<void> {

@@ -141,13 +141,13 @@ function load(
 }
 
 /** Loads pages of a backup, exactly or not at all. */
-export function restoreInto(space: SpaceStore, file: Export): void {
-  if (file.pages.every(({ snapshot }) => loadsExactly(space, snapshot)))
-    load(space, file, undefined);
+export function restoreInto(space: SpaceStore, file: Export): boolean {
+  const isNews = file.pages.every(({ snapshot }) => loadsExactly(space, snapshot));
+  if (isNews) load(space, file, undefined);
   // Otherwise all of it was loaded before, and the space has changed since, if only by decay.
-  else if (space.head.lineage !== file.pages[0]?.snapshot.lineage) {
+  else if (space.head.lineage !== file.pages[0]?.snapshot.lineage)
     fail("already_exists", "A space was written to before it was restored.");
-  }
+  return isNews;
 }
 
 const INDEXED_LATER =

@@ -1,6 +1,6 @@
 // Each write asks the core for a plan and carries it out. A refusal is returned, not thrown: a
 // throw would roll back its row in the log.
-import type { Outcome } from "../../src/base/core/errors.ts";
+import { MemoryFusionError } from "../../src/base/core/errors.ts";
 import type { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
 import type { Memory } from "../../src/memory/core/metabolism/memory.ts";
 import type { Reader } from "../../src/memory/core/metabolism/reader.ts";
@@ -33,6 +33,8 @@ export interface Author {
 /** An ingest after the model, if there is one, has had its turn. */
 export type ReadIngest = Ingest & { modelNotice?: string | undefined };
 
+export type Judged<T> = T | MemoryFusionError;
+
 type Done = Pick<EditReply, "change" | "notices">;
 export type Ingested = IngestReply & { memory: Memory | null };
 
@@ -41,12 +43,12 @@ function carryOut<T>(
   plan: Plan,
   by: Author,
   reply: (done: Done) => T,
-): Outcome<T> {
+): Judged<T> {
   const change = space.carryOut(plan, by.actor, by.origin);
   if (plan.outcome === "refused")
-    return { error: "shield_refused", detail: plan.objections[0] as string };
+    return new MemoryFusionError("shield_refused", plan.objections[0] as string);
   const observing = space.settings.policy.mode === "observe";
-  return { value: reply(observing ? { change, notices: plan.objections } : { change }) };
+  return reply(observing ? { change, notices: plan.objections } : { change });
 }
 
 function withNotices(done: Done, notices: string[]): Done {
@@ -81,11 +83,11 @@ export function ingest(
   request: ReadIngest,
   ticket: Ticket | undefined,
   planned: IngestPlan | undefined,
-): Outcome<Ingested> {
+): Judged<Ingested> {
   const earlier =
     ticket &&
     (firstReply(space.sql, ticket) as Ingested | typeof NO_MODEL_FACTS | null | undefined);
-  if (typeof earlier === "object") return { value: earlier ?? afterErase(space, actor) };
+  if (typeof earlier === "object") return earlier ?? afterErase(space, actor);
   const read = earlier === NO_MODEL_FACTS ? { ...request, modelFacts: [] } : request;
   const { plan, first, told, notices, dropped } =
     planned ?? atOnce(planIngest(reader, space.scene(actor, request.origin), read));
@@ -115,7 +117,7 @@ export function edit(
   by: Author,
   id: string,
   planIn: (scene: Scene) => Edit,
-): Outcome<EditReply> {
+): Judged<EditReply> {
   const { plan, cascade_effects, notices = [] } = planIn(space.scene(by.actor, by.origin));
   return carryOut(space, plan, by, (done) => ({
     memory: current(space, id),
@@ -130,7 +132,7 @@ export function settle(
   id: string,
   keep: Keep,
   versions?: SideVersions,
-): Outcome<SettleReply> {
+): Judged<SettleReply> {
   const scene = space.scene(by.actor, by.origin);
   const { plan, cascade_effects } = planSettlement(scene, id, keep, versions);
   const [older, newer] = sidesOf(space.memories, id);

@@ -1,5 +1,5 @@
 import { objectAddress, olderAddress } from "../../../src/base/core/access/address.ts";
-import { MemoryFusionError, mayBeDamage } from "../../../src/base/core/errors.ts";
+import { hasCode, mayBeDamage } from "../../../src/base/core/errors.ts";
 import { fold } from "../../../src/base/core/text/fold.ts";
 import { VERSION } from "../../../src/base/core/version.ts";
 import type { DurableBindings } from "../bindings.ts";
@@ -102,9 +102,9 @@ export class Roster {
     this.#asked.add(key);
     try {
       const answer = await this.#open(member).summary(name);
-      if (!answer || "error" in answer) return undefined;
-      const json = JSON.stringify({ ...answer.value, epoch: this.#epoch });
-      const lasts = this.#asked.has(key) && answer.value.until > 0 && fitsRow(json);
+      if (!answer) return undefined;
+      const json = JSON.stringify({ ...answer, epoch: this.#epoch });
+      const lasts = this.#asked.has(key) && answer.until > 0 && fitsRow(json);
       if (lasts) setSummary(this.#sql, kind, name, json);
       return json;
     } finally {
@@ -122,7 +122,7 @@ export class Roster {
       await this.findMade(kind, name);
       return undefined;
     } catch (error) {
-      if (error instanceof MemoryFusionError && error.code === "damaged") return ["damaged", name];
+      if (hasCode(error, "damaged")) return ["damaged", name];
       throw error;
     }
   }

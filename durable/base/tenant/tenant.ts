@@ -7,6 +7,7 @@ import type {
   Webhook,
 } from "../../../src/base/core/access/webhook.ts";
 import { fail } from "../../../src/base/core/errors.ts";
+import { quoted } from "../../../src/base/core/text/fold.ts";
 import type { DurableBindings } from "../bindings.ts";
 import type { Directory } from "../directory/directory.ts";
 import { isCreated, migrate } from "../migrate.ts";
@@ -101,14 +102,15 @@ export class Tenant extends ReleaseObject {
   }
 
   /** Whether the tenant can be used, and what each call for it needs to know. */
-  status(): { hasWebhooks: boolean } {
+  status(name: string): { hasWebhooks: boolean } {
     // Only a tenant that the directory lists is asked, so there should be data.
-    if (!isCreated(this.ctx.storage)) fail("damaged", "This tenant's stored data is missing.");
+    if (!isCreated(this.ctx.storage))
+      fail("damaged", `The stored data of the tenant ${quoted(name)} is missing.`);
     return { hasWebhooks: webhooks.countWebhooks(this.#sql) > 0 };
   }
 
-  findKey(hash: string): { key: KeyRecord | undefined; hasWebhooks: boolean } {
-    return { ...this.status(), key: keys.findKey(this.#sql, hash) };
+  findKey(name: string, hash: string): { key: KeyRecord | undefined; hasWebhooks: boolean } {
+    return { ...this.status(name), key: keys.findKey(this.#sql, hash) };
   }
 
   listKeys(paging: Paging): { keys: keys.HashedKey[]; cursor: string | null } {

@@ -79,7 +79,7 @@ export function unlessRefused<T>(code: ErrorCode, call: Promise<T>): Promise<T |
 export type Outcome<T> = { value: T } | ErrorReply;
 
 /** What a node or space says to a call: nothing at all while it does not exist. */
-export type Answer<T> = Outcome<T> | undefined;
+export type Answer<T> = T | undefined;
 
 function asRefusal(error: unknown): ErrorReply {
   if (error instanceof MemoryFusionError) return error.toJSON();

@@ -22,7 +22,7 @@ export interface Members<Schema extends RecordSchema = RecordSchema> {
   templateRecord(name: string, json: string): z.output<Schema>;
   read(call: InTenant, name: string, inner?: string): Promise<Piece<z.output<Schema>>>;
   /** Loading a record twice must do no harm. */
-  load(call: InTenant, record: z.output<Schema>): Promise<void>;
+  load(call: InTenant, record: z.output<Schema>): Promise<unknown>;
 }
 
 /** What an app is made of. */

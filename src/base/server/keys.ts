@@ -97,14 +97,13 @@ async function lookUp(env: DurableEnv, key: string): Promise<Caller | undefined>
   // Waking an object makes its files, so a made-up id must not get as far as one.
   const tenant = remembered ?? (await directory(env).findById(id));
   if (!tenant) return undefined;
-  const outcome = await eventualOutcome(stubOf(env.TENANTS, tenant.id).findKey(await hashOf(key)));
+  const found = stubOf(env.TENANTS, tenant.id).findKey(tenant.name, await hashOf(key));
+  const outcome = await eventualOutcome(found);
   if ("error" in outcome && remembered) {
     // The tenant was deleted, and may since have been restored under a new id.
     tenants.delete(id);
     return lookUp(env, key);
   }
-  if ("error" in outcome && outcome.error === "damaged")
-    fail("damaged", `The stored data of the tenant ${quoted(tenant.name)} is missing.`);
   const { key: record, hasWebhooks } = unwrap(outcome);
   if (record) refuseIfRestoring(tenant);
   if (!tenant.restoring) tenants.set(id, tenant);
@@ -134,7 +133,7 @@ async function identify(
     fail("unauthorized", `The admin token only manages tenants. ${advice}`);
   }
   const { id, name } = refuseIfRestoring(await findTenant(env, named));
-  const { hasWebhooks } = await stubOf(env.TENANTS, id).status();
+  const { hasWebhooks } = await stubOf(env.TENANTS, id).status(name);
   return { tenantId: id, tenant: name, key: ADMIN, hasWebhooks };
 }
 

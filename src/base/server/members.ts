@@ -8,7 +8,7 @@ import type { Kind } from "../../../durable/base/tenant/members.ts";
 import type { Tenant } from "../../../durable/base/tenant/tenant.ts";
 import { objectAddress } from "../core/access/address.ts";
 import { isLimited } from "../core/access/grant.ts";
-import { type Answer, fail, unwrap } from "../core/errors.ts";
+import { type Answer, fail } from "../core/errors.ts";
 import { quoted } from "../core/text/fold.ts";
 import type { DurableEnv } from "./env.ts";
 import type { KeyedCall } from "./handler.ts";
@@ -71,7 +71,7 @@ interface IfMissing<Otherwise> {
   otherwise?: () => Otherwise | Promise<Otherwise>;
 }
 
-export type MemberCall<Stub> = <T, Otherwise = never>(
+export type MemberCall<Stub> = <T extends object | boolean, Otherwise = never>(
   call: InTenant,
   name: string,
   work: (stub: Stub) => Promise<Answer<T>>,
@@ -79,8 +79,8 @@ export type MemberCall<Stub> = <T, Otherwise = never>(
 ) => Promise<T | Otherwise>;
 
 /**
- * The one way to call a node or a space: it gives the call's value, or throws its refusal. Waking an
- * object makes its files, so the tenant is asked first, though only until the object has answered.
+ * The one way to call a node or a space. Waking an object makes its files, so the tenant is asked
+ * first, though only until the object has answered.
  */
 export function callsTo<Class extends MemberObject>(
   kind: Kind,
@@ -108,7 +108,7 @@ export function callsTo<Class extends MemberObject>(
         const answer = await send(address);
         if (answer !== undefined) {
           seen.set(key, address);
-          return unwrap(answer);
+          return answer;
         }
         seen.delete(key);
         // An older one that is deleted and made again has another address.

@@ -9,7 +9,7 @@ import { fold } from "../../base/core/text/fold.ts";
 import { Totals } from "./decision.ts";
 import { Definition, define } from "./definition.ts";
 import { joinRecords } from "./draft.ts";
-import { countedTallies, type Ledger, type Plan, standingOf } from "./ledger.ts";
+import { after, type Ledger, type Plan } from "./ledger.ts";
 import { LogEntry } from "./log.ts";
 import { decode, RecordFields } from "./records/index.ts";
 import { emptySlot, isId, readSlots } from "./records/slot.ts";
@@ -100,11 +100,5 @@ export function planLoad(ledger: Ledger, part: NodePart): Plan {
   }));
   const spelt = new Map(spellings.map((source) => [fold(source), source]));
   const change = joinRecords(ledger, decode(part).concat(older), spelt);
-  const marks = change.allMarks ?? ledger.marks;
-  const standing = standingOf(
-    definition,
-    marks,
-    countedTallies({ tallies: ledger.tallies, marks }, change.tallies),
-  );
-  return { change, head: { definition, marks, standing, hold: undefined } };
+  return { change, head: { ...after(ledger, definition, change), hold: undefined } };
 }

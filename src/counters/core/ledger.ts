@@ -60,12 +60,15 @@ export function countedTallies(
     : all;
 }
 
-export function standingOf(
+/** The marks and the standing that a change leaves. */
+export function after(
+  ledger: Omit<Counts, "held">,
   definition: Definition,
-  marks: Marks,
-  counted: readonly Tally[],
-): Standing {
-  return decide(definition, counted, marks.seal.get("")?.floor);
+  change?: Change,
+): Omit<Head, "hold"> {
+  const marks = change?.allMarks ?? ledger.marks;
+  const counted = countedTallies({ tallies: ledger.tallies, marks }, change?.tallies);
+  return { definition, marks, standing: decide(definition, counted, marks.seal.get("")?.floor) };
 }
 
 export function flagsOf(head: Head, now: number): NodeFlags {

@@ -8,19 +8,12 @@ import {
   rulesIn,
   sameDefinition,
 } from "./definition.ts";
-import { type Change, joinRecords, NO_CHANGE, type Tally } from "./draft.ts";
+import { type Change, joinRecords, NO_CHANGE } from "./draft.ts";
 import { eventsOf, newsOf } from "./events.ts";
 import type { Split } from "./fuse.ts";
 import { gateFor, type Sender } from "./gate.ts";
 import { afterPage, afterPart, type Hold, isHeld } from "./holds.ts";
-import {
-  countedTallies,
-  isSealed,
-  type Ledger,
-  type Plan,
-  standingOf,
-  statusOf,
-} from "./ledger.ts";
+import { after, countedTallies, isSealed, type Ledger, type Plan, statusOf } from "./ledger.ts";
 import { type LogEntry, loggedMarks, loggedReports, loggedTotals } from "./log.ts";
 import type { Mark, NodeRecord } from "./records/index.ts";
 import { countRequest } from "./request.ts";
@@ -129,10 +122,7 @@ export function plan(ledger: Ledger, command: Command, now: number): Plan {
   } = effectOf(ledger, command, now);
   const { change } = effect;
   const saved = { ...effect, day: change && now };
-  const marks = change?.allMarks ?? ledger.marks;
-  const counted = (): Tally[] =>
-    countedTallies({ tallies: ledger.tallies, marks }, change?.tallies);
-  const standing = change ? standingOf(definition, marks, counted()) : ledger.standing;
+  const { marks, standing } = change ? after(ledger, definition, change) : ledger;
 
   const isQuiet = isHeld(hold, now);
   const head = { definition, marks, standing, hold: isQuiet ? hold : undefined };
@@ -145,7 +135,9 @@ export function plan(ledger: Ledger, command: Command, now: number): Plan {
   if (reports.length === 0 && Object.keys(rest).length === 0) return { ...saved, head };
 
   const at = new Date(now).toISOString();
-  const totals = (rest.decision || rest.sealed) && loggedTotals(standing, counted());
+  const totals =
+    (rest.decision || rest.sealed) &&
+    loggedTotals(standing, countedTallies({ tallies: ledger.tallies, marks }, change?.tallies));
   const entry = { at, source: command.by.source, reports, ...rest, ...totals };
   const events = command.by.hasWebhooks ? eventsOf(news, at, statusOf(head, now)) : undefined;
   return { ...saved, head, entry, events };

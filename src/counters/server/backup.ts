@@ -20,7 +20,7 @@ export const nodes: Members<(typeof NODE_RECORDS)[number]> = {
   async load(call, record) {
     if (record.type === "template") {
       await tenantOf(call).expect("node", record.definition.node, !record.exact);
-      return void (await putTemplate(call, record.definition));
+      return putTemplate(call, record.definition);
     }
     const { name, part } = record;
     // An older node's rules may spell its name otherwise than its tenant does.

@@ -20,14 +20,6 @@ async function fromTemplate(call: KeyedCall, name: string): Promise<Definition> 
   return template ? { ...template, node: name } : missing("node", name);
 }
 
-/** `definitionFor` must refuse whatever the new node would, so that a refusal leaves no node. */
-function creating(
-  call: KeyedCall,
-  definitionFor: () => Promise<Definition>,
-): { create(): Promise<boolean> } {
-  return { create: async () => createNode(call, await definitionFor()) };
-}
-
 async function readNode(
   { node, wait }: Checked<Operations["getNode"]>,
   call: KeyedCall,
@@ -61,13 +53,9 @@ function requireEveryDimension({ caller }: KeyedCall): void {
 /** A month with no usage has no node yet, and must be closed to late events all the same. */
 function mark(call: KeyedCall, node: string, mark: Mark): Promise<NodeView> {
   requireEveryDimension(call);
-  const fromItsTemplate = creating(call, () => fromTemplate(call, node));
-  return onNode(
-    call,
-    node,
-    (stub) => stub.change({ type: "mark", mark, by: writerOf(call) }),
-    fromItsTemplate,
-  );
+  return onNode(call, node, (stub) => stub.change({ type: "mark", mark, by: writerOf(call) }), {
+    create: async () => createNode(call, await fromTemplate(call, node)),
+  });
 }
 
 function checkMerge(
@@ -104,14 +92,9 @@ export const counterHandlers: Handlers<Operations> = {
     if (create_only && !created)
       fail("already_exists", `${quoted(node)} already exists, and keeps its rules.`);
     if (isTemplate(node)) return { ...emptyView(definition), created };
-    const ifDeleted = creating(call, async () => definition);
-    const view = onNode(
-      call,
-      node,
-      (stub) => stub.change({ type: "redefine", definition, by: writerOf(call) }),
-      ifDeleted,
-    );
-    return { ...(await view), created };
+    const command = { type: "redefine", definition, by: writerOf(call) } as const;
+    const create = (): Promise<boolean> => createNode(call, definition);
+    return { ...(await onNode(call, node, (stub) => stub.change(command), { create })), created };
   },
 
   async listNodes(query, call) {
@@ -134,15 +117,14 @@ export const counterHandlers: Handlers<Operations> = {
     const { node } = input;
     const incoming = readState(input.state, input);
     checkMerge(input, incoming, call);
-    return onNode(
-      call,
-      node,
-      (stub) => stub.merge(incoming, writerOf(call)),
-      creating(call, async () => {
+    return onNode(call, node, (stub) => stub.merge(incoming, writerOf(call)), {
+      async create() {
+        // It refuses whatever the new node would, so that a refusal leaves no node.
         joinRecords(NO_COUNTS, incoming.records);
-        return incoming.rules ? define(node, incoming.rules) : fromTemplate(call, node);
-      }),
-    );
+        const { rules } = incoming;
+        await createNode(call, rules ? define(node, rules) : await fromTemplate(call, node));
+      },
+    });
   },
 
   revokeSource: ({ node, source }, call) =>

@@ -29,7 +29,7 @@ export const spaces: Members<(typeof SPACE_RECORDS)[number]> = {
     if (record.type === "space_template") {
       await tenant.expect("space", name, !record.exact);
       const json = JSON.stringify(fromSaved(record));
-      return void (await tenant.putTemplate("space", name, json));
+      return tenant.putTemplate("space", name, json);
     }
     const { readImport } = await import("../core/space/import.ts");
     const file = readImport(record.page, name);

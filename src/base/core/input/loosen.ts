@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MemoryFusionError } from "../errors.ts";
+import { hasCode } from "../errors.ts";
 import { fold } from "../text/fold.ts";
 import { isObject, parseJson } from "../text/json.ts";
 import { numbersByName } from "./fields.ts";
@@ -11,7 +11,7 @@ export function unquote(value: unknown): unknown {
   try {
     return parseJson(word === "true" || word === "false" ? word : value, "JSON inside a string");
   } catch (error) {
-    if (error instanceof MemoryFusionError && error.code === "bad_request") return value;
+    if (hasCode(error, "bad_request")) return value;
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import { notServed } from "../../../../durable/base/tenant/kinds.ts";
 import type { Kind } from "../../../../durable/base/tenant/members.ts";
 import type { backupOperations } from "../../api/backup.ts";
 import type { BaseRecord } from "../../core/backup.ts";
-import { eventualOutcome, fail, MemoryFusionError } from "../../core/errors.ts";
+import { fail, hasCode, unlessRefused } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quoted } from "../../core/text/fold.ts";
 import type { Members, Piece } from "../feature.ts";
@@ -37,7 +37,7 @@ async function readMember(
     const piece = await readPatiently(kind, name, () => read(call, name, inner));
     return piece ?? { records: inner ? [{ type: "dropped", kind, name }] : [], inner: undefined };
   } catch (error) {
-    if (!(error instanceof MemoryFusionError) || error.code !== "damaged") throw error;
+    if (!hasCode(error, "damaged")) throw error;
     return { records: [{ type: "damaged", kind, name }], inner: undefined };
   }
 }
@@ -86,21 +86,17 @@ export const backUpTenant: Handler<ReturnType<typeof backupOperations>["backUpTe
     fail("bad_request", "cursor is not valid.");
   if (begunAs !== id)
     fail("not_found", `The tenant ${quoted(name)} was deleted during its backup.`);
-  // A tenant answers that way while it is being erased, which is no fault of the caller's token.
-  const asDeleted = (error: unknown): never => {
-    if (!(error instanceof MemoryFusionError) || error.code !== "unauthorized") throw error;
-    return fail("not_found", `The tenant ${quoted(name)} is being deleted.`);
-  };
-  const first = await eventualOutcome(stubOf(env.TENANTS, id).status());
-  if ("error" in first && first.error === "damaged")
-    fail("damaged", `The stored data of the tenant ${quoted(name)} is missing.`);
+  await unlessRefused("unauthorized", stubOf(env.TENANTS, id).status(name));
 
   const records: BackupRecord[] = cursor ? [] : [{ type: "tenant", tenant: name, exact: !older }];
   let place: Place | undefined = { stage, name: after, inner: inner || undefined };
   for (let steps = 0, weight = 0; place && steps < PAGE_STEPS && weight < PAGE_WEIGHT; steps++) {
-    const [some, next]: Step = await step({ env, caller: { tenantId: id } }, kinds, place).catch(
-      asDeleted,
-    );
+    // A tenant answers that way while it is being erased, which is no fault of the caller's token.
+    const [some, next]: Step =
+      (await unlessRefused(
+        "unauthorized",
+        step({ env, caller: { tenantId: id } }, kinds, place),
+      )) ?? fail("not_found", `The tenant ${quoted(name)} is being deleted.`);
     records.push(...some);
     weight += JSON.stringify(some).length;
     place = next;

@@ -1,9 +1,8 @@
 // A client of any endpoint that speaks OpenAI's embeddings API.
 
 import * as z from "zod";
-import { type Endpoint, requestTo } from "../../src/memory/core/openai.ts";
+import { adviceOn, type Endpoint, requestTo } from "../../src/memory/core/openai.ts";
 import { quantize } from "../../src/memory/core/space/recall/vectors.ts";
-import type { DurableBindings } from "../base/bindings.ts";
 
 export interface Failure {
   /** Safe to log and show: it quotes no text, key or answer. */
@@ -24,27 +23,6 @@ const answer = z.object({
   ),
 });
 
-/** The statuses that do not depend on the texts. */
-const ADVICE: Record<number, string> = {
-  401: "; check EMBEDDING_KEY",
-  403: "; check EMBEDDING_KEY",
-  404: "; check EMBEDDING_URL and EMBEDDING_NAME",
-  429: "; its rate limit or quota is used up",
-};
-
-/** An OpenAI-compatible embeddings API, its model and its key, for search by meaning. */
-export interface EmbeddingEnv {
-  EMBEDDING_URL?: string;
-  EMBEDDING_NAME?: string;
-  EMBEDDING_KEY?: string;
-}
-
-export function endpointOf(env: DurableBindings & EmbeddingEnv): Endpoint | undefined {
-  return env.EMBEDDING_URL
-    ? { url: env.EMBEDDING_URL, name: env.EMBEDDING_NAME ?? "", key: env.EMBEDDING_KEY }
-    : undefined;
-}
-
 /** One vector for each text, all of one length. */
 export async function embed(
   endpoint: Endpoint,
@@ -60,7 +38,7 @@ export async function embed(
     const response = await fetch(request, { signal: abort.signal });
     if (!response.ok) {
       await response.body?.cancel();
-      const advice = ADVICE[response.status] ?? "";
+      const advice = adviceOn(response.status, "EMBEDDING");
       return { cause: `it answered with status ${response.status}${advice}`, mayBeInput: !advice };
     }
     cause = "its answer was not one vector for each text";

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { type Answer, eventualOutcome, MemoryFusionError } from "../../src/base/core/errors.ts";
 import { BudgetedReader } from "../../src/memory/core/metabolism/budget.ts";
 import { atOnce, type Steps } from "../../src/memory/core/metabolism/slices.ts";
+import { endpointOf } from "../../src/memory/core/openai.ts";
 import type { Actor } from "../../src/memory/core/space/actor.ts";
 import { toBeRead } from "../../src/memory/core/space/arrivals.ts";
 import { planCorrection, planDelete } from "../../src/memory/core/space/edit.ts";
@@ -35,7 +36,6 @@ import type { Paging } from "../base/rows.ts";
 import { Schedule } from "../base/schedule.ts";
 import { type CachedSummary, SummaryCache } from "../base/summary-cache.ts";
 import { type Context, type ContextQuery, context } from "./context.ts";
-import { endpointOf } from "./embeddings.ts";
 import { Encoder } from "./encoder.ts";
 import { erase, eraseChange, planChangeErase, planErase } from "./erase.ts";
 import type { History } from "./history.ts";
@@ -91,7 +91,7 @@ export class Space extends ReleaseObject {
 
   constructor(ctx: DurableObjectState, env: DurableBindings) {
     super(ctx, env);
-    const endpoint = endpointOf(env);
+    const endpoint = endpointOf(env, "EMBEDDING");
     this.#encoder = endpoint && new Encoder(ctx.storage, endpoint);
     if (isCreated(ctx.storage)) migrate(ctx.storage, MIGRATIONS);
   }

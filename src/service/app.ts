@@ -1,16 +1,15 @@
 import { Hono } from "hono";
 import type { FusionNode } from "../../durable/counters/node.ts";
-import type { EmbeddingEnv } from "../../durable/memory/embeddings.ts";
 import type { Space } from "../../durable/memory/space.ts";
 import { MemoryFusionError } from "../base/core/errors.ts";
 import { appOf, type Edge } from "../base/server/app.ts";
 import type { Env as BaseEnv } from "../base/server/env.ts";
 import { errorResponse } from "../base/server/failure.ts";
-import type { ModelEnv } from "../memory/server/model.ts";
+import type { EndpointEnv } from "../memory/core/openai.ts";
 import { FEATURES } from "./features.ts";
 import { pageRoutes } from "./page.ts";
 
-export interface Env extends BaseEnv, ModelEnv, EmbeddingEnv {
+export interface Env extends BaseEnv, EndpointEnv {
   NODES?: DurableObjectNamespace<FusionNode>;
   SPACES?: DurableObjectNamespace<Space>;
 }

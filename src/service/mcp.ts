@@ -7,7 +7,6 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { EmbeddingEnv } from "../../durable/memory/embeddings.ts";
 import type { Operation } from "../base/api/operation.ts";
 import { jsonSchema } from "../base/api/schema.ts";
 import type { Tool } from "../base/api/tool.ts";
@@ -29,6 +28,7 @@ import { readQuery } from "../base/server/input.ts";
 import { authenticate, bearer } from "../base/server/keys.ts";
 import { logRequest } from "../base/server/log.ts";
 import { counterTools } from "../counters/tools.ts";
+import { endpointOf } from "../memory/core/openai.ts";
 import { metabolize, spaceTools } from "../memory/tools.ts";
 import { originOf } from "./address.ts";
 import { FEATURES } from "./features.ts";
@@ -126,7 +126,7 @@ function serverFor(key: KeyRecord | undefined, scope: Scope, call: Call): Server
       .filter(({ operation }) => mayCall(operation))
       .map(({ listed, description, withEmbeddings }) => ({
         ...listed,
-        description: ((call.env as EmbeddingEnv).EMBEDDING_URL && withEmbeddings) || description,
+        description: (endpointOf(call.env, "EMBEDDING") && withEmbeddings) || description,
       })),
   }));
   server.setRequestHandler("tools/call", ({ params }) =>

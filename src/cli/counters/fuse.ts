@@ -3,13 +3,13 @@ import { unquote } from "../../base/core/input/loosen.ts";
 import { sameName } from "../../base/core/input/names.ts";
 import { oneEditApart } from "../../base/core/input/near-miss.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
-import { LIMITS } from "../../base/core/limits.ts";
-import { excerpt, fold, quoted } from "../../base/core/text/fold.ts";
+import { fold, quoted } from "../../base/core/text/fold.ts";
 import { isObject, parseJson } from "../../base/core/text/json.ts";
 import { type FuseReply, FuseRequest, fuse } from "../../counters/core/fuse.ts";
 import { asReport } from "../../counters/core/gate.ts";
 import { NOTHING_COUNTED, ReportsRefusedError, refusalOf } from "../../counters/core/refusal.ts";
-import { asText, readDelta, reportFieldIn } from "../../counters/core/report.ts";
+import { readDelta, reportFieldIn } from "../../counters/core/report.ts";
+import { receiptsOf } from "../../counters/core/trace.ts";
 import type { Input } from "../../service/api.ts";
 import { connect } from "../connect.ts";
 import { readText } from "../files.ts";
@@ -65,15 +65,13 @@ function commonNode(reports: unknown[]): string | undefined {
 const WARNINGS_SHOWN = 20;
 
 /** Objections that a gate passed over. A script that reads only `ship` would miss them. */
-function lostObjections(reports: unknown[], { ignored }: FuseReply): string[] {
-  const against = new Set<string>();
-  for (const [at, report] of reports.map(asReport).entries()) {
-    if (!isObject(report) || !(Number(readDelta(report)) < 0)) continue;
-    against.add(excerpt(asText(report.id) || `report-${at + 1}`, LIMITS.name));
-  }
-  return ignored
-    .filter(({ id, reason }) => against.has(id) && reason !== "duplicate_report")
-    .map(({ id, reason }) => `The objection ${inline(id)} was ignored: ${reason}.`);
+function lostObjections(reports: unknown[], reply: FuseReply): string[] {
+  return receiptsOf(reply).flatMap((receipt, at) => {
+    const report = asReport(reports[at]);
+    const isLost = !receipt.accepted && receipt.reason !== "duplicate_report";
+    if (!isLost || !isObject(report) || !(Number(readDelta(report)) < 0)) return [];
+    return `The objection ${inline(receipt.id)} was ignored: ${receipt.reason}.`;
+  });
 }
 
 function conclude(reports: unknown[], reply: FuseReply, json: boolean | undefined): void {

@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/core/limits.ts";
 import { createClient } from "../../client/client.ts";
 import { pause } from "../../client/transport.ts";
 import { nodesCsv } from "../../counters/core/csv.ts";
-import { hasConditions, type NodeSummary, type NodeView } from "../../counters/core/decision.ts";
+import { type NodeSummary, type NodeView, onlyCounts } from "../../counters/core/decision.ts";
 import { isCounter } from "../../counters/core/definition.ts";
 import { connect, findService } from "../connect.ts";
 import type { Common } from "../options.ts";
@@ -80,7 +80,7 @@ export async function wait(node: string, options: Common & { timeout: number }):
     }).getNode({ node, wait: seconds });
   // The first answer comes at once: it shows what is awaited, and that the server is there at all.
   let view = await read(0.001);
-  if (isCounter(view) && !hasConditions(view)) {
+  if (onlyCounts(view)) {
     throw new Error(
       `${node} is a counter, and decides nothing. A gate needs a --threshold above 0.`,
     );

@@ -1,7 +1,7 @@
 import { counted } from "../../base/core/text/counted.ts";
 import {
-  hasConditions,
   type NodeView,
+  onlyCounts,
   type Standing,
   type Totals,
   tellsOfFailure,
@@ -54,7 +54,7 @@ export function obstacles(node: Standing): string[] {
   const counts = isCounter(node);
   return node.waiting_for.flatMap((line) => {
     if (tellsOfFailure(line)) return line;
-    if (counts) return hasConditions(node) ? `needs ${line}` : [];
+    if (counts) return onlyCounts(node) ? [] : `needs ${line}`;
     return `waiting for ${line}`;
   });
 }

@@ -111,9 +111,9 @@ export function netTotals({ positive, negative }: Totals): [dimension: string, n
   return Object.entries(positive).map(([name, gain]) => [name, gain - (negative[name] ?? 0)]);
 }
 
-/** Whether any rule is stated that can make a counter wait. */
-export function hasConditions(definition: Definition): boolean {
-  return DECIDING_RULES.some((name) => definition[name] !== undefined);
+/** A counter with no rule that could make it wait. Its decision says nothing. */
+export function onlyCounts(definition: Definition): boolean {
+  return isCounter(definition) && DECIDING_RULES.every((name) => definition[name] === undefined);
 }
 
 /** Whether a line of `waiting_for` tells of a failure. The others name something to wait for. */
@@ -204,16 +204,7 @@ export function offBasis(basis: string[], tallies: readonly Tally[]): string[] {
   return [...dimensions].filter((dimension) => !declared.has(dimension));
 }
 
-export function viewOf(standing: Standing, tallies: Tally[], revoked: string[]): NodeView {
-  return {
-    ...standing,
-    sources: totalsBySource(standing.basis, tallies),
-    revoked,
-    off_basis: offBasis(standing.basis, tallies),
-  };
-}
-
 /** A template, or a node that it has yet to make. */
 export function emptyView(definition: Definition): NodeView {
-  return viewOf(decide(definition, []), [], []);
+  return { ...decide(definition, []), sources: {}, revoked: [], off_basis: [] };
 }

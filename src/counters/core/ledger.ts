@@ -5,8 +5,9 @@ import {
   type NodeStatus,
   type NodeSummary,
   type NodeView,
+  offBasis,
   type Standing,
-  viewOf,
+  totalsBySource,
 } from "./decision.ts";
 import type { Definition } from "./definition.ts";
 import { type Change, type Counts, type Tally, tallyKey } from "./draft.ts";
@@ -89,7 +90,9 @@ export function fullView(ledger: Ledger, now: number): NodeView {
   const revoked = [...ledger.marks.revocation.keys()]
     .sort()
     .map((source) => spellings.get(source) ?? source);
-  return { ...viewOf(ledger.standing, countedTallies(ledger), revoked), ...flagsOf(ledger, now) };
+  const [{ basis }, counted] = [ledger.definition, countedTallies(ledger)];
+  const [sources, off_basis] = [totalsBySource(basis, counted), offBasis(basis, counted)];
+  return { ...ledger.standing, sources, revoked, off_basis, ...flagsOf(ledger, now) };
 }
 
 export function summaryOf(head: Head, cursor: string, now: number): NodeSummary {

@@ -7,21 +7,8 @@ import { LIMITS } from "../../base/core/limits.ts";
 import { decodeText } from "../../base/core/text/decode.ts";
 import { parseJson } from "../../base/core/text/json.ts";
 import { readAtMost } from "../../base/server/body.ts";
-import type { Env } from "../../base/server/env.ts";
 import { GivenFact } from "../core/metabolism/memory.ts";
-import { type Endpoint, requestTo } from "../core/openai.ts";
-
-export interface ModelEnv {
-  MODEL_URL?: string;
-  MODEL_NAME?: string;
-  MODEL_KEY?: string;
-}
-
-export function modelOf(env: Env & ModelEnv): Endpoint | undefined {
-  return env.MODEL_URL
-    ? { url: env.MODEL_URL, name: env.MODEL_NAME ?? "", key: env.MODEL_KEY }
-    : undefined;
-}
+import { adviceOn, type Endpoint, requestTo } from "../core/openai.ts";
 
 export interface Passage {
   text: string;
@@ -81,12 +68,6 @@ function parametersFor({ text }: Passage): object[] {
   return [{ response_format: { type: "json_object" }, max_tokens }, { max_tokens }, {}];
 }
 
-const ADVICE: Record<number, string> = {
-  401: "; check MODEL_KEY",
-  403: "; check MODEL_KEY",
-  404: "; check MODEL_URL and MODEL_NAME",
-};
-
 /** Only a refusal of the parameters is tried again: a caller is waiting, and the rules are quick. */
 async function complete(
   model: Endpoint,
@@ -110,7 +91,7 @@ async function complete(
     status = response.status;
     if (status !== 400 && status !== 422) break;
   }
-  throw new ModelFailure(`its endpoint answered with status ${status}${ADVICE[status] ?? ""}`);
+  throw new ModelFailure(`its endpoint answered with status ${status}${adviceOn(status, "MODEL")}`);
 }
 
 function factsIn(reply: string): GivenFact[] {

@@ -10,6 +10,7 @@ import { isTemplate, listMembers, missing, tenantOf } from "../../base/server/me
 import type { spaceOperations } from "../api/spaces.ts";
 import { utcOffsetOf } from "../core/metabolism/local-time.ts";
 import { STORES } from "../core/metabolism/memory.ts";
+import { endpointOf } from "../core/openai.ts";
 import { sees } from "../core/space/actor.ts";
 import { previewFirstImport, toBeRead } from "../core/space/arrivals.ts";
 import { checkIngest } from "../core/space/gate.ts";
@@ -18,7 +19,7 @@ import { ownWords } from "../core/space/messages.ts";
 import type { ImportReply } from "../core/space/requests.ts";
 import { withoutSecrets } from "../core/space/secrets/mask.ts";
 import { healthAt, type SpaceSummary } from "../core/space/summary.ts";
-import { modelOf, readWithModel } from "./model.ts";
+import { readWithModel } from "./model.ts";
 import { actorOf, createSpace, onSpace } from "./objects.ts";
 import {
   maskCorrection,
@@ -45,10 +46,8 @@ function wholeSpace(call: KeyedCall): KeyedCall {
 
 /** The model is asked first, so that no transaction waits for it. */
 async function withModel(request: Ingest, call: KeyedCall, ticket?: Ticket): Promise<ReadIngest> {
-  const [model, text] = [
-    modelOf(call.env),
-    request.messages ? ownWords(request.messages).text : request.new_information,
-  ];
+  const model = endpointOf(call.env, "MODEL");
+  const text = request.messages ? ownWords(request.messages).text : request.new_information;
   if (!model || !text?.trim()) return request;
   const { settings, isRetry } = await beforeWrite(call, request.space, ticket);
   // In a space with a basis, free text is ignored unread.
@@ -203,9 +202,8 @@ const plain: SpaceHandlers = {
   },
 
   async deleteSpace({ space }, call) {
-    return (await tenantOf(wholeSpace(call)).remove("space", space))
-      ? { deleted: space }
-      : missing("space", space);
+    const existed = await tenantOf(wholeSpace(call)).remove("space", space);
+    return existed ? { deleted: space } : missing("space", space);
   },
 };
 

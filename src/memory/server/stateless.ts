@@ -7,7 +7,8 @@ import { english } from "../core/english/reader.ts";
 import { BudgetedReader } from "../core/metabolism/budget.ts";
 import { utcOffsetOf } from "../core/metabolism/local-time.ts";
 import { metabolize } from "../core/metabolism/metabolize.ts";
-import { type ModelReading, modelOf, readWithModel } from "./model.ts";
+import { endpointOf } from "../core/openai.ts";
+import { type ModelReading, readWithModel } from "./model.ts";
 
 /** A reader for one request that is read outside any space. */
 export async function newReader(): Promise<BudgetedReader> {
@@ -19,7 +20,8 @@ async function askModel(
   input: Checked<typeof statelessOperations.metabolize>,
   call: Call,
 ): Promise<ModelReading> {
-  const [model, key, text] = [modelOf(call.env), bearer(call.request), input.new_information];
+  const model = endpointOf(call.env, "MODEL");
+  const [key, text] = [bearer(call.request), input.new_information];
   if (!model || !key || !text?.trim() || !isDurable(call)) return {};
   await authenticate(call.env, key, call.request);
   const observedAt = (input.now ? Date.parse(input.now) : Date.now()) + utcOffsetOf(input.now);

@@ -2,8 +2,7 @@
 import type { VNode } from "preact";
 import { hasCode } from "../../base/core/errors.ts";
 import { nodesCsv } from "../../counters/core/csv.ts";
-import { hasConditions, type NodeView, type Totals } from "../../counters/core/decision.ts";
-import { isCounter } from "../../counters/core/definition.ts";
+import { type NodeView, onlyCounts, type Totals } from "../../counters/core/decision.ts";
 import { go, here } from "../route.ts";
 import { Capped } from "../ui/capped.tsx";
 import { curl, Snippet } from "../ui/snippet.tsx";
@@ -16,9 +15,6 @@ import { Log } from "./log.tsx";
 import { RulesForm, RulesTable } from "./rules.tsx";
 import { rulesNodes, useLive, useSession } from "./session.ts";
 import { Confirm, Opens } from "./task.tsx";
-
-/** With nothing to reach and nothing to block it, its decision says nothing. */
-const onlyCounts = (view: NodeView): boolean => isCounter(view) && !hasConditions(view);
 
 const against = ({ negative }: Totals): number => Math.max(0, ...Object.values(negative));
 

@@ -1,3 +1,4 @@
+import { isObject } from "../../src/base/core/text/json.ts";
 import type { Notes } from "../../src/counters/core/records/slot.ts";
 import { pack } from "../base/rows.ts";
 import { IdFilter } from "./id-filter.ts";
@@ -25,13 +26,9 @@ const LATEST_ATTEMPTS = `
   AND r.attempt = (SELECT max(attempt) FROM reports WHERE tally = +?2 AND id = w.value)`;
 const EXACT_ATTEMPTS = `
   SELECT r.* FROM json_each(?) w CROSS JOIN reports r ON r.tally = +? AND r.id = w.value AND r.attempt = +?`;
-// Of two versions of a slot, the later one holds all that the earlier did.
-const SAVE = `
-  INSERT INTO reports
-  SELECT value->>0, value->>1, value->>2, value->>3, value->>4, coalesce(value->>5, 0), coalesce(value->>6, 0), value->>7
-  FROM json_each(?) WHERE true
-  ON CONFLICT DO UPDATE SET positive = excluded.positive, negative = excluded.negative,
-    failed = excluded.failed, at = excluded.at, notes = excluded.notes`;
+
+/** What each column holds where a slot leaves it out. */
+const ABSENT = [0, "", 0, 0, 0, 0, 0, null];
 
 /** These bound the memory that the backlog takes, and how long it holds up callers to write it. */
 const BACKLOG_SLOTS = 40_000;
@@ -134,8 +131,25 @@ export class ReportIndex {
     for (const byId of this.#backlog.values()) {
       const slots = [...byId.keys()].sort().flatMap((id) => byId.get(id) as Stored[]);
       this.#filter.add(slots);
-      for (const { json } of pack(slots)) this.#tables.write(SAVE, json);
+      this.#insert(slots);
     }
     this.#clear(Date.now());
+  }
+
+  /**
+   * Most columns are alike in all of these, and such a one is bound once in place of being picked out
+   * of each row. Of two versions of a slot, the later one holds all that the earlier did.
+   */
+  #insert(slots: Stored[]): void {
+    const valueAt = (slot: Stored, column: number): unknown => slot[column] ?? ABSENT[column];
+    const [picked, alike]: [number[], unknown[]] = [[], []];
+    const columns = ABSENT.map((_, column) => {
+      const value = valueAt(slots[0] as Stored, column);
+      const isAlike = !isObject(value) && slots.every((slot) => valueAt(slot, column) === value);
+      return isAlike ? `?${1 + alike.push(value)}` : `value->>${picked.push(column) - 1}`;
+    });
+    const insert = `INSERT OR REPLACE INTO reports SELECT ${columns} FROM json_each(?1)`;
+    for (const { json } of pack(slots.map((slot) => picked.map((column) => valueAt(slot, column)))))
+      this.#tables.write(insert, json, ...(alike as SqlStorageValue[]));
   }
 }

@@ -35,6 +35,13 @@ const keyAt = (at: number): number => Math.floor(at / DAY) * PARTS;
 
 const COLUMNS = { sums: "sums", tags: "tagged", reports: "lines" };
 
+const REPLACE = "INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?)";
+// A line starts with a number and ends with a string, so each trim takes just two brackets.
+const APPEND = `
+  INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+  SET earliest = excluded.earliest, latest = max(latest, excluded.latest), sums = excluded.sums,
+      tagged = excluded.tagged, lines = rtrim(lines, ']') || '],[' || ltrim(excluded.lines, '[')`;
+
 /** Adds up the lines that have the same key. Each sum is dated by its earliest. */
 function sum(lines: readonly Line[], keyOf: (line: Line) => string, keepsTags: boolean): Line[] {
   const sums = new Map<string, Line>();
@@ -55,13 +62,15 @@ function sum(lines: readonly Line[], keyOf: (line: Line) => string, keepsTags: b
 const byQuarter = ([at, tally, region]: Line): string =>
   `${Math.floor(at / QUARTER) % 96} ${tally} ${region}`;
 
+const isTotal = (line: Line): boolean => line[6] === 0;
+
 /** Reports without ids must take no space of their own, so each running total has one line. */
 function compact(lines: Line[]): Line[] {
-  const totals = lines.filter((line) => line[6] === 0);
+  const totals = lines.filter(isTotal);
   if (totals.length < 2) return lines;
   const sums = new Map(sum(totals, keyOfTotal, true).map((line) => [keyOfTotal(line), line]));
   return lines.flatMap((line) => {
-    if (line[6] > 0) return [line];
+    if (!isTotal(line)) return [line];
     const total = sums.get(keyOfTotal(line));
     return total && sums.delete(keyOfTotal(line)) ? [total] : [];
   });
@@ -98,42 +107,51 @@ export class TimelineTable {
     for (const line of lines) this.#unwritten.push(line);
   }
 
-  /** The rows that `write` would give. Later lines are added after these, so a line keeps its place. */
-  *#newRows(): Iterable<[key: number, lines: Line[]]> {
-    for (const [day, added] of Map.groupBy(this.#unwritten, ([at]) => keyAt(at))) {
-      const open = this.#openRow(day);
-      let [key, lines, weight] = [open.key, [] as Line[], 0];
-      for (const line of compact(open.lines.concat(added))) {
-        if (weight > FULL_WEIGHT) {
-          yield [key++, lines];
-          [lines, weight] = [[], 0];
-        }
-        lines.push(line);
-        weight += weightOf(line);
+  #unwrittenDays(): Map<number, Line[]> {
+    return Map.groupBy(this.#unwritten, ([at]) => keyAt(at));
+  }
+
+  /** Lines go after those that the open row has, so a line keeps its place. */
+  *#rowsWith(day: number, added: Line[]): Iterable<[key: number, lines: Line[]]> {
+    const open = this.#openRow(day, "lines");
+    let [key, lines, weight] = [open.key, [] as Line[], 0];
+    for (const line of compact(open.lines.concat(added))) {
+      if (weight > FULL_WEIGHT) {
+        yield [key++, lines];
+        [lines, weight] = [[], 0];
       }
-      yield [key, lines];
+      lines.push(line);
+      weight += weightOf(line);
     }
+    yield [key, lines];
   }
 
   write(): void {
-    for (const [key, lines] of this.#newRows()) this.#put(key, lines);
+    for (const [day, added] of this.#unwrittenDays()) {
+      // A few reports with ids change no other line, so the open row's own need not be read.
+      const weight = added.reduce((total, line) => total + weightOf(line), 0);
+      if (weight < OPEN_BYTES && !added.some(isTotal)) {
+        const open = this.#openRow(day, "tagged");
+        this.#put(APPEND, open.key, added, open.lines);
+      } else for (const [key, lines] of this.#rowsWith(day, added)) this.#put(REPLACE, key, lines);
+    }
     this.#unwritten = [];
   }
 
-  #openRow(day: number): { key: number; lines: Line[] } {
-    const select = `SELECT key, iif(octet_length(lines) < ${OPEN_BYTES}, lines, NULL) FROM usage
+  #openRow(day: number, column: "lines" | "tagged"): { key: number; lines: Line[] } {
+    const select = `SELECT key, iif(octet_length(lines) < ${OPEN_BYTES}, ${column}, NULL) FROM usage
                     WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT 1`;
     const last = this.#tables.first<[number, string | null]>(select, day, day + PARTS);
     const [key, json] = last ?? [day - 1, null];
     return json ? { key, lines: JSON.parse(json) } : { key: key + 1, lines: [] };
   }
 
-  #put(key: number, lines: Line[]): void {
-    const tagged = sum(lines, (line) => `${byQuarter(line)} ${line[5]}`, true);
+  /** `before` has the sums of the lines that the statement keeps. */
+  #put(statement: string, key: number, lines: Line[], before: Line[] = []): void {
+    const tagged = sum(before.concat(lines), (line) => `${byQuarter(line)} ${line[5]}`, true);
     const sums = sum(tagged, byQuarter, false);
     this.#tables.write(
-      `INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET earliest = excluded.earliest,
-       latest = excluded.latest, sums = excluded.sums, tagged = excluded.tagged, lines = excluded.lines`,
+      statement,
       key,
       sums.reduce((earliest, [at]) => Math.min(earliest, at), ALL_TIME.to),
       lines.reduce((latest, [at]) => Math.max(latest, at), 0),
@@ -172,7 +190,9 @@ export class TimelineTable {
       }
       first = first.sort(([a], [b]) => compare(a, b)).slice(0, count);
     };
-    const newRows = new Map(this.#newRows());
+    const newRows = new Map(
+      [...this.#unwrittenDays()].flatMap(([day, added]) => [...this.#rowsWith(day, added)]),
+    );
     for (const [key, earliest] of this.#tables.read<[number, number]>(select, ...bounds)) {
       const [lastAt = to] = first[count - 1]?.[0] ?? [];
       if (key >= keyAt(lastAt) + PARTS) break;

@@ -1,5 +1,6 @@
 // Finds what two services hold, and syncs each of those nodes and templates.
 import { hasCode } from "../base/core/errors.ts";
+import { finishAll } from "../base/core/finish.ts";
 import { matchesAny } from "../base/core/input/names.ts";
 import { LIMITS } from "../base/core/limits.ts";
 import type { Client } from "./client.ts";
@@ -113,9 +114,7 @@ export async function sync(a: Client, b: Client, options: SyncOptions = {}): Pro
         next = to;
       }
     });
-    // After a failure, none may still be running when the caller saves the cursors or tries again.
-    await Promise.allSettled(lanes);
-    await Promise.all(lanes);
+    await finishAll(lanes);
   }
   for (const outcome of outcomes) {
     if (outcome && "error" in outcome) result.failed.push(outcome);

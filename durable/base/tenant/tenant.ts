@@ -94,12 +94,9 @@ export class Tenant extends ReleaseObject {
       : fail("unauthorized", "This key's tenant was deleted.");
   }
 
-  #inTurn<T>(work: (sql: SqlStorage) => Promise<T>): Promise<T> {
-    return this.#queue.add(() => work(this.#sql));
-  }
-
-  #inTurnOf<T>(name: string, work: (sql: SqlStorage) => Promise<T>): Promise<T> {
-    return this.#queue.add(() => work(this.#sql), fold(name));
+  /** Work on one name, or without one, on all of them. */
+  #inTurn<T>(name: string | undefined, work: (sql: SqlStorage) => Promise<T>): Promise<T> {
+    return this.#queue.add(() => work(this.#sql), name && fold(name));
   }
 
   /** It does no harm to an open tenant, so the admin can mend one whose making was cut short. */
@@ -198,7 +195,7 @@ export class Tenant extends ReleaseObject {
 
   /** As `addressOf`, for a member whose object holds nothing: refuses if that is damage. */
   checkIntact(kind: members.Kind, name: string): Promise<string | undefined> {
-    return this.#inTurnOf(name, async () => {
+    return this.#inTurn(name, async () => {
       const member = await this.#roster.findMade(kind, name);
       return member && this.#roster.addressOf(member);
     });
@@ -228,7 +225,7 @@ export class Tenant extends ReleaseObject {
     while (cursor !== null && count < paging.limit && weight < PAGE_CHARACTERS) {
       const wanted = Math.min(SIDE_BY_SIDE, paging.limit - count);
       const after: string | undefined = cursor;
-      cursor = await this.#inTurn(async (sql) => {
+      cursor = await this.#inTurn(undefined, async (sql) => {
         const next = members.membersAfter(sql, kind, filter, cursorName(after), wanted + 1);
         const some = next.slice(0, wanted);
         for (const { name, template } of some)
@@ -286,7 +283,7 @@ export class Tenant extends ReleaseObject {
    * `generation`, a node is made only if that is still the name's.
    */
   create(kind: members.Kind, name: string, seed: unknown, generation?: number): Promise<boolean> {
-    return this.#inTurnOf(name, async (sql) => {
+    return this.#inTurn(name, async (sql) => {
       const own = kind === "node" ? deletions.generationNamed(sql, name) : 0;
       if (own !== (generation ?? own))
         fail("deleted", `The node ${quoted(name)} was deleted meanwhile.`);
@@ -321,7 +318,7 @@ export class Tenant extends ReleaseObject {
 
   /** Erases it here alone. Whether there was such a node, template or space. */
   remove(kind: members.Kind, name: string): Promise<boolean> {
-    return this.#inTurnOf(name, async (sql) => {
+    return this.#inTurn(name, async (sql) => {
       const member = members.findMember(sql, kind, name);
       if (member) await this.#erase(member);
       return member !== undefined;
@@ -330,7 +327,7 @@ export class Tenant extends ReleaseObject {
 
   /** Ends a node or template on every replica. A damaged node is erased only here, so that a sync repairs it. */
   end(name: string): Promise<{ local: boolean } | undefined> {
-    return this.#inTurnOf(name, async (sql) => {
+    return this.#inTurn(name, async (sql) => {
       const member = members.findMember(sql, "node", name);
       if (!member) return undefined;
       const local = await this.#roster.isDamaged(member);
@@ -348,14 +345,18 @@ export class Tenant extends ReleaseObject {
     return deletions.deletionsAfter(this.#sql, position);
   }
 
-  /** Takes in other replicas' deletions, and gives the names that they have erased here. */
-  mergeDeletions(heard: Deletion[]): Promise<string[]> {
-    return this.#inTurn(async (sql) => {
+  /**
+   * Takes in other replicas' deletions, and gives the names that they have erased here. Unless they
+   * are known to be `of` one name, each node's is hashed to find out.
+   */
+  mergeDeletions(heard: Deletion[], of?: string): Promise<string[]> {
+    return this.#inTurn(of, async (sql) => {
       const news = heard.filter(
         ({ digest, generation }) => generation > deletions.generationOf(sql, digest),
       );
       if (news.length === 0) return [];
-      const names = new Map(members.nodeNames(sql).map((name) => [digestOf(name), name]));
+      const named = of === undefined ? members.nodeNames(sql) : [of];
+      const names = new Map(named.map((name) => [digestOf(name), name]));
       const erased: string[] = [];
       for (const deletion of news) {
         const member = members.findMember(sql, "node", names.get(deletion.digest) ?? "");

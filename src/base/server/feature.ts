@@ -25,6 +25,8 @@ export interface Members<Schema extends RecordSchema = RecordSchema> {
     call: InTenant,
   ): z.output<Schema> | Promise<z.output<Schema>>;
   read(call: InTenant, name: string, inner?: string): Promise<Piece<z.output<Schema>>>;
+  /** Records of different lanes are loaded side by side. One with none waits for all before it. */
+  laneOf?(record: z.output<Schema>): string | undefined;
   /** Loading a record twice must do no harm. */
   load(call: InTenant, record: z.output<Schema>): Promise<unknown>;
 }

@@ -1,13 +1,14 @@
 // `fuse FILE --nodes`: sends a file of many nodes' reports, however long it is.
 import { setFlagsFromString } from "node:v8";
 import { fail } from "../../base/core/errors.ts";
+import { finishAll } from "../../base/core/finish.ts";
 import * as field from "../../base/core/input/fields.ts";
 import { parseInput } from "../../base/core/input/parse.ts";
 import { grouped, LIMITS, tooLarge } from "../../base/core/limits.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import { type NodeOutcome, NodesRefusedError } from "../../counters/core/batch.ts";
 import { ANYONE, gateFor } from "../../counters/core/gate.ts";
-import { NOTHING_COUNTED } from "../../counters/core/refusal.ts";
+import { isRepeat, NOTHING_COUNTED } from "../../counters/core/refusal.ts";
 import { asText, lacksId, type RawReport } from "../../counters/core/report.ts";
 import { connect } from "../connect.ts";
 import type { Common } from "../options.ts";
@@ -94,8 +95,7 @@ export async function load(
         refused.get(node) ?? { node, error, detail: detail?.replace(NOTHING_COUNTED, "") },
       );
     tally.accepted += accepted.length;
-    for (const { reason } of ignored)
-      tally[reason === "duplicate_report" || reason === "stale_attempt" ? "repeats" : "ignored"]++;
+    for (const each of ignored) tally[isRepeat(each) ? "repeats" : "ignored"]++;
   };
   const send = async (groups: Iterable<Iterable<RawReport[]>>): Promise<void> => {
     for (const group of groups) {
@@ -112,17 +112,17 @@ export async function load(
     }
   };
   // The next part of the file is read while one is sent.
-  let sending: Promise<void>[] = [];
+  let sending = Promise.resolve();
   try {
     for await (const nodes of readAhead(file, name, options.idempotencyKey)) {
-      await Promise.all(sending);
-      sending = new Array(REQUESTS_AT_ONCE).fill(nodes.groups()).map(send);
+      await sending;
+      sending = finishAll(new Array(REQUESTS_AT_ONCE).fill(nodes.groups()).map(send));
       // A failure is thrown above or below, and must not end the process before that.
-      void Promise.allSettled(sending);
+      sending.catch(() => undefined);
     }
-    await Promise.all(sending);
+    await sending;
   } catch (error) {
-    await Promise.allSettled(sending);
+    await Promise.allSettled([sending]);
     if (error instanceof Error)
       error.message +=
         tally.sent > 0

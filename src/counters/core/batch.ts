@@ -56,7 +56,7 @@ export type NodeOutcome = z.output<typeof NodeOutcome>;
 
 export function outcomeOfNode(
   node: string,
-  reply: (FuseReply & { retry_after?: number }) | undefined,
+  reply: (Omit<FuseReply, "trace"> & { retry_after?: number }) | undefined,
   refusal?: MemoryFusionError,
 ): NodeOutcome {
   const { decision, score, remaining, limits, held, accepted, ignored, retry_after } = reply ?? {};

@@ -67,15 +67,20 @@ export function instantOf(calendar: Calendar, shown: number): number {
   return shown - (fits(before) || !fits(after) ? before : after);
 }
 
-function monthOf(calendar: Calendar, shown: number): Span {
+/** Nearly every report asks about the same month as the one before it. */
+let lastMonth: { day: number; span: Span } | undefined;
+
+function monthOf({ period_start: day = 1 }: Calendar, shown: number): Span {
+  if (lastMonth?.day === day && isIn(lastMonth.span, shown)) return lastMonth.span;
   const date = new Date(shown);
   const start = (month: number): number =>
     Math.min(
-      Date.UTC(date.getUTCFullYear(), month, calendar.period_start ?? 1),
+      Date.UTC(date.getUTCFullYear(), month, day),
       Date.UTC(date.getUTCFullYear(), month + 1, 0),
     );
   const month = date.getUTCMonth() - (shown < start(date.getUTCMonth()) ? 1 : 0);
-  return { from: start(month), to: start(month + 1) };
+  lastMonth = { day, span: { from: start(month), to: start(month + 1) } };
+  return lastMonth.span;
 }
 
 /** The window that a time falls in. With no `per`, that is all time. */
@@ -98,8 +103,9 @@ export function windowOf(calendar: Calendar, per: Per | undefined, at: number): 
 export function formatTime(calendar: Calendar, at: number): string {
   const offset = offsetAt(calendar, at);
   const shown = new Date(at + offset).toISOString();
+  if (offset === 0) return shown;
   const ahead = new Date(Math.abs(offset)).toISOString().slice(11, 16);
-  return offset === 0 ? shown : `${shown.slice(0, -1)}${offset < 0 ? "-" : "+"}${ahead}`;
+  return `${shown.slice(0, -1)}${offset < 0 ? "-" : "+"}${ahead}`;
 }
 
 /** RFC 3339 and what databases export. In a query, the `+` of a zone may arrive as a space. */

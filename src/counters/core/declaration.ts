@@ -74,13 +74,20 @@ function patched(own: Definition, changes: Changes): Definition {
   return changes.threshold === null ? { ...next, threshold: defaultThreshold(next) } : next;
 }
 
+/** The middleware states its plan with every request, so the last that left a node's rules alone is kept, as JSON. */
+const plansMet = new WeakMap<Definition, string>();
+
 /** A plan is in charge of the limits on its dimensions, and leaves the node's other rules alone. */
 function withPlan(own: Definition, plan: Rules): Definition {
+  const json = JSON.stringify(plan);
+  if (plansMet.get(own) === json) return own;
   const planned = spellings(plan.limits ? plan.basis : []);
   const others = (own.limits ?? []).filter(({ basis }) => !planned.has(fold(basis)));
   const limits = [...others, ...(plan.limits ?? [])];
   const next = patched(own, { ...plan, basis: [...own.basis, ...plan.basis], limits });
-  return sameDefinition(own, next) ? own : next;
+  if (!sameDefinition(own, next)) return next;
+  plansMet.set(own, json);
+  return own;
 }
 
 /** Refuses a definition that drops a rule, or falls back on the template's. To state another value for one is not to drop it. */

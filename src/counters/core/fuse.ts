@@ -78,16 +78,20 @@ export const FuseReply = Standing.extend({
 });
 export type FuseReply = z.output<typeof FuseReply>;
 
-export function fuseReply<Of extends Standing>(
-  standing: Of,
-  receipts: readonly Receipt[],
-): Of & FuseReply {
+export function sorted(receipts: readonly Receipt[]): Pick<FuseReply, "accepted" | "ignored"> {
   const [accepted, ignored]: [Accepted[], Ignored[]] = [[], []];
   for (const receipt of receipts) {
     if (receipt.accepted) accepted.push(receipt);
     else ignored.push(receipt);
   }
-  return Object.assign({}, standing, { accepted, ignored, trace: traceOf(standing, receipts) });
+  return { accepted, ignored };
+}
+
+export function fuseReply<Of extends Standing>(
+  standing: Of,
+  receipts: readonly Receipt[],
+): Of & FuseReply {
+  return Object.assign({}, standing, sorted(receipts), { trace: traceOf(standing, receipts) });
 }
 
 /** Gate, counter and decision on a node that starts empty and is then forgotten. Only limits, holds and times need `now`. */

@@ -26,11 +26,13 @@ const FAULTS: [ErrorCode, Reason[]][] = [
   ["over_limit", ["over_limit"]],
 ];
 
+/** It was counted before, or a later attempt was. */
+export const isRepeat = ({ reason }: Ignored): boolean =>
+  reason === "duplicate_report" || reason === "stale_attempt";
+
 export function refuses(receipt: Receipt, node: Pick<Definition, "threshold">): receipt is Ignored {
   if (receipt.accepted) return false;
-  const { reason } = receipt;
-  if (reason === "duplicate_report" || reason === "stale_attempt") return false;
-  return isCounter(node) || !NOISE.includes(reason);
+  return !isRepeat(receipt) && (isCounter(node) || !NOISE.includes(receipt.reason));
 }
 
 type RefusedReply = FuseReply & Partial<NodeFlags> & { retry_after?: number };

@@ -1,5 +1,6 @@
 import { digestOf } from "../../base/core/digest.ts";
 import { isSameSite } from "../../base/core/site.ts";
+import { fold } from "../../base/core/text/fold.ts";
 import type { Members } from "../../base/server/feature.ts";
 import { type InTenant, tenantOf } from "../../base/server/members.ts";
 import { NODE_RECORDS, type NodePart } from "../core/backup.ts";
@@ -8,7 +9,7 @@ import { restoredAs } from "../core/revision.ts";
 import { fromSaved, type Saved } from "../core/template.ts";
 import { changeTemplate, createNode, onNode, siteFor } from "./objects.ts";
 
-/** Lists a node or template, and gives what it starts from. This service takes over where the original was its home. */
+/** Makes way for a node or template, and gives what it starts from. This service takes over where the original was its home. */
 async function expect(
   call: InTenant,
   saved: Saved,
@@ -19,8 +20,9 @@ async function expect(
   }: Pick<NodePart, "generation" | "at_home"> & { exact?: boolean | undefined },
 ): Promise<Seed> {
   const [tenant, site] = [tenantOf(call), siteFor(call)];
-  if (generation > 0) await tenant.mergeDeletions([{ digest: digestOf(saved.node), generation }]);
-  await tenant.expect("node", saved.node, !exact);
+  const { node } = saved;
+  if (generation > 0) await tenant.mergeDeletions([{ digest: digestOf(node), generation }], node);
+  if (!exact) await tenant.expect("node", node, true);
   const seed = fromSaved(saved, site);
   return at_home ? { ...seed, revision: restoredAs(seed.revision, site, Date.now()) } : seed;
 }
@@ -43,6 +45,8 @@ export const nodes: Members<(typeof NODE_RECORDS)[number]> = {
     if (!read) return undefined;
     return { records: [{ type: "node", name, ...(read.part as NodePart) }], inner: read.cursor };
   },
+
+  laneOf: (record) => (record.type === "node" ? fold(record.name) : undefined),
 
   async load(call, record) {
     const { revision } = record;

@@ -79,7 +79,7 @@ async function meetGeneration(
   }
   if (generation === own) return;
   requireEveryDimension(call);
-  await tenantOf(call).mergeDeletions([{ digest: digestOf(node), generation }]);
+  await tenantOf(call).mergeDeletions([{ digest: digestOf(node), generation }], node);
 }
 
 /**
@@ -159,9 +159,7 @@ export const replicationHandlers: Handlers<Pick<Operations, Replicating>> = {
         async create() {
           // It refuses whatever the new node would, so that a refusal leaves no node.
           joinRecords(NO_COUNTS, incoming.records);
-          const seed = await seedOf(call, node, incoming);
-          await meetGeneration(call, node, incoming.generation);
-          isNew = await createNode(call, seed, incoming.generation);
+          isNew = await createNode(call, await seedOf(call, node, incoming), incoming.generation);
         },
       });
     const reply: MergeReply =
@@ -192,6 +190,6 @@ export const replicationHandlers: Handlers<Pick<Operations, Replicating>> = {
     requireReach(call, node);
     if (node !== undefined && deletions.some(({ digest }) => digest !== digestOf(node)))
       fail("bad_request", `deletions has one that is not of ${quoted(node)}.`);
-    return { deleted: await tenantOf(call).mergeDeletions(deletions), replica: listOf(call) };
+    return { deleted: await tenantOf(call).mergeDeletions(deletions, node), replica: listOf(call) };
   },
 };

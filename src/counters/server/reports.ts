@@ -1,5 +1,6 @@
 // Reports on their way to a durable node.
 import pLimit from "p-limit";
+import type { Fused } from "../../../durable/counters/node.ts";
 import type { Checked } from "../../base/api/operation.ts";
 import { fail, MemoryFusionError } from "../../base/core/errors.ts";
 import { quoted } from "../../base/core/text/fold.ts";
@@ -12,7 +13,7 @@ import { missing } from "../../base/server/members.ts";
 import type { Operations } from "../api.ts";
 import { byNode, type NodeOutcome, NodesRefusedError, outcomeOfNode } from "../core/batch.ts";
 import { firstDifference, type Rules, refuseOtherRules, rulesIn } from "../core/definition.ts";
-import { fuseReply } from "../core/fuse.ts";
+import { fuseReply, sorted } from "../core/fuse.ts";
 import type { Sender } from "../core/gate.ts";
 import type { Seed } from "../core/ledger.ts";
 import { ReportsRefusedError, refusalOf } from "../core/refusal.ts";
@@ -53,11 +54,12 @@ async function firstSeed(call: KeyedCall, node: string, stated: Partial<Rules>):
   return seed;
 }
 
-export const fuseNode: Handler<Operations["fuseNode"]> = async (input, call) => {
+/** It throws if the node refuses the request. */
+async function count(input: Checked<Operations["fuseNode"]>, call: KeyedCall): Promise<Fused> {
   const { node, reports, spent, in_parts: split } = input;
   const stated = rulesIn(input);
   const by = { ...writerOf(call), request: await requestOf(input, call) };
-  const { status, receipts, retryAfter } = await onNode(
+  const fused = await onNode(
     call,
     node,
     (stub) => stub.fuse({ type: "fuse", stated, reports, spent, by, split }),
@@ -66,8 +68,13 @@ export const fuseNode: Handler<Operations["fuseNode"]> = async (input, call) => 
       fromTemplate: Object.keys(stated).length === 0,
     },
   );
-  const refusal = refusalOf(status, receipts, retryAfter);
+  const refusal = refusalOf(fused.status, fused.receipts, fused.retryAfter);
   if (refusal) throw refusal;
+  return fused;
+}
+
+export const fuseNode: Handler<Operations["fuseNode"]> = async (input, call) => {
+  const { status, receipts } = await count(input, call);
   return fuseReply(status, receipts);
 };
 
@@ -75,7 +82,8 @@ export const fuseNodes: Handler<Operations["fuseNodes"]> = async ({ reports, spe
   const send = async ([node, own]: [string, unknown[]]): Promise<NodeOutcome> => {
     try {
       requireName(call.caller.key.nodes, "node", node);
-      return outcomeOfNode(node, await fuseNode({ node, reports: own, spent }, call));
+      const { status, receipts } = await count({ node, reports: own, spent }, call);
+      return outcomeOfNode(node, { ...status, ...sorted(receipts) });
     } catch (error) {
       const refusal =
         error instanceof MemoryFusionError ? error : asRefusal(error, { ...call.log });

@@ -5,7 +5,8 @@ import { stubOf } from "../../../../durable/base/release.ts";
 import type { backupOperations } from "../../api/backup.ts";
 import type { BaseRecord } from "../../core/backup.ts";
 import { eventualOutcome, fail } from "../../core/errors.ts";
-import { fold, quoted } from "../../core/text/fold.ts";
+import { finishAll } from "../../core/finish.ts";
+import { quoted } from "../../core/text/fold.ts";
 import type { DurableEnv } from "../env.ts";
 import type { Handler } from "../handler.ts";
 import { directory, forgetKeysOf } from "../keys.ts";
@@ -78,23 +79,16 @@ export const restoreTenant: Handler<ReturnType<typeof backupOperations>["restore
   if (!restoring) return { state: "restored_before" };
   const call = { env, caller: { tenantId: id } };
   const loading = new Map<string, Promise<unknown>>();
-  const finish = async (): Promise<void> => {
-    // After a failure, none may still be running when the restore is run again.
-    await Promise.allSettled(loading.values());
-    await Promise.all(loading.values());
-  };
   for (const record of records) {
     const members = kinds.find((each) =>
       each.records.some(({ shape }) => shape.type.value === record.type),
     );
     const work = (): Promise<unknown> =>
       members ? members.load(call, record) : load(call, record as BaseRecord);
-    // Nodes are many and small, so they are loaded side by side, and each one's parts in turn.
-    if (record.type === "node" && "name" in record) {
-      const name = fold(`${record.name}`);
-      loading.set(name, loading.get(name)?.then(work) ?? work());
-    } else await finish().then(work);
+    const lane = members?.laneOf?.(record);
+    if (lane === undefined) await finishAll(loading.values()).then(work);
+    else loading.set(lane, loading.get(lane)?.then(work) ?? work());
   }
-  await finish();
+  await finishAll(loading.values());
   return { state: records.some(({ type }) => type === "tenant_end") ? "restored" : "restoring" };
 };

@@ -1,4 +1,3 @@
-import { isObject } from "../../src/base/core/text/json.ts";
 import type { Notes } from "../../src/counters/core/records/slot.ts";
 import { pack } from "../base/rows.ts";
 import { IdFilter } from "./id-filter.ts";
@@ -145,7 +144,9 @@ export class ReportIndex {
     const [picked, alike]: [number[], unknown[]] = [[], []];
     const columns = ABSENT.map((_, column) => {
       const value = valueAt(slots[0] as Stored, column);
-      const isAlike = !isObject(value) && slots.every((slot) => valueAt(slot, column) === value);
+      // An id always goes through JSON, as it does when it is looked up.
+      const isPlain = value === null || typeof value === "number";
+      const isAlike = isPlain && slots.every((slot) => valueAt(slot, column) === value);
       return isAlike ? `?${1 + alike.push(value)}` : `value->>${picked.push(column) - 1}`;
     });
     const insert = `INSERT OR REPLACE INTO reports SELECT ${columns} FROM json_each(?1)`;

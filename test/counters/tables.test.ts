@@ -82,3 +82,52 @@ test("a page of events goes on where the last ended, though the tail was written
   }
   expect(seen).toEqual(times(sent - 1, (number) => `r${number}`));
 });
+
+test("a day's reports that come in several commits are read back whole, whatever their ids", async () => {
+  const { client } = await newTenant();
+  const node = "n";
+  await client.declareNode({ node, basis: ["a"], threshold: 0 });
+  const ids = [];
+  for (const hour of [12, 10, 11]) {
+    const own = times(20, (at) => `[[${hour}.${at}"]]`);
+    const at = `2026-03-01T${hour}:00:00Z`;
+    await client.fuseNode({
+      node,
+      reports: own.map((id) => ({ id, basis: "a", delta: hour, at })),
+    });
+    ids[hour - 10] = own;
+  }
+  const between = (from, to) => ({ node, from: `2026-03-01T${from}Z`, to: `2026-03-01T${to}Z` });
+  const idsIn = async (span) => (await client.getNodeEvents(span)).events.map(({ id }) => id);
+  expect(await idsIn(between("00:00", "23:00"))).toEqual(ids.flat());
+  expect(await idsIn(between("00:00", "10:30"))).toEqual(ids[0]);
+  expect(await idsIn(between("11:30", "23:00"))).toEqual(ids[2]);
+  const { usage } = await client.getNodeUsage({ ...between("10:00", "13:00"), by: "hour" });
+  expect(usage.map(({ totals }) => totals.a)).toEqual([200, 220, 240]);
+});
+
+test.each([
+  ["nothing but their ids", () => ({})],
+  ["what follows a NUL in their ids", (at) => ({ id: `a\u0000${at}` })],
+  ["their amounts", (at) => ({ delta: at % 2 ? at : -at - 1 })],
+  ["their attempts", (at) => ({ attempt: 1 + (at % 3) })],
+  ["their times", (at) => ({ at: `2026-03-${10 + at}T10:00:00Z` })],
+  ["their tags", (at) => (at > 0 ? { tags: { model: `m${at % 2}` } } : {})],
+])("the index keeps reports that differ in %s", async (_, fieldsOf) => {
+  const { client, object } = await newTenant();
+  const node = "n";
+  await client.declareNode({ node, basis: ["a"], threshold: 0 });
+  const usual = { basis: "a", delta: 3, at: "2026-03-01T10:00:00Z" };
+  const reports = times(20, (at) => ({ id: `${at}`, ...usual, ...fieldsOf(at) }));
+  await client.fuseNode({ node, reports });
+  await restart(object(env.NODES, node));
+  const { ignored } = await client.fuseNode({ node, reports });
+  expect(ignored.map(({ reason }) => reason)).toEqual(times(20, () => "duplicate_report"));
+
+  // A correction takes the old amount out of the day and the tag that the index gives for it.
+  const corrections = reports.map(({ id }) => ({ id, basis: "a", delta: 0, attempt: 9 }));
+  await client.fuseNode({ node, reports: corrections });
+  const march = { from: "2026-03-01", to: "2026-04-01" };
+  const { usage } = await client.getNodeUsage({ node, ...march, by: "day", group: "model" });
+  expect(usage.filter(({ totals }) => totals.a)).toEqual([]);
+});

@@ -1,8 +1,8 @@
 // A list that the service gives in pages. How many are open is kept in the address.
 import type { ComponentChildren, VNode } from "preact";
 import { type Answer, type Asking, TYPING_PAUSE_MS } from "../answer.ts";
-import { amend, here } from "../route.ts";
-import { Button } from "../ui/fields.tsx";
+import { amend, here, param } from "../route.ts";
+import { Button, Select, TextField } from "../ui/fields.tsx";
 import { Answered } from "../ui/states.tsx";
 import { useLive } from "./session.ts";
 
@@ -51,6 +51,22 @@ export function useList<Item>(
     revision: [pages, how.revision],
   });
   return { ...answer, showMore: () => amend({ [counter]: String(pages + 1) }) };
+}
+
+/** The fields that narrow a list of names, and what they hold. */
+export function nameSearch(kinds: Record<string, string>): {
+  prefix: string | undefined;
+  kind: string;
+  filters: VNode;
+} {
+  const [search, kind] = [param("q"), param("kind", kinds)];
+  const filters = (
+    <div class="filters search">
+      <TextField bare type="search" label="Search" placeholder="The start of a name" {...search} />
+      <Select bare label="Show" options={kinds} {...kind} />
+    </div>
+  );
+  return { prefix: search.value.trim().replace(/\*$/, "") || undefined, kind: kind.value, filters };
 }
 
 interface ListedProps<Item> {

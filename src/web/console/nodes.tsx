@@ -3,13 +3,12 @@ import { LIMITS } from "../../base/core/limits.ts";
 import { nodesCsv } from "../../counters/core/csv.ts";
 import { type NodeSummary, netTotals } from "../../counters/core/decision.ts";
 import { isCounter } from "../../counters/core/definition.ts";
-import { here, hrefOf, param } from "../route.ts";
-import { Select, TextField } from "../ui/fields.tsx";
+import { here, hrefOf } from "../route.ts";
 import { Empty, Tag } from "../ui/states.tsx";
 import { figure } from "../words.ts";
 import { Download } from "./download.tsx";
 import { Heading } from "./heading.tsx";
-import { Listed, type Pager, readPages, useList } from "./list.tsx";
+import { Listed, nameSearch, type Pager, readPages, useList } from "./list.tsx";
 import { RulesForm } from "./rules-form.tsx";
 import { rulesNodes, useSession } from "./session.ts";
 import { Opens } from "./task.tsx";
@@ -58,8 +57,7 @@ function Summary({ summary }: { summary: NodeSummary }): VNode {
 
 export function Nodes(): VNode {
   const { client, me } = useSession();
-  const [search, kind] = [param("q"), param("kind", KINDS)];
-  const prefix = search.value.trim().replace(/\*$/, "") || undefined;
+  const { prefix, kind, filters } = nameSearch(KINDS);
   const page: Pager<Entry> = async (paging) => {
     const { nodes, templates, damaged, cursor } = await client.listNodes({ prefix, ...paging });
     const items = [
@@ -67,13 +65,11 @@ export function Nodes(): VNode {
       ...[...templates, ...(damaged ?? [])].map((name) => ({ name })),
     ];
     return {
-      items: items.filter(
-        (entry) => !kind.value || [kind.value, "damaged"].includes(kindOf(entry)),
-      ),
+      items: items.filter((entry) => !kind || [kind, "damaged"].includes(kindOf(entry))),
       cursor,
     };
   };
-  const list = useList([prefix, kind.value], page);
+  const list = useList([prefix, kind], page);
 
   async function csv(): Promise<string[]> {
     const { items } = await readPages((at) => page({ ...at, limit: LIMITS.page }), Infinity);
@@ -86,7 +82,7 @@ export function Nodes(): VNode {
 
   const owner = rulesNodes(me) && me.nodes?.length !== 0;
   const empty =
-    prefix || kind.value ? (
+    prefix || kind ? (
       <Empty title="No node matches">Type the start of its name, or show everything.</Empty>
     ) : (
       <Empty title="No nodes yet">
@@ -111,16 +107,7 @@ export function Nodes(): VNode {
           </Opens>
         )}
       </Heading>
-      <div class="filters search">
-        <TextField
-          bare
-          type="search"
-          label="Search"
-          placeholder="The start of a name"
-          {...search}
-        />
-        <Select bare label="Show" options={KINDS} {...kind} />
-      </div>
+      {filters}
       <Listed list={list} label="Nodes" empty={empty}>
         {({ name, summary }) => (
           <li key={name}>

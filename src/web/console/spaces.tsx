@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { matchesAny, nameProblem } from "../../base/core/input/names.ts";
 import { counted } from "../../base/core/text/counted.ts";
 import type { Health } from "../../memory/core/metabolism/reply.ts";
-import { go, hrefOf, param, type Route } from "../route.ts";
-import { Select, TextField, useField } from "../ui/fields.tsx";
+import { go, hrefOf, type Route } from "../route.ts";
+import { TextField, useField } from "../ui/fields.tsx";
 import { Empty, Tag } from "../ui/states.tsx";
 import { Heading } from "./heading.tsx";
-import { Listed, useList } from "./list.tsx";
+import { Listed, nameSearch, useList } from "./list.tsx";
 import { ownsSpaces, useSession } from "./session.ts";
 import { isTemplate } from "./space.ts";
 import { DeleteByName, Opens, Task } from "./task.tsx";
@@ -82,9 +82,8 @@ function Row({ space, health }: { space: string; health?: Health }): VNode {
 
 export function Spaces(): VNode {
   const { client } = useSession();
-  const [search, kind] = [param("q"), param("kind", KINDS)];
-  const prefix = search.value.trim().replace(/\*$/, "") || undefined;
-  const list = useList([prefix, kind.value], async (paging) => {
+  const { prefix, kind, filters } = nameSearch(KINDS);
+  const list = useList([prefix, kind], async (paging) => {
     const {
       spaces,
       templates = [],
@@ -92,7 +91,7 @@ export function Spaces(): VNode {
       cursor,
     } = await client.listSpaces({ prefix, ...paging });
     const named = (names: string[]): { space: string }[] => names.map((space) => ({ space }));
-    if (kind.value) return { items: named(templates), cursor };
+    if (kind) return { items: named(templates), cursor };
     return { items: [...spaces, ...named(templates), ...named(damaged)], cursor };
   });
   return (
@@ -105,16 +104,7 @@ export function Spaces(): VNode {
           Open by name
         </Opens>
       </Heading>
-      <div class="filters search">
-        <TextField
-          bare
-          type="search"
-          label="Search"
-          placeholder="The start of a name"
-          {...search}
-        />
-        <Select bare label="Show" options={KINDS} {...kind} />
-      </div>
+      {filters}
       <Listed
         list={list}
         label="Spaces"

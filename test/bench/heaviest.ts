@@ -33,6 +33,7 @@ const reports = (first) =>
   times(LIMITS.reports, (at) => ({
     basis: "a",
     id: anew(),
+    delta: 1,
     source: long(first + at),
     text: long(""),
   }));
@@ -94,9 +95,22 @@ const REQUESTS = [
     },
   ],
   ...["getNode", "getNodeState", "getNodeDays"].map((name) => [name, "of 40,000 sources", crowd]),
-  ["getNodeLog", "a full page", { ...crowd, ...page }],
+  ["getNodeUsage", "of 40,000 sources", { ...crowd, by: "day" }],
+  ...["getNodeLog", "getNodeEvents"].map((name) => [name, "a full page", { ...crowd, ...page }]),
   ["revokeSource", "of 40,000 sources", { ...crowd, source: long(1) }],
   ["sealNode", "of 40,000 sources", crowd],
+  [
+    "fuseNodes",
+    "20,000 reports for 240 nodes",
+    {
+      reports: times(LIMITS.reports, (at) => ({
+        node: `n${at % LIMITS.nodesInRequest}`,
+        id: anew(),
+        basis: "a",
+        delta: 1,
+      })),
+    },
+  ],
   ["listNodes", "500 changed nodes", page],
   ["ingest", "1,700 facts of four clauses", { space: "tangle", facts }],
   [
@@ -217,7 +231,7 @@ export async function heaviest() {
       operations[name],
       typeof input === "function" ? input(replies) : input,
     );
-    if (!result.ok) throw new Error(`${name}, ${what}: ${result.text}`);
+    if (!result.ok) throw new Error(`${name}, ${what}: ${result.text.slice(0, 300)}`);
     replies[name] = JSON.parse(result.text);
     const cut = replies[name].notices?.join().match(/([\d,]+) facts obeyed/)?.[1];
     print(name, cut ? `${what} (${cut} not compared)` : what, result);

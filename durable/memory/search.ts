@@ -45,10 +45,9 @@ export function index(sql: SqlStorage, head: Head, number: number, memory: Space
   head.terms += terms.length;
 }
 
-// Without the plus, SQLite would plan the statement again for each query.
 const MATCHING = `
   SELECT json_group_array(rowid) AS numbers FROM
-    (SELECT rowid FROM search WHERE search MATCH +? ORDER BY rowid DESC LIMIT ${POSTINGS})`;
+    (SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`;
 // After a large undo, the index may for a while have a memory on the shelf that it has left.
 const READ = `
   SELECT m.number, m.memory, s.terms FROM json_each(?) n

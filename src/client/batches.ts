@@ -13,9 +13,6 @@ const BATCH_BYTES = LIMITS.bodyBytes * 0.75;
 /** Cuts a list into parts that each fit in one request. There is always at least one. */
 export function batches<T>(items: readonly T[]): T[][] {
   const encoder = new TextEncoder();
-  // Weighing each item is slow, and a character takes at most three bytes.
-  const isSmall = items.length <= LIMITS.reports && 3 * JSON.stringify(items).length <= BATCH_BYTES;
-  if (isSmall) return [[...items]];
   const parts: T[][] = [];
   let [part, bytes] = [[] as T[], 0];
   for (const [count, item] of items.entries()) {
